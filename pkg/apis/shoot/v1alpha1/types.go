@@ -1,0 +1,84 @@
+// Package v1alpha1 holds what a shoot owner writes for this extension, and the status that it reports.
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const (
+	// ExtensionType is the type of this extension's entry in a Shoot's spec.extensions.
+	ExtensionType = "azure-cloud-provider"
+	// GroupName is the API group of the kinds in this package, and the prefix of this extension's labels.
+	GroupName = "azure-cloud-provider.extensions.gardener.cloud"
+	// APIVersion is the apiVersion of the kinds in this package.
+	APIVersion = GroupName + "/v1alpha1"
+	// KindShootConfig is the kind of ShootConfig.
+	KindShootConfig = "ShootConfig"
+	// KindStatus is the kind of Status.
+	KindStatus = "Status"
+)
+
+// ShootConfig is the providerConfig of the extension's entry in a Shoot. Every field is optional.
+type ShootConfig struct {
+	metav1.TypeMeta `json:",inline"`
+
+	CloudControllerManager *CloudControllerManager `json:"cloudControllerManager,omitempty"`
+	CloudNodeManager       *CloudNodeManager       `json:"cloudNodeManager,omitempty"`
+}
+
+// CloudControllerManager holds the settings of the cloud-controller-manager.
+type CloudControllerManager struct {
+	// Version pins the release. The operator must list it under pinnableVersions.
+	Version string `json:"version,omitempty"`
+	// Verbosity is the log level, from 0 to 10. The default is 2.
+	Verbosity *int32 `json:"verbosity,omitempty"`
+	// NodeNotFoundGracePeriod is how long a new Node is kept although Azure does not list its VM, such as "5m".
+	NodeNotFoundGracePeriod string `json:"nodeNotFoundGracePeriod,omitempty"`
+}
+
+// CloudNodeManager holds the settings of the cloud-node-manager, on Linux and on Windows.
+type CloudNodeManager struct {
+	// Verbosity is the log level, from 0 to 10. The default is the program's own.
+	Verbosity *int32 `json:"verbosity,omitempty"`
+	// BetaTopologyLabels also sets the deprecated failure-domain.beta.kubernetes.io labels on Nodes.
+	BetaTopologyLabels bool `json:"betaTopologyLabels,omitempty"`
+	// Windows turns the cloud-node-manager on for Windows nodes.
+	Windows *Windows `json:"windows,omitempty"`
+}
+
+// Windows says how the cloud-node-manager runs on Windows nodes.
+type Windows struct {
+	Mode WindowsMode `json:"mode"`
+	// Nodes names the Nodes that may fetch the service's credentials. The default is all. For Service mode only.
+	Nodes []string `json:"nodes,omitempty"`
+}
+
+// WindowsMode is a way to run the cloud-node-manager on Windows.
+type WindowsMode string
+
+const (
+	// WindowsModeHostProcess is a DaemonSet of hostProcess pods.
+	WindowsModeHostProcess WindowsMode = "HostProcess"
+	// WindowsModeService is a Windows service that cloud-node-agent maintains.
+	WindowsModeService WindowsMode = "Service"
+)
+
+// Status is the providerStatus of the ControlPlane and of the Extension.
+type Status struct {
+	metav1.TypeMeta `json:",inline"`
+
+	// Kubernetes is the version that the images were chosen for.
+	Kubernetes string `json:"kubernetes,omitempty"`
+	// Images holds the images in use, by their name in the image vector.
+	Images map[string]Image `json:"images,omitempty"`
+	// WindowsMode is empty while Windows is off.
+	WindowsMode WindowsMode `json:"windowsMode,omitempty"`
+	// Warnings lists what needs attention although the operation succeeded.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Image is a chosen image and the reason for the choice.
+type Image struct {
+	Image  string `json:"image"`
+	Reason string `json:"reason"`
+}
