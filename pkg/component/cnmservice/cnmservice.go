@@ -1,0 +1,122 @@
+// Package cnmservice builds what a shoot needs so that cloud-node-agent can run the cloud-node-manager as a Windows
+// service: the wanted state, and a chain of permissions that leads from a kubelet's identity to the service's token.
+package cnmservice
+
+import (
+	"slices"
+	"time"
+
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/confinement"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+)
+
+const (
+	// AgentAccount is the ServiceAccount whose token Gardener's token requestor must keep in TokenSecret.
+	AgentAccount = wanted.AgentAccount
+	// TokenSecret is the token requestor's target in kube-system. It must receive the CA bundle too.
+	TokenSecret = wanted.TokenSecret
+	// TokenLifetime is how long a token in TokenSecret should be valid.
+	TokenLifetime = 12 * time.Hour
+
+	recordReaders = "cloud-node-manager-windows-record-reader"
+	tokenReaders  = "cloud-node-manager-windows-token-reader" // #nosec G101 -- a name
+)
+
+// Values describes the service.
+type Values struct {
+	Image string
+	// Executable is the executable's path inside the image.
+	Executable string
+	// Args holds the flags that all variants of the cloud-node-manager share.
+	Args []string
+	// Nodes names the Nodes that may fetch credentials. Empty means all.
+	Nodes []string
+	// Confine keeps each service to its own Node. It needs release.NodeConfinement.
+	Confine bool
+}
+
+// Objects returns everything for Service mode in the shoot.
+func Objects(values Values) []component.Object {
+	objects := slices.Concat(
+		publish(wanted.Record{
+			Mode:       wanted.ModeService,
+			Image:      values.Image,
+			Executable: values.Executable,
+			Args:       slices.Concat([]string{"--windows-service"}, values.Args),
+		}),
+		agentToken(values.Nodes),
+		agentAccount(),
+		serviceAccount(),
+	)
+	if values.Confine {
+		objects = append(objects, confinement.Objects(wanted.ServiceAccount, wanted.ServiceAccount, corev1.Windows)...)
+	}
+	return objects
+}
+
+// Off returns the record that tells agents to remove the service. It outlives its ManagedResource, because a host may
+// be powered off meanwhile, and an agent that finds no record changes nothing.
+func Off() []component.Object {
+	objects := publish(wanted.Record{Mode: wanted.ModeOff})
+	for _, object := range objects {
+		workload.Keep(object)
+	}
+	return objects
+}
+
+func publish(record wanted.Record) []component.Object {
+	return []component.Object{
+		&corev1.ConfigMap{
+			ObjectMeta: workload.SystemMeta(wanted.ConfigMap, nil),
+			Data:       map[string]string{wanted.RecordKey: record.Encode()},
+		},
+		workload.Role(recordReaders, workload.Only(workload.Rule("", "configmaps", "get"), wanted.ConfigMap)),
+		workload.RoleBinding(recordReaders, recordReaders, kubelets(nil)...),
+	}
+}
+
+// agentToken returns the Secret empty and ignored: the resource manager then leaves its content to the token
+// requestor, but still deletes it when Service mode ends, which the token requestor never does.
+func agentToken(nodes []string) []component.Object {
+	secret := &corev1.Secret{ObjectMeta: workload.SystemMeta(TokenSecret, nil), Type: corev1.SecretTypeOpaque}
+	return []component.Object{
+		workload.Annotate(secret, resourcesv1alpha1.Ignore, "true"),
+		workload.Role(tokenReaders, workload.Only(workload.Rule("", "secrets", "get"), TokenSecret)),
+		workload.RoleBinding(tokenReaders, tokenReaders, kubelets(nodes)...),
+	}
+}
+
+func agentAccount() []component.Object {
+	return []component.Object{
+		workload.ServiceAccount(AgentAccount),
+		workload.Role(AgentAccount, workload.Only(workload.Rule("", "serviceaccounts/token", "create"), wanted.ServiceAccount)),
+		workload.RoleBinding(AgentAccount, AgentAccount, workload.Account(AgentAccount)),
+	}
+}
+
+func serviceAccount() []component.Object {
+	const name = wanted.ServiceAccount
+	return []component.Object{
+		workload.ServiceAccount(name),
+		workload.ClusterRole(name, workload.NodeManagerRules()...),
+		workload.ClusterRoleBinding(name, name, workload.Account(name)),
+	}
+}
+
+// kubelets refers to the kubelets of the nodes, or to all kubelets.
+func kubelets(nodes []string) []rbacv1.Subject {
+	if len(nodes) == 0 {
+		return []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:nodes"}}
+	}
+	var subjects []rbacv1.Subject
+	for _, node := range slices.Compact(slices.Sorted(slices.Values(nodes))) {
+		subjects = append(subjects, rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: "system:node:" + node})
+	}
+	return subjects
+}
