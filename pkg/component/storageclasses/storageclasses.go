@@ -1,0 +1,66 @@
+// Package storageclasses holds the storage classes and the snapshot class that a shoot starts with.
+package storageclasses
+
+import (
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	snapshotv1 "github.com/kubernetes-csi/external-snapshotter/client/v8/apis/volumesnapshot/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/csi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+)
+
+const (
+	defaultName = "default"
+
+	annotationDefaultStorageClass  = "storageclass.kubernetes.io/is-default-class"
+	annotationDefaultSnapshotClass = "snapshot.storage.kubernetes.io/is-default-class"
+)
+
+// Values says which of the classes named "default" are marked as the cluster's default.
+// An unmarked class has no annotation at all, so that the shoot's owner may set it to either value.
+type Values struct {
+	DefaultStorageClass, DefaultSnapshotClass bool
+}
+
+// Objects returns the classes. They go to the shoot.
+func Objects(values Values) []component.Object {
+	storage := diskClass(defaultName, "StandardSSD_LRS")
+	if values.DefaultStorageClass {
+		workload.Annotate(storage, annotationDefaultStorageClass, "true")
+	}
+
+	snapshots := &snapshotv1.VolumeSnapshotClass{
+		ObjectMeta:     metav1.ObjectMeta{Name: defaultName},
+		Driver:         csi.DiskDriver,
+		DeletionPolicy: snapshotv1.VolumeSnapshotContentDelete,
+	}
+	if values.DefaultSnapshotClass {
+		workload.Annotate(snapshots, annotationDefaultSnapshotClass, "true")
+	}
+
+	return []component.Object{
+		storage,
+		diskClass("managed-standard-hdd", "Standard_LRS"),
+		diskClass("managed-standard-ssd", "StandardSSD_LRS"),
+		diskClass("managed-premium-ssd", "Premium_LRS"),
+		class("files", csi.FileDriver, map[string]string{"skuName": "Standard_LRS"}),
+		snapshots,
+	}
+}
+
+func diskClass(name, sku string) *storagev1.StorageClass {
+	return class(name, csi.DiskDriver, map[string]string{"skuName": sku, "kind": "managed"})
+}
+
+func class(name, driver string, parameters map[string]string) *storagev1.StorageClass {
+	return workload.Annotate(&storagev1.StorageClass{
+		ObjectMeta:           metav1.ObjectMeta{Name: name},
+		Provisioner:          driver,
+		Parameters:           parameters,
+		VolumeBindingMode:    new(storagev1.VolumeBindingWaitForFirstConsumer),
+		AllowVolumeExpansion: new(true),
+	}, resourcesv1alpha1.DeleteOnInvalidUpdate, "true")
+}
