@@ -1,0 +1,91 @@
+// Package guard decides whether this extension may replace what another controller put into a ManagedResource.
+//
+// The resource manager deletes whatever a ManagedResource no longer holds, and cannot apply a change to an
+// immutable field, so both must be found before the first write.
+package guard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+)
+
+// Resource is a ManagedResource that another controller wrote.
+type Resource struct {
+	Name string
+	// Held is its content now. An object known only from status.resources has just apiVersion, kind, namespace and name.
+	Held []*unstructured.Unstructured
+	// Wanted is what this extension would put into it, with TypeMeta set.
+	Wanted []component.Object
+}
+
+// Reason is the kind of a Finding.
+type Reason string
+
+const (
+	// Dropped is an object that the resource manager would delete.
+	Dropped Reason = "Dropped"
+	// RemedyControllerEnabled is a sign that the remedy controller runs, or will when the shoot wakes up.
+	RemedyControllerEnabled Reason = "RemedyControllerEnabled"
+	// ImmutableField is a change that the API server would reject.
+	ImmutableField Reason = "ImmutableField"
+)
+
+// Finding is one reason not to write.
+type Finding struct {
+	ManagedResource string
+	ID
+	Reason Reason
+	// Field is set for ImmutableField.
+	Field string
+}
+
+// String says what is wrong and what to do about it.
+func (f Finding) String() string {
+	subject := fmt.Sprintf("%s in ManagedResource %s", f.ID, f.ManagedResource)
+	switch f.Reason {
+	case RemedyControllerEnabled:
+		return subject + " shows that the remedy controller is still enabled, and nothing would remove its finalizers. " +
+			"Set provider-azure's feature gate DisableRemedyController and let it reconcile the shoot while the shoot is awake."
+	case ImmutableField:
+		return fmt.Sprintf("%s would change in %s, which is immutable. "+
+			"Let a current provider-azure reconcile the shoot first, or leave the shoot with its present controller.", subject, f.Field)
+	default:
+		return subject + " would be deleted, because this extension does not deploy it. " +
+			"Have its present controller remove it first, or leave the shoot with that controller."
+	}
+}
+
+// Check returns all that forbids the write, sorted by ManagedResource and object.
+func Check(resources []Resource) []Finding {
+	var findings []Finding
+	for _, resource := range resources {
+		wanted := NewIndex(resource.Wanted)
+		for _, held := range resource.Held {
+			finding := Finding{ManagedResource: resource.Name, ID: IDOf(held)}
+			successor, kept := wanted.Find(finding.ID)
+			switch {
+			case kept:
+				for _, field := range changedImmutableFields(held, successor) {
+					finding.Reason, finding.Field = ImmutableField, field
+					findings = append(findings, finding)
+				}
+			case enablesRemedyController(held):
+				finding.Reason = RemedyControllerEnabled
+				findings = append(findings, finding)
+			case !superseded(resource.Name, finding.ID):
+				finding.Reason = Dropped
+				findings = append(findings, finding)
+			}
+		}
+	}
+
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.ManagedResource, b.ManagedResource), a.Compare(b.ID), cmp.Compare(a.Field, b.Field))
+	})
+	return slices.Compact(findings)
+}
