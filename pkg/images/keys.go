@@ -1,0 +1,54 @@
+package images
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+)
+
+// vocabulary is the keys of one level of a file. Unknown keys cannot simply be refused, because landscapes
+// generate one file for all extensions and add metadata of their own.
+type vocabulary struct {
+	known []string
+	// mistaken maps words that no typo explains to the key that was meant.
+	mistaken map[string]string
+}
+
+var (
+	fileKeys = vocabulary{known: []string{"images", "caBundle", "apiVersion", "kind", "metadata"}}
+
+	entryKeys = vocabulary{
+		known: []string{
+			"name", "repository", "tag", "ref", "version", "targetVersion", "runtimeVersion", "architectures",
+			"sourceRepository", "labels", "resourceId", "extraIdentity",
+		},
+		mistaken: map[string]string{
+			"repo": "repository", "registry": "repository", "image": "ref", "reference": "ref", "digest": "tag",
+			"target": "targetVersion", "kubernetesVersion": "targetVersion", "versions": "targetVersion",
+			"arch": "architectures",
+		},
+	}
+)
+
+// check refuses near misses, and returns the other unknown keys.
+func (v vocabulary) check(d document.Document) (unknown []string, err error) {
+	keys := d.Keys()
+	for _, key := range keys {
+		if slices.Contains(v.known, key) {
+			continue
+		}
+		if suggestion, ok := document.Suggest(key, v.known); ok {
+			err = errors.Join(err, d.Errorf(key, "unknown key. Did you mean %q?", suggestion))
+		} else {
+			unknown = append(unknown, key)
+		}
+	}
+	return unknown, err
+}
+
+// suggestName also knows the images by the last part of their repositories.
+func suggestName(name string) (string, bool) {
+	return document.Suggest(strings.TrimPrefix(name, "azure-"), Names())
+}
