@@ -1,0 +1,12 @@
+// Command ccmctl shows and checks what the extension would do, without touching a cluster.
+package main
+
+import (
+	"os"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+)
+
+// operatorFlags name the two files that an operator gives to the extension.
+type operatorFlags struct {
+	configPath    string
+	overwritePath string
+}
+
+// addOperatorFlags adds --config and --overwrite.
+func addOperatorFlags(cmd *cobra.Command) *operatorFlags {
+	f := &operatorFlags{}
+	cmd.Flags().StringVar(&f.configPath, "config", "", "`file` with the operator's ControllerConfiguration")
+	addOverwriteFlag(cmd, &f.overwritePath)
+	return f
+}
+
+func addOverwriteFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "overwrite", os.Getenv(images.OverwriteEnv), "`file` with an image vector overwrite; $"+images.OverwriteEnv+" sets the default")
+}
+
+// fileFlags is the repeatable flag -f.
+type fileFlags struct {
+	paths []string
+}
+
+func addFileFlags(cmd *cobra.Command) *fileFlags {
+	f := &fileFlags{}
+	cmd.Flags().StringArrayVarP(&f.paths, "filename", "f", nil, "YAML or JSON `file` with objects, or - for stdin; may be repeated")
+	return f
+}
+
+// read returns the objects of all the files, in order.
+func (f *fileFlags) read(cmd *cobra.Command) ([]document.Document, error) {
+	if len(f.paths) == 0 {
+		return nil, usageErrorf("no input: name a file with -f, or use -f - for stdin")
+	}
+	var all []document.Document
+	for _, path := range f.paths {
+		documents, err := readInput(cmd, path)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, documents...)
+	}
+	return all, nil
+}
+
+func readInput(cmd *cobra.Command, path string) ([]document.Document, error) {
+	if path == "-" {
+		return document.Read("stdin", cmd.InOrStdin())
+	}
+	return document.ReadFile(path)
+}
