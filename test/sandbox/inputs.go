@@ -1,0 +1,205 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+
+	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+)
+
+const (
+	providerAzureAPIVersion = "azure.provider.extensions.gardener.cloud/v1alpha1"
+	genericKubeconfigSecret = "generic-token-kubeconfig"
+
+	// cacheDelay lets a controller's caches see a changed input before an operation is asked for. Nothing outside the
+	// controller can observe that; gardenlet gives it many seconds.
+	cacheDelay = 300 * time.Millisecond
+)
+
+// Objects returns all that gardenlet would write for the shoot, with apiVersion and kind.
+func (f *Fixture) Objects() []client.Object {
+	objects := append(f.inputs(), f.controlPlane())
+	if entryIndex(f.shoot()) >= 0 {
+		objects = append(objects, f.extension())
+	}
+	return objects
+}
+
+// Sync writes all of Objects but the ControlPlane and the Extension, which are written with an operation.
+func (f *Fixture) Sync(ctx context.Context) error {
+	var changed bool
+	for _, object := range f.inputs() {
+		updated, err := f.put(ctx, object)
+		if err != nil {
+			return fmt.Errorf("writing %T %s: %w", object, client.ObjectKeyFromObject(object), err)
+		}
+		changed = changed || updated
+	}
+	if f.Credentials == nil {
+		err := f.Seed.Client.Delete(ctx, &corev1.Secret{ObjectMeta: f.meta(v1beta1constants.SecretNameCloudProvider)})
+		if client.IgnoreNotFound(err) != nil {
+			return err
+		}
+		changed = changed || err == nil
+	}
+	if changed {
+		time.Sleep(cacheDelay)
+	}
+	return nil
+}
+
+// put creates or replaces an object, and reports whether it changed an existing one.
+func (f *Fixture) put(ctx context.Context, object client.Object) (updated bool, err error) {
+	existing := &metav1.PartialObjectMetadata{}
+	existing.SetGroupVersionKind(object.GetObjectKind().GroupVersionKind())
+	if err := f.Seed.Client.Get(ctx, client.ObjectKeyFromObject(object), existing); apierrors.IsNotFound(err) {
+		return false, f.Seed.Client.Create(ctx, object)
+	} else if err != nil {
+		return false, err
+	}
+	object.SetResourceVersion(existing.ResourceVersion)
+	object.SetFinalizers(existing.Finalizers)
+	err = f.Seed.Client.Update(ctx, object)
+	return object.GetResourceVersion() != existing.ResourceVersion, err
+}
+
+func (f *Fixture) meta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: f.Namespace, Name: name}
+}
+
+func (f *Fixture) inputs() []client.Object {
+	objects := []client.Object{
+		withKind(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: f.Namespace, Labels: map[string]string{
+			v1beta1constants.GardenRole:         v1beta1constants.GardenRoleShoot,
+			v1beta1constants.LabelShootProvider: azurev1alpha1.ProviderType,
+		}}}),
+		f.cluster(),
+		withKind(&corev1.Secret{
+			ObjectMeta: f.meta(genericKubeconfigSecret),
+			Data:       map[string][]byte{"kubeconfig": []byte("apiVersion: v1\nkind: Config\n")},
+		}),
+		f.apiServerDeployment(),
+	}
+	if f.Credentials != nil {
+		credentials := f.Credentials.DeepCopy()
+		credentials.Namespace, credentials.Name = f.Namespace, v1beta1constants.SecretNameCloudProvider
+		objects = append(objects, withKind(credentials))
+	}
+	return objects
+}
+
+func (f *Fixture) cluster() *extensionsv1alpha1.Cluster {
+	empty := func(kind string) *runtime.RawExtension {
+		return raw(metav1.TypeMeta{APIVersion: gardencorev1beta1.SchemeGroupVersion.String(), Kind: kind})
+	}
+	return withKind(&extensionsv1alpha1.Cluster{
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        f.Namespace,
+			Annotations: map[string]string{v1beta1constants.AnnotationKeyGenericTokenKubeconfigSecretName: genericKubeconfigSecret},
+		},
+		Spec: extensionsv1alpha1.ClusterSpec{CloudProfile: *empty("CloudProfile"), Seed: empty("Seed"), Shoot: *raw(f.shoot())},
+	})
+}
+
+func (f *Fixture) shoot() *gardencorev1beta1.Shoot {
+	shoot := f.Shoot.DeepCopy()
+	if f.Settings != nil {
+		settings := *f.Settings
+		settings.TypeMeta = metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindShootConfig}
+		setEntry(shoot, raw(settings).Raw)
+	}
+	return shoot
+}
+
+func entryIndex(shoot *gardencorev1beta1.Shoot) int {
+	return slices.IndexFunc(shoot.Spec.Extensions, func(e gardencorev1beta1.Extension) bool { return e.Type == shootv1alpha1.ExtensionType })
+}
+
+func setEntry(shoot *gardencorev1beta1.Shoot, providerConfig []byte) {
+	if i := entryIndex(shoot); i >= 0 {
+		shoot.Spec.Extensions = slices.Delete(shoot.Spec.Extensions, i, i+1)
+	}
+	if len(providerConfig) > 0 {
+		shoot.Spec.Extensions = append(shoot.Spec.Extensions, gardencorev1beta1.Extension{
+			Type:           shootv1alpha1.ExtensionType,
+			ProviderConfig: &runtime.RawExtension{Raw: providerConfig},
+		})
+	}
+}
+
+func (f *Fixture) apiServerDeployment() *appsv1.Deployment {
+	labels := map[string]string{v1beta1constants.LabelApp: v1beta1constants.LabelKubernetes, v1beta1constants.LabelRole: v1beta1constants.LabelAPIServer}
+	return withKind(&appsv1.Deployment{
+		ObjectMeta: f.meta(v1beta1constants.DeploymentNameKubeAPIServer),
+		Spec: appsv1.DeploymentSpec{
+			Replicas: new(f.APIServerReplicas),
+			Selector: &metav1.LabelSelector{MatchLabels: labels},
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: labels},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "kube-apiserver", Image: "kube-apiserver"}}},
+			},
+		},
+	})
+}
+
+func (f *Fixture) controlPlane() *extensionsv1alpha1.ControlPlane {
+	spec := extensionsv1alpha1.ControlPlaneSpec{
+		DefaultSpec: extensionsv1alpha1.DefaultSpec{
+			Type: azurev1alpha1.ProviderType,
+			ProviderConfig: raw(struct {
+				metav1.TypeMeta
+				azurev1alpha1.ControlPlaneConfig
+			}{metav1.TypeMeta{APIVersion: providerAzureAPIVersion, Kind: "ControlPlaneConfig"}, f.Config}),
+		},
+		InfrastructureProviderStatus: raw(struct {
+			metav1.TypeMeta
+			azurev1alpha1.InfrastructureStatus
+		}{metav1.TypeMeta{APIVersion: providerAzureAPIVersion, Kind: "InfrastructureStatus"}, f.Infrastructure}),
+		Region:    f.Shoot.Spec.Region,
+		SecretRef: corev1.SecretReference{Namespace: f.Namespace, Name: v1beta1constants.SecretNameCloudProvider},
+	}
+	if f.EditControlPlane != nil {
+		f.EditControlPlane(&spec)
+	}
+	return withKind(&extensionsv1alpha1.ControlPlane{ObjectMeta: f.meta(f.Shoot.Name), Spec: spec})
+}
+
+func (f *Fixture) extension() *extensionsv1alpha1.Extension {
+	extension := withKind(&extensionsv1alpha1.Extension{ObjectMeta: f.meta(shootv1alpha1.ExtensionType)})
+	extension.Spec.Type = shootv1alpha1.ExtensionType
+	shoot := f.shoot()
+	if i := entryIndex(shoot); i >= 0 {
+		extension.Spec.ProviderConfig = shoot.Spec.Extensions[i].ProviderConfig
+	}
+	return extension
+}
+
+// raw and withKind fail only on a mistake in the calling test's code.
+func raw(value any) *runtime.RawExtension {
+	content, err := json.Marshal(value)
+	utilruntime.Must(err)
+	return &runtime.RawExtension{Raw: content}
+}
+
+func withKind[T client.Object](object T) T {
+	kind, err := apiutil.GVKForObject(object, Scheme)
+	utilruntime.Must(err)
+	object.GetObjectKind().SetGroupVersionKind(kind)
+	return object
+}

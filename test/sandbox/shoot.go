@@ -1,0 +1,102 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+)
+
+// ShootOptions describes a shoot. Name, Version, Exact and Flags are those of ServerOptions.
+type ShootOptions struct {
+	Name    string
+	Version string
+	Exact   bool
+	Flags   []string
+	// VPA installs the VerticalPodAutoscaler CRD.
+	VPA bool
+}
+
+// Shoot is an API server with a garbage collector, and with a resource manager while it is attached to a seed.
+type Shoot struct {
+	*APIServer
+	// ResourceManager is the one that was started last.
+	ResourceManager *Process
+
+	seed      *Seed
+	namespace string
+}
+
+// StartShoot starts a shoot that belongs to no seed yet.
+func (s *Sandbox) StartShoot(ctx context.Context, options ShootOptions) (*Shoot, error) {
+	server, err := s.StartAPIServer(ctx, ServerOptions{
+		Name:    cmp.Or(options.Name, "shoot-"+cmp.Or(options.Version, DefaultVersion)),
+		Version: options.Version,
+		Exact:   options.Exact,
+		Flags:   options.Flags,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if options.VPA {
+		if err := server.InstallSeedCRDs(ctx, vpaCRD); err != nil {
+			return nil, err
+		}
+	}
+	rootCA := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "kube-root-ca.crt"},
+		Data:       map[string]string{"ca.crt": string(server.CA)},
+	}
+	if err := server.Client.Create(ctx, rootCA); err != nil {
+		return nil, fmt.Errorf("publishing the root CA: %w", err)
+	}
+	return &Shoot{APIServer: server}, server.StartGarbageCollector()
+}
+
+// Attach makes this the shoot of a control plane namespace, which it creates if need be. It writes gardenlet's
+// kubeconfig for the shoot there, and starts the resource manager. An earlier attachment ends; its objects stay.
+func (s *Shoot) Attach(ctx context.Context, seed *Seed, namespace string) error {
+	s.StopResourceManager()
+	s.seed, s.namespace = seed, namespace
+	if err := seed.EnsureNamespace(ctx, namespace); err != nil {
+		return err
+	}
+	kubeconfig, err := os.ReadFile(s.Kubeconfig)
+	if err != nil {
+		return err
+	}
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: v1beta1constants.SecretNameGardener}}
+	if _, err := controllerutil.CreateOrPatch(ctx, seed.Client, secret, func() error {
+		secret.Data = map[string][]byte{"kubeconfig": kubeconfig}
+		return nil
+	}); err != nil {
+		return fmt.Errorf("writing the shoot's kubeconfig to %s: %w", namespace, err)
+	}
+	return s.StartResourceManager(ctx)
+}
+
+// StopResourceManager does what hibernation does to the shoot's resource manager.
+func (s *Shoot) StopResourceManager() {
+	if s.ResourceManager != nil {
+		s.ResourceManager.Kill()
+	}
+}
+
+// StartResourceManager starts the shoot's resource manager anew, with its token requestor.
+func (s *Shoot) StartResourceManager(ctx context.Context) (err error) {
+	if s.seed == nil {
+		return errors.New("the shoot is not attached to a seed")
+	}
+	s.StopResourceManager()
+	s.ResourceManager, err = s.seed.startResourceManager(ctx, s.APIServer, func(config *resourceManagerConfig) {
+		config.SourceClientConnection.Namespaces = []string{s.namespace}
+		config.Controllers.TokenRequestor.Enabled = true
+	})
+	return err
+}
