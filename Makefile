@@ -1,0 +1,83 @@
+# Every program here is static. One setting for all commands also keeps Go's build cache warm.
+export CGO_ENABLED := 0
+
+.DEFAULT_GOAL := help
+# The targets keep two cores busy one at a time.
+.NOTPARALLEL:
+
+PACKAGES ?= ./...
+GO_BUILD := go build -ldflags='-s -w'
+WINDOWS_PROGRAMS := cloud-node-agent
+PROGRAMS := $(notdir $(wildcard cmd/*))
+
+GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT := hack/golangci-lint.sh $(GOLANGCI_LINT_VERSION)
+
+# A file in hack/make/ adds its checks with `VERIFY += target`, and what else CI must run with `CI_TARGETS += target`.
+VERIFY := verify-imports verify-modules
+CI_TARGETS :=
+include $(wildcard hack/make/*.mk)
+
+.PHONY: help
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z][a-z0-9-]*:.*## / { printf "  %-22s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: demo
+demo: ## Run the extension on a local seed with three shoots. KEEP=1 stays up.
+	@echo "Compiling the demo; the first time takes a few minutes" >&2
+	@$(GO_BUILD) -o bin/demo ./test/demo
+	@exec bin/demo $(if $(filter-out 0,$(KEEP)),-keep)
+
+.PHONY: build
+build: ## Build every program into bin/.
+	$(GO_BUILD) -o bin/ $(addprefix ./cmd/,$(filter-out $(WINDOWS_PROGRAMS),$(PROGRAMS)))
+	$(foreach program,$(filter $(WINDOWS_PROGRAMS),$(PROGRAMS)),GOOS=windows GOARCH=amd64 $(GO_BUILD) -o bin/ ./cmd/$(program) &&) true
+
+.PHONY: test
+test: test-unit test-integration ## Run the unit and the integration tests.
+
+.PHONY: test-unit
+test-unit: ## Run the tests outside test/, which need no servers.
+	@go test $$(go list ./... | grep -v "^$$(go list -m)/test/")
+
+# Go's test cache cannot see the programs that these tests build and start, hence -count=1.
+.PHONY: test-integration
+test-integration: ## Run the tests under test/, on real API servers.
+	go test -count=1 -p=2 -timeout=45m ./test/...
+
+.PHONY: bench
+bench: ## Measure the cost per shoot. See docs/performance.md for SHOOTS=, PEER= and more.
+	@$(GO_BUILD) -o bin/benchmark ./test/benchmark
+	@exec bin/benchmark
+
+.PHONY: lint
+lint: ## Run golangci-lint. PACKAGES=./pkg/plan/... narrows it.
+	@hack/for-packages.sh '$(PACKAGES)' $(CURDIR)/$(GOLANGCI_LINT) run --config $(CURDIR)/.golangci.yaml
+
+.PHONY: vet
+vet: ## Run go vet, also for Windows. PACKAGES= narrows it.
+	@hack/for-packages.sh '$(PACKAGES)' go vet
+
+.PHONY: format
+format: ## Format the code and sort its imports. PACKAGES= narrows it.
+	@$(GOLANGCI_LINT) fmt $(PACKAGES)
+
+.PHONY: verify
+verify: $(VERIFY) ## Check the import rules, and that go.mod and generated files are current.
+
+.PHONY: verify-imports
+verify-imports:
+	hack/verify-imports.sh
+
+.PHONY: verify-modules
+verify-modules:
+	@for module in $$(hack/modules.sh); do \
+		go -C $$module mod tidy -diff || { echo "Run: go -C $$module mod tidy" >&2; exit 1; }; \
+	done
+
+.PHONY: ci
+ci: build verify vet lint test $(CI_TARGETS) ## Run all that .ci/run runs.
+
+.PHONY: clean
+clean: ## Remove what was built. The sandbox's cache of servers stays.
+	rm -rf bin dist

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Usage: golangci-lint.sh VERSION ARGUMENT...
+# Runs that version of golangci-lint, and first installs it beside the sandbox's servers if need be.
+set -euo pipefail
+
+version=$1
+shift
+dir=${SANDBOX_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gardener-extension-azure-cloud-provider}/tools/golangci-lint-$version
+
+if [[ ! -x $dir/bin/golangci-lint ]]; then
+  echo "Installing golangci-lint $version" >&2
+  if command -v micromamba >/dev/null; then
+    micromamba create --yes --quiet --prefix "$dir" --override-channels --channel=conda-forge --no-deps "golangci-lint=$version"
+  else
+    # The linter reads only code that is no newer than the Go that built it.
+    GOTOOLCHAIN=$(go env GOVERSION) GOOS='' GOBIN=$dir/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+  fi
+fi
+exec "$dir/bin/golangci-lint" "$@"
