@@ -15,6 +15,7 @@ const (
 	checkGap          = "gap"
 	checkNeverWins    = "never-wins"
 	checkOpenRange    = "open-range"
+	checkOtherCloud   = "other-cloud"
 	checkOverlap      = "overlap"
 	checkSkew         = "skew"
 	checkUnknownKey   = "unknown-key"

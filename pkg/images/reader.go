@@ -3,6 +3,7 @@ package images
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
@@ -22,16 +23,31 @@ type reader struct {
 	count int
 }
 
-// item is an entry in Gardener's format. Pointers tell an empty value, which is a mistake, from an absent one.
+// item is an entry in Gardener's format.
 type item struct {
-	Repository     *string  `json:"repository"`
-	Tag            *string  `json:"tag"`
-	Ref            *string  `json:"ref"`
-	Version        string   `json:"version"`
-	TargetVersion  *string  `json:"targetVersion"`
-	RuntimeVersion *string  `json:"runtimeVersion"`
-	Architectures  []string `json:"architectures"`
+	Repository       string   `json:"repository"`
+	Tag              string   `json:"tag"`
+	Ref              string   `json:"ref"`
+	Version          string   `json:"version"`
+	TargetVersion    string   `json:"targetVersion"`
+	RuntimeVersion   string   `json:"runtimeVersion"`
+	Architectures    []string `json:"architectures"`
+	SourceRepository string   `json:"sourceRepository"`
 }
+
+// refuseEmpty keeps a variable that a template left empty from widening a range, or from restoring an old tag.
+func (i item) refuseEmpty(d document.Document) error {
+	values := map[string]string{"repository": i.Repository, "tag": i.Tag, "ref": i.Ref, "targetVersion": i.TargetVersion}
+	for _, key := range d.Keys() {
+		if value, checked := values[key]; checked && value == "" {
+			return d.Errorf(key, "empty. Give it a value, or remove the key")
+		}
+	}
+	return nil
+}
+
+// otherCloudPattern matches the sources of other extensions, which give their images the same name as ours.
+var otherCloudPattern = regexp.MustCompile(`/cloud-provider-(alibaba-cloud|aws|equinix-metal|gcp|openstack|vsphere)$`)
 
 func (r *reader) read(documents []document.Document) error {
 	r.entries = map[string][]*entry{}
@@ -96,6 +112,13 @@ func (r *reader) add(d document.Document) error {
 	if err := d.Decode(&item); err != nil {
 		return err
 	}
+	if otherCloudPattern.MatchString(item.SourceRepository) {
+		r.warn(checkOtherCloud, d, "sourceRepository", "the entry is for another cloud, so it is ignored. Keep it out of this extension's overwrite")
+		return nil
+	}
+	if err := item.refuseEmpty(d); err != nil {
+		return err
+	}
 	e := &entry{name: name, number: r.count, source: d}
 	if e.location, err = readLocation(d, item); err != nil {
 		return err
@@ -137,11 +160,11 @@ func (r *reader) ownName(d document.Document) (string, error) {
 
 // readLocation quotes no wrong reference, which may be a URL with a password in it.
 func readLocation(d document.Document, item item) (location, error) {
-	if item.Ref != nil {
-		if item.Repository != nil || item.Tag != nil {
+	if item.Ref != "" {
+		if item.Repository != "" || item.Tag != "" {
 			return location{}, d.Errorf("ref", "stands for repository and tag together. Remove either it or them")
 		}
-		l, ok := parseLocation(*item.Ref)
+		l, ok := parseLocation(item.Ref)
 		if !ok {
 			return location{}, d.Errorf("ref", "not an image reference. Write one such as registry.example.com/azure/ccm:v1.34.13")
 		}
@@ -149,14 +172,14 @@ func readLocation(d document.Document, item item) (location, error) {
 	}
 
 	var l location
-	if item.Tag != nil {
+	if item.Tag != "" {
 		var ok bool
-		if l, ok = parseTag(*item.Tag); !ok {
+		if l, ok = parseTag(item.Tag); !ok {
 			return location{}, d.Errorf("tag", "neither a tag nor a digest. Write v1.34.13, sha256:<64 hex digits>, or both joined by @")
 		}
 	}
-	if item.Repository != nil {
-		parsed, ok := parseLocation(*item.Repository)
+	if item.Repository != "" {
+		parsed, ok := parseLocation(item.Repository)
 		if !ok {
 			return location{}, d.Errorf("repository", "not a repository. Write one such as registry.example.com/azure/ccm, in lower case and without https://")
 		}
@@ -172,17 +195,10 @@ func readLocation(d document.Document, item item) (location, error) {
 }
 
 func readSpan(d document.Document, item item) (span, error) {
-	if item.RuntimeVersion != nil {
+	if item.RuntimeVersion != "" {
 		return span{}, d.Errorf("runtimeVersion", `these images do not depend on the seed's version. Remove the key, or use "targetVersion" for the shoot's`)
 	}
-	if item.TargetVersion == nil && !slices.Contains(d.Keys(), "targetVersion") {
-		return parseSpan("")
-	}
-	// A variable that a template left empty must not widen the entry to all versions.
-	if item.TargetVersion == nil || *item.TargetVersion == "" {
-		return span{}, d.Errorf("targetVersion", "empty. Write a range such as 1.34.x, or remove the key to match all versions")
-	}
-	s, err := parseSpan(*item.TargetVersion)
+	s, err := parseSpan(item.TargetVersion)
 	if err != nil {
 		return span{}, d.Errorf("targetVersion", "%w", err)
 	}

@@ -63,8 +63,8 @@ func (r *reader) clipToRelease(e *entry, tag string) error {
 		if e.span.isOpen() {
 			check = checkOpenRange
 		}
-		r.warn(check, e.source, "targetVersion", "clipped from %s to %s, because %s may serve only Kubernetes %s. Set targetVersion to %s.x, and give other minors their own entries",
-			e.span, describeMinors(e.minors), tag, allowed, e.minors[0])
+		r.warn(check, e.source, "targetVersion", "clipped to %s, because %s may serve only Kubernetes %s. Write %s.x in place of %q, and give other minors their own entries",
+			describeMinors(e.minors), tag, allowed, e.minors[0], e.span)
 	}
 	return nil
 }

@@ -103,6 +103,8 @@ func describeMinors(minors []release.Minor) string {
 		switch {
 		case minors[end] == horizon:
 			runs = append(runs, fmt.Sprintf("%s and later", minors[start]))
+		case end == start+1:
+			runs = append(runs, fmt.Sprintf("%s and %s", minors[start], minors[end]))
 		case end > start:
 			runs = append(runs, fmt.Sprintf("%s to %s", minors[start], minors[end]))
 		default:
