@@ -2,6 +2,7 @@ package workload
 
 import (
 	"path"
+	"regexp"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
@@ -30,6 +31,7 @@ const (
 	// LabelToKubeAPIServer lets a control plane pod reach its shoot's API server.
 	LabelToKubeAPIServer = "networking.resources.gardener.cloud/to-kube-apiserver-tcp-443"
 
+	cloudConfigName      = "cloud-provider-config"
 	revisionHistoryLimit = 2
 )
 
@@ -86,9 +88,22 @@ func ShootAccess(cp component.ControlPlane, account string) Mount {
 	))
 }
 
+// CloudConfigSecret returns the Secret for a cloud config. Its name follows the content, so that a change
+// restarts the pods that mount it.
+func CloudConfigSecret(namespace string, file []byte) *corev1.Secret {
+	return UniqueSecret(namespace, cloudConfigName, map[string][]byte{CloudConfigKey: file})
+}
+
+// IsCloudConfigSecret recognises the names of CloudConfigSecret, and that of gardener-extension-provider-azure's.
+func IsCloudConfigSecret(name string) bool {
+	return cloudConfigNames.MatchString(name)
+}
+
+var cloudConfigNames = regexp.MustCompile(`^` + cloudConfigName + `(-[0-9a-f]{8})?$`)
+
 // CloudAccess mounts what a container needs to call Azure.
 func CloudAccess(cp component.ControlPlane) []Mount {
-	mounts := []Mount{ReadOnly("cloud-provider-config", path.Dir(CloudConfigPath), SecretSource(cp.CloudConfigSecret))}
+	mounts := []Mount{ReadOnly(cloudConfigName, path.Dir(CloudConfigPath), SecretSource(cp.CloudConfigSecret))}
 	if cp.WorkloadIdentitySecret != "" {
 		// The kubelet refreshes this file, so a renewed token needs no restart.
 		mounts = append(mounts, ReadOnly("workload-identity", path.Dir(FederatedTokenPath), projected(

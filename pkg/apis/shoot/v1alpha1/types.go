@@ -73,6 +73,8 @@ type Status struct {
 	Images map[string]Image `json:"images,omitempty"`
 	// WindowsMode is empty while Windows is off.
 	WindowsMode WindowsMode `json:"windowsMode,omitempty"`
+	// Refusal is set while the latest input is refused, and names the kind of problem. The images are then the last good ones.
+	Refusal string `json:"refusal,omitempty"`
 	// Warnings lists what needs attention although the operation succeeded.
 	Warnings []string `json:"warnings,omitempty"`
 }

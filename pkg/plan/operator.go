@@ -1,0 +1,105 @@
+// Package plan decides what a shoot gets, and refuses what cannot work. Select chooses the releases from the
+// Shoot alone; For adds the ControlPlane and the credentials. Neither has a client, a clock or randomness.
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+// Operator is what an operator decided for all shoots of a seed.
+type Operator struct {
+	Config configv1alpha1.ControllerConfiguration
+	Images *images.Vector
+	// AddOn leaves the ControlPlane to another extension, so that only the Windows variant is planned.
+	AddOn bool
+}
+
+// LoadOperator reads the configuration file and the image overwrite. Either path may be empty.
+func LoadOperator(configPath, overwritePath string) (Operator, error) {
+	config, err := loadConfig(configPath)
+	if err != nil {
+		return Operator{}, err
+	}
+	vector, err := images.Load(overwritePath)
+	return Operator{Config: config, Images: vector}, err
+}
+
+func loadConfig(path string) (config configv1alpha1.ControllerConfiguration, err error) {
+	if path == "" {
+		return config, nil
+	}
+	documents, err := document.ReadSettings(path)
+	if err != nil {
+		return config, err
+	}
+	if len(documents) != 1 {
+		return config, fmt.Errorf("%s: holds %d documents. Give it exactly one %s", path, len(documents), configv1alpha1.KindControllerConfiguration)
+	}
+	file := documents[0]
+	if file.APIVersion != configv1alpha1.APIVersion || file.Kind != configv1alpha1.KindControllerConfiguration {
+		return config, fmt.Errorf("%s: apiVersion and kind must be %s and %s", file.Position(), configv1alpha1.APIVersion, configv1alpha1.KindControllerConfiguration)
+	}
+	if err := file.DecodeStrict(&config); err != nil {
+		return config, err
+	}
+	if err := validateConfig(config); err != nil {
+		return config, fmt.Errorf("%s: %w", path, err)
+	}
+	return config, nil
+}
+
+// executablePattern allows only what is safe on a command line that may pass through cmd.exe.
+var executablePattern = regexp.MustCompile(`^(\w[\w.-]*[/\\])*\w[\w.-]*\.exe$`)
+
+func validateConfig(config configv1alpha1.ControllerConfiguration) error {
+	var problems refusal.Problems
+	if config.OutOfTreeSince != "" {
+		if since, err := release.ParseKubernetes(config.OutOfTreeSince); err != nil || since.Patch != 0 || since.Minor < release.Oldest {
+			problems.Add(refusal.Settings, "outOfTreeSince", "%q is not a Kubernetes minor from %s on. Write one such as \"%[2]s\".", config.OutOfTreeSince, release.Oldest)
+		}
+	}
+	for i, tag := range config.PinnableVersions {
+		if !isPin(tag) {
+			problems.Add(refusal.Settings, fmt.Sprintf("pinnableVersions[%d]", i), "%q is not the tag of a release. Write one such as v1.34.13.", tag)
+		}
+	}
+	if executable := config.Windows.Executable; executable != "" && !executablePattern.MatchString(executable) {
+		problems.Add(refusal.Settings, "windows.executable",
+			"%q is not a relative path to an .exe, made of letters, digits and \"._-\". Write one such as Windows/System32/cloud-node-manager.exe.", executable)
+	}
+	if config.ClientConnection.QPS < 0 || config.ClientConnection.Burst < 0 {
+		problems.Add(refusal.Settings, "clientConnection", "qps and burst must be positive. Leave them out for the defaults.")
+	}
+	return problems.Err()
+}
+
+// pinPattern is stricter than a semantic version, because the text becomes an image tag as it is.
+var pinPattern = regexp.MustCompile(`^v\d+\.\d+\.\d+(-[\w.-]{1,64})?$`)
+
+func isPin(tag string) bool {
+	_, err := release.ParseTag(tag)
+	return err == nil && pinPattern.MatchString(tag)
+}
+
+func (o Operator) keepsInTree(minor release.Minor) bool {
+	since, err := release.ParseKubernetes(o.Config.OutOfTreeSince)
+	return err == nil && minor < since.Minor
+}
+
+func (o Operator) allowsPin(tag string) bool {
+	return slices.Contains(o.Config.PinnableVersions, tag)
+}
+
+func (o Operator) windowsExecutable() string {
+	return strings.ReplaceAll(cmp.Or(o.Config.Windows.Executable, "cloud-node-manager.exe"), `\`, "/")
+}

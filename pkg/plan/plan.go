@@ -1,0 +1,217 @@
+package plan
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net/netip"
+	"regexp"
+	"slices"
+
+	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+// Input is what the seed knows about one shoot.
+type Input struct {
+	Shoot        *gardencorev1beta1.Shoot
+	ControlPlane *extensionsv1alpha1.ControlPlane
+	// Credentials is the Secret that the ControlPlane refers to, or nil if it does not exist.
+	Credentials *corev1.Secret
+	// ClusterAnnotations name Gardener's generic kubeconfig.
+	ClusterAnnotations map[string]string
+	// InternalDomain is the name in the shoot's internal DNSRecord. It matters only while NeedsInternalDomain.
+	InternalDomain string
+}
+
+// Plan is everything that a shoot's objects are rendered from. Nothing in it needs further checks.
+type Plan struct {
+	*Selection
+
+	Namespace               string
+	GenericKubeconfigSecret string
+	// WorkloadIdentitySecret is empty when the shoot uses a client secret.
+	WorkloadIdentitySecret string
+
+	Cloud cloudconfig.Config
+	// RegistryIdentity is the client ID with which kubelets pull images, if they have one.
+	RegistryIdentity string
+	FeatureGates     map[string]bool
+	PodNetworks      []string
+	CloudRoutes      bool
+	// Egress is set when outbound traffic needs a load balancer rule.
+	Egress bool
+	// ShootHasAutoscaler is set when the shoot can run VerticalPodAutoscalers.
+	ShootHasAutoscaler bool
+
+	// Storage is nil for shoots that are too old for this extension's CSI drivers.
+	Storage *Storage
+	// WindowsVariant is nil while Windows is off, and when WindowsRefusal is set.
+	WindowsVariant *Windows
+}
+
+// For checks all of a shoot's input and returns its Plan. The error lists all that is wrong.
+func For(operator Operator, in Input) (*Plan, error) {
+	var problems refusal.Problems
+	collect := func(err error) { problems = append(problems, refusal.Of(err)...) }
+
+	selection, err := Select(operator, in.Shoot)
+	collect(err)
+	credentials, err := in.ReadCredentials()
+	collect(err)
+
+	spec := in.ControlPlane.Spec
+	var config azurev1alpha1.ControlPlaneConfig
+	collect(decode(spec.ProviderConfig, &config, refusal.Settings, "spec.provider.controlPlaneConfig"))
+	collect(checkFeatureGates(config.CloudControllerManager.FeatureGates))
+
+	var status azurev1alpha1.InfrastructureStatus
+	var infrastructure cloudconfig.Infrastructure
+	if err = decode(spec.InfrastructureProviderStatus, &status, refusal.Infrastructure, "ControlPlane spec.infrastructureProviderStatus"); err == nil {
+		infrastructure, err = cloudconfig.ReadInfrastructure(spec.Region, status, maxNodes(in.Shoot))
+	}
+	collect(err)
+	networks, err := podNetworks(in.Shoot)
+	collect(err)
+
+	var storage *Storage
+	if selection != nil {
+		collect(checkWorkloadIdentity(credentials, selection))
+		storage, err = readStorage(selection.Kubernetes.Minor, in.Shoot, config.Storage)
+		collect(err)
+	}
+	if len(problems) > 0 {
+		return nil, problems
+	}
+
+	plan := &Plan{
+		Selection: selection,
+		Namespace: in.ControlPlane.Namespace,
+		GenericKubeconfigSecret: cmp.Or(in.ClusterAnnotations[v1beta1constants.AnnotationKeyGenericTokenKubeconfigSecretName],
+			v1beta1constants.SecretNameGenericTokenKubeconfig), //nolint:staticcheck // Gardener falls back to this name too.
+		Cloud: cloudconfig.Config{
+			Credentials:              credentials,
+			Infrastructure:           infrastructure,
+			NodeNotFoundGraceSeconds: int(selection.ControllerManager.NodeNotFoundGracePeriod.Seconds()),
+		},
+		FeatureGates:       config.CloudControllerManager.FeatureGates,
+		PodNetworks:        networks,
+		CloudRoutes:        cloudRoutes(in.Shoot),
+		Egress:             status.Networks.OutboundAccessType != azurev1alpha1.OutboundAccessNATGateway && in.Shoot.Annotations[annotationSkipEgress] != "true",
+		ShootHasAutoscaler: v1beta1helper.ShootWantsVerticalPodAutoscaler(in.Shoot),
+		Storage:            storage,
+	}
+	if credentials.WorkloadIdentity {
+		plan.WorkloadIdentitySecret = spec.SecretRef.Name
+	}
+	if status.Identity != nil && status.Identity.ACRAccess {
+		plan.RegistryIdentity = status.Identity.ClientID
+	}
+	plan.WindowsVariant, plan.WindowsRefusal = ForWindows(operator, selection, in.Shoot, in.InternalDomain)
+	return plan, nil
+}
+
+// ReadCredentials checks and returns the shoot's credentials alone.
+func (in Input) ReadCredentials() (cloudconfig.Credentials, error) {
+	if in.Credentials == nil {
+		ref := in.ControlPlane.Spec.SecretRef
+		return cloudconfig.Credentials{}, refusal.New(refusal.NoCredentials, "ControlPlane spec.secretRef",
+			"the Secret %s/%s does not exist. Reconcile the shoot, so that gardenlet writes it.", ref.Namespace, ref.Name)
+	}
+	return cloudconfig.ReadCredentials(in.Credentials)
+}
+
+func decode(raw *runtime.RawExtension, into any, reason refusal.Reason, field string) error {
+	if raw == nil || len(raw.Raw) == 0 {
+		return nil
+	}
+	if err := json.Unmarshal(raw.Raw, into); err != nil {
+		return refusal.New(reason, field, "cannot be read: %v. Correct that value.", err)
+	}
+	return nil
+}
+
+func checkWorkloadIdentity(credentials cloudconfig.Credentials, selection *Selection) error {
+	if choice := selection.Images[images.CloudControllerManager]; credentials.WorkloadIdentity && !choice.Release.Has(release.WorkloadIdentity) {
+		return refusal.New(refusal.Credentials, "spec.credentialsBindingName",
+			"workload identity needs Kubernetes %s or later, because cloud-controller-manager %s cannot use it. Upgrade the shoot, or bind a Secret with a client secret.",
+			release.WorkloadIdentity.Since(), choice.Tag)
+	}
+	return nil
+}
+
+// featureGatePattern keeps a name from changing the meaning of the flag that carries it.
+var featureGatePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
+
+func checkFeatureGates(gates map[string]bool) error {
+	var problems refusal.Problems
+	for _, name := range slices.Sorted(maps.Keys(gates)) {
+		if !featureGatePattern.MatchString(name) {
+			problems.Add(refusal.Settings, "spec.provider.controlPlaneConfig.cloudControllerManager.featureGates",
+				"%q is not the name of a feature gate. Use letters and digits only.", name)
+		}
+	}
+	return problems.Err()
+}
+
+// Leaving reports whether the shoot is being deleted or moved off this seed. Even a hibernated shoot runs then.
+func Leaving(shoot *gardencorev1beta1.Shoot) bool {
+	last := shoot.Status.LastOperation
+	return shoot.DeletionTimestamp != nil || (last != nil && last.Type == gardencorev1beta1.LastOperationTypeMigrate)
+}
+
+func maxNodes(shoot *gardencorev1beta1.Shoot) (sum int) {
+	for _, worker := range shoot.Spec.Provider.Workers {
+		sum += int(worker.Maximum)
+	}
+	return sum
+}
+
+func podNetworks(shoot *gardencorev1beta1.Shoot) ([]string, error) {
+	const field = "spec.networking.pods"
+
+	var candidates, networks []string
+	if networking := shoot.Spec.Networking; networking != nil && networking.Pods != nil {
+		candidates = append(candidates, *networking.Pods)
+	}
+	if networking := shoot.Status.Networking; networking != nil {
+		candidates = append(candidates, networking.Pods...)
+	}
+	for _, network := range candidates {
+		if _, err := netip.ParsePrefix(network); err != nil {
+			return nil, refusal.New(refusal.Settings, field, "%q is not a network. Write one such as 100.96.0.0/11.", network)
+		}
+		if !slices.Contains(networks, network) {
+			networks = append(networks, network)
+		}
+	}
+	if len(networks) == 0 && cloudRoutes(shoot) {
+		return nil, refusal.New(refusal.Settings, field, "is missing, but routes to the pods need it. Set it in the Shoot.")
+	}
+	return networks, nil
+}
+
+// cloudRoutes reports whether pod traffic needs routes in Azure, which it does unless an overlay carries it.
+func cloudRoutes(shoot *gardencorev1beta1.Shoot) bool {
+	networking := shoot.Spec.Networking
+	if networking == nil || networking.ProviderConfig == nil {
+		return true
+	}
+	var config struct {
+		Overlay struct {
+			Enabled bool `json:"enabled"`
+		} `json:"overlay"`
+	}
+	// The network extension owns this config. One of another shape has no overlay that we know of.
+	return json.Unmarshal(networking.ProviderConfig.Raw, &config) != nil || !config.Overlay.Enabled
+}

@@ -1,0 +1,223 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+const fieldKubernetesVersion = "spec.kubernetes.version"
+
+// Selection is what follows from a Shoot alone: the releases that it gets, and their settings.
+type Selection struct {
+	Kubernetes release.Kubernetes
+	// Images holds the chosen images by their name in the vector.
+	// The in-tree fork, where it is chosen, is listed as the cloud-controller-manager.
+	Images map[string]images.Choice
+	// InTree is set for shoots that keep the in-tree fork, which needs no cloud-node-manager.
+	InTree bool
+
+	ControllerManager ControllerManager
+	NodeManager       NodeManager
+
+	// Windows is nil while Windows is off, and when WindowsRefusal says why its settings cannot work.
+	// That refusal concerns nothing else in the Selection.
+	Windows        *shootv1alpha1.Windows
+	WindowsRefusal error
+
+	// LapsedPin says why the shoot's pin has no effect. It is among the Warnings too.
+	LapsedPin error
+	Warnings  []string
+}
+
+// ControllerManager holds the settings of the cloud-controller-manager.
+type ControllerManager struct {
+	Verbosity               int32
+	NodeNotFoundGracePeriod time.Duration
+}
+
+// NodeManager holds the settings that all variants of the cloud-node-manager share.
+type NodeManager struct {
+	Verbosity          *int32
+	BetaTopologyLabels bool
+}
+
+// Select chooses the images and the Windows variant for a Shoot. The error lists all that is wrong.
+func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, error) {
+	kubernetes, err := release.ParseKubernetes(shoot.Spec.Kubernetes.Version)
+	if err != nil {
+		return nil, refusal.New(refusal.Image, fieldKubernetesVersion, "%v. Correct it in the Shoot.", err)
+	}
+
+	s := selector{operator: operator, settings: readSettings(shoot)}
+	s.Selection = Selection{
+		Kubernetes: kubernetes,
+		Images:     map[string]images.Choice{},
+		InTree:     operator.keepsInTree(kubernetes.Minor),
+		ControllerManager: ControllerManager{
+			Verbosity:               ptr.Deref(s.ccm.Verbosity, 2),
+			NodeNotFoundGracePeriod: s.nodeNotFoundGracePeriod(),
+		},
+		NodeManager: NodeManager{Verbosity: s.cnm.Verbosity, BetaTopologyLabels: s.cnm.BetaTopologyLabels},
+	}
+
+	if operator.AddOn {
+		s.refuseOwnerSettings()
+	} else if s.selectControllerManager() {
+		s.selectNodeManager()
+		s.selectStorage()
+	}
+	s.selectWindows(shoot)
+
+	if len(s.problems) > 0 {
+		return nil, slices.Concat(s.problems, s.windowsProblems)
+	}
+	s.WindowsRefusal = s.windowsProblems.Err()
+	return &s.Selection, nil
+}
+
+// selector builds a Selection and collects problems on the way.
+type selector struct {
+	Selection
+	*settings
+	operator Operator
+}
+
+// resolve looks an image up in the vector, and refuses the shoot if there is none.
+func (s *selector) resolve(name string) (images.Choice, bool) {
+	choice, err := s.operator.Images.Resolve(name, s.Kubernetes)
+	if err != nil {
+		s.problems.Add(refusal.Image, fieldKubernetesVersion, "%v", err)
+	}
+	return choice, err == nil
+}
+
+func (s *selector) use(name string, choice images.Choice) {
+	s.Images[name] = choice
+	if choice.Warning != "" && !slices.Contains(s.Warnings, choice.Warning) {
+		s.Warnings = append(s.Warnings, choice.Warning)
+	}
+}
+
+func (s *selector) selectControllerManager() bool {
+	name := images.CloudControllerManager
+	if s.InTree {
+		name = images.CloudControllerManagerInTree
+	}
+	choice, ok := s.resolve(name)
+	if !ok {
+		return false
+	}
+	if s.InTree {
+		choice.Reason = fmt.Sprintf("the in-tree fork, because the operator's outOfTreeSince is %s; %s", s.operator.Config.OutOfTreeSince, choice.Reason)
+	}
+	if pinned, ok := s.pin(); ok {
+		choice = pinned
+	}
+	s.use(images.CloudControllerManager, choice)
+
+	if s.ControllerManager.NodeNotFoundGracePeriod > 0 && !choice.Release.Has(release.NodeNotFoundGracePeriod) {
+		s.refuse(fieldCCM+".nodeNotFoundGracePeriod",
+			"cloud-controller-manager %s has no such setting; recent patch releases for Kubernetes %s and later do. Upgrade the shoot, lift a pin, or remove the field.",
+			choice.Tag, release.NodeNotFoundGracePeriod.Since())
+	}
+	return true
+}
+
+// pin returns the pinned image. A pin that no longer fits lapses, so that it never blocks an upgrade.
+func (s *selector) pin() (images.Choice, bool) {
+	const field = fieldCCM + ".version"
+
+	tag := s.ccm.Version
+	if tag == "" {
+		return images.Choice{}, false
+	}
+	if !isPin(tag) {
+		s.refuse(field, "%q is not the tag of a release. Write one such as v1.34.13, without a repository.", tag)
+		return images.Choice{}, false
+	}
+
+	var why string
+	switch pinned, _ := release.ParseTag(tag); {
+	case !s.operator.allowsPin(tag):
+		why = fmt.Sprintf("it is not among the operator's pinnableVersions %v", s.operator.Config.PinnableVersions)
+	case s.InTree:
+		why = "this shoot keeps the in-tree fork"
+	case pinned.Minor != s.Kubernetes.Minor:
+		why = fmt.Sprintf("it is for Kubernetes %s, not %s", pinned.Minor, s.Kubernetes.Minor)
+	default:
+		choice, err := s.operator.Images.Pin(s.Kubernetes, tag)
+		if err == nil {
+			return choice, true
+		}
+		why = err.Error()
+	}
+	s.LapsedPin = refusal.New(refusal.Settings, s.field(field), "the pin %s has no effect, because %s. Change or remove it.", tag, why)
+	s.Warnings = append(s.Warnings, s.LapsedPin.Error())
+	return images.Choice{}, false
+}
+
+func (s *selector) selectNodeManager() {
+	if s.InTree {
+		if s.NodeManager != (NodeManager{}) {
+			s.refuse(fieldCNM, "%s", s.noNodeManager())
+		}
+		return
+	}
+	if choice, ok := s.resolve(images.CloudNodeManager); ok {
+		s.use(images.CloudNodeManager, choice)
+		if why := s.lacksSetting(choice); why != "" {
+			s.refuse(fieldCNM+".betaTopologyLabels", "%s", why)
+		}
+	}
+}
+
+func (s *selector) noNodeManager() string {
+	return fmt.Sprintf("shoots older than Kubernetes %s keep the in-tree fork on this seed, and have no cloud-node-manager. Upgrade the shoot, or remove the block.",
+		s.operator.Config.OutOfTreeSince)
+}
+
+// lacksSetting says why a cloud-node-manager cannot honour the shoot's settings, if it cannot.
+func (s *selector) lacksSetting(choice images.Choice) string {
+	if !s.NodeManager.BetaTopologyLabels || choice.Release.Has(release.BetaTopologyLabels) {
+		return ""
+	}
+	return fmt.Sprintf("betaTopologyLabels needs Kubernetes %s or later, because cloud-node-manager %s has no such flag. Upgrade the shoot, or remove the field.",
+		release.BetaTopologyLabels.Since(), choice.Tag)
+}
+
+var storageImages = []string{
+	images.CSIDriverDisk, images.CSIDriverFile, images.CSIProvisioner, images.CSIAttacher, images.CSIResizer,
+	images.CSISnapshotter, images.CSISnapshotController, images.CSILivenessProbe, images.CSINodeDriverRegistrar,
+}
+
+func (s *selector) selectStorage() {
+	if s.Kubernetes.Minor < release.Storage {
+		return
+	}
+	for _, name := range storageImages {
+		if choice, ok := s.resolve(name); ok {
+			s.use(name, choice)
+		}
+	}
+}
+
+// refuseOwnerSettings refuses what only the owner of the ControlPlane could put into effect.
+func (s *selector) refuseOwnerSettings() {
+	const remedy = "needs owner mode, but on this seed the extension only adds the Windows cloud-node-manager. %s"
+
+	if s.ccm != (shootv1alpha1.CloudControllerManager{}) {
+		s.refuse(fieldCCM, remedy, "Remove the block, or ask the operator for owner mode.")
+	}
+	if s.cnm.Windows == nil && s.NodeManager != (NodeManager{}) {
+		s.refuse(fieldCNM, remedy, "Add a windows block, or remove these settings.")
+	}
+}

@@ -1,0 +1,152 @@
+package plan
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
+	strictjson "sigs.k8s.io/json"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+)
+
+const (
+	fieldCCM     = "cloudControllerManager"
+	fieldCNM     = "cloudNodeManager"
+	fieldWindows = fieldCNM + ".windows"
+
+	maxVerbosity = 10
+)
+
+// settings is a shoot's ShootConfig, and what is wrong with it.
+type settings struct {
+	ccm shootv1alpha1.CloudControllerManager
+	cnm shootv1alpha1.CloudNodeManager
+
+	// path leads to the ShootConfig inside the Shoot.
+	path string
+	// Problems with the windows block stay apart, because they must not hold up Linux nodes.
+	problems, windowsProblems refusal.Problems
+}
+
+// Entry finds this extension's entry in a Shoot. It returns nil if there is none, or if it is disabled.
+func Entry(shoot *gardencorev1beta1.Shoot) (index int, entry *gardencorev1beta1.Extension) {
+	for i, extension := range shoot.Spec.Extensions {
+		if extension.Type == shootv1alpha1.ExtensionType && !ptr.Deref(extension.Disabled, false) {
+			return i, &shoot.Spec.Extensions[i]
+		}
+	}
+	return 0, nil
+}
+
+func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
+	index, entry := Entry(shoot)
+	if entry == nil || entry.ProviderConfig == nil || len(entry.ProviderConfig.Raw) == 0 {
+		return &settings{}
+	}
+	s := &settings{path: fmt.Sprintf("spec.extensions[%d].providerConfig", index)}
+
+	var config *shootv1alpha1.ShootConfig
+	strictErrors, err := strictjson.UnmarshalStrict(entry.ProviderConfig.Raw, &config)
+	if err != nil {
+		s.refuseValue(err)
+	}
+	for _, strictError := range strictErrors {
+		s.refuseKey(strictError)
+	}
+	if config == nil {
+		return s
+	}
+
+	if config.APIVersion != shootv1alpha1.APIVersion {
+		s.refuse("apiVersion", "%q is not known. Write %s.", config.APIVersion, shootv1alpha1.APIVersion)
+	}
+	if config.Kind != shootv1alpha1.KindShootConfig {
+		s.refuse("kind", "%q is not known. Write %s.", config.Kind, shootv1alpha1.KindShootConfig)
+	}
+	s.ccm = ptr.Deref(config.CloudControllerManager, s.ccm)
+	s.cnm = ptr.Deref(config.CloudNodeManager, s.cnm)
+	s.checkVerbosity(fieldCCM, s.ccm.Verbosity)
+	s.checkVerbosity(fieldCNM, s.cnm.Verbosity)
+	return s
+}
+
+func (s *settings) field(name string) string {
+	return strings.TrimSuffix(s.path+"."+name, ".")
+}
+
+// refuse records a problem with a field of the ShootConfig.
+func (s *settings) refuse(field, format string, args ...any) {
+	if field == fieldWindows || strings.HasPrefix(field, fieldWindows+".") {
+		s.windowsProblems.Add(refusal.Windows, s.field(field), format, args...)
+	} else {
+		s.problems.Add(refusal.Settings, s.field(field), format, args...)
+	}
+}
+
+func (s *settings) refuseValue(err error) {
+	wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		s.refuse("", "is not valid JSON: %v.", err)
+		return
+	}
+	want := map[reflect.Kind]string{
+		reflect.Bool:   "true or false",
+		reflect.Int32:  "a whole number",
+		reflect.Slice:  "a list",
+		reflect.String: "a string",
+		reflect.Struct: "a block of settings",
+	}
+	s.refuse(wrongType.Field, "has the wrong type (%s). Write %s.", wrongType.Value, want[wrongType.Type.Kind()])
+}
+
+// knownKeys lists the keys of each block, for the remedy.
+var knownKeys = map[string][]string{
+	"":           {"apiVersion", "kind", fieldCCM, fieldCNM},
+	fieldCCM:     {"version", "verbosity", "nodeNotFoundGracePeriod"},
+	fieldCNM:     {"verbosity", "betaTopologyLabels", "windows"},
+	fieldWindows: {"mode", "nodes"},
+}
+
+func (s *settings) refuseKey(err error) {
+	field := err.(strictjson.FieldError).FieldPath() //nolint:errorlint // UnmarshalStrict returns these unwrapped.
+	if strings.HasPrefix(err.Error(), "duplicate") {
+		s.refuse(field, "is set twice. Remove one.")
+		return
+	}
+	block, key := "", field
+	if dot := strings.LastIndex(field, "."); dot >= 0 && knownKeys[field[:dot]] != nil {
+		block, key = field[:dot], field[dot+1:]
+	}
+	if suggestion, ok := document.Suggest(key, knownKeys[block]); ok {
+		s.refuse(field, "unknown field. Did you mean %q?", suggestion)
+	} else {
+		s.refuse(field, "unknown field. Remove it; the fields here are %s.", strings.Join(knownKeys[block], ", "))
+	}
+}
+
+func (s *settings) checkVerbosity(block string, verbosity *int32) {
+	if verbosity != nil && (*verbosity < 0 || *verbosity > maxVerbosity) {
+		s.refuse(block+".verbosity", "%d is out of range. Choose a level from 0 to %d.", *verbosity, maxVerbosity)
+	}
+}
+
+func (s *settings) nodeNotFoundGracePeriod() time.Duration {
+	text := s.ccm.NodeNotFoundGracePeriod
+	if text == "" {
+		return 0
+	}
+	period, err := time.ParseDuration(text)
+	if err != nil || period < 0 || period%time.Second != 0 {
+		s.refuse(fieldCCM+".nodeNotFoundGracePeriod", "%q is not a duration of whole seconds. Write one such as 90s or 5m.", text)
+		return 0
+	}
+	return period
+}

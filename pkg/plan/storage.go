@@ -1,0 +1,65 @@
+package plan
+
+import (
+	"strconv"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
+
+	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+// The Shoot annotations of gardener-extension-provider-azure, which keep their effect.
+const (
+	annotationPrefix                = "azure.provider.extensions.gardener.cloud/"
+	annotationSkipEgress            = annotationPrefix + "skip-allow-egress"
+	annotationVolumeAttachLimit     = annotationPrefix + "volume-attach-limit"
+	annotationReservedDataDiskSlots = annotationPrefix + "reserved-data-disk-slot-num"
+	annotationConvertRWCachingMode  = annotationPrefix + "convert-rw-caching-mode-for-intree-pv"
+	annotationVolumeAttributesClass = annotationPrefix + "enable-volume-attributes-class"
+)
+
+// Storage holds the settings of the CSI drivers and of their classes.
+type Storage struct {
+	DefaultStorageClass, DefaultSnapshotClass bool
+	// VolumeAttributesClass turns the sidecars' feature gate on, where it is not on already.
+	VolumeAttributesClass bool
+	ConvertRWCachingMode  bool
+
+	VolumeAttachLimit, ReservedDataDiskSlots *int64
+}
+
+func readStorage(minor release.Minor, shoot *gardencorev1beta1.Shoot, config azurev1alpha1.Storage) (*Storage, error) {
+	if minor < release.Storage {
+		return nil, nil
+	}
+
+	var problems refusal.Problems
+	number := func(annotation string) *int64 {
+		text, set := shoot.Annotations[annotation]
+		if !set || text == "" {
+			return nil
+		}
+		value, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			problems.Add(refusal.Settings, "metadata.annotations["+annotation+"]", "%q is not a whole number. Correct or remove the annotation.", text)
+		}
+		return &value
+	}
+	enabled := func(annotation string) bool {
+		value, _ := strconv.ParseBool(shoot.Annotations[annotation]) // anything else has always meant "off"
+		return value
+	}
+
+	storage := &Storage{
+		DefaultStorageClass:   ptr.Deref(config.ManagedDefaultStorageClass, true),
+		DefaultSnapshotClass:  ptr.Deref(config.ManagedDefaultVolumeSnapshotClass, true),
+		VolumeAttributesClass: minor < release.VolumeAttributesClassByDefault && enabled(annotationVolumeAttributesClass),
+		ConvertRWCachingMode:  enabled(annotationConvertRWCachingMode),
+		VolumeAttachLimit:     number(annotationVolumeAttachLimit),
+		ReservedDataDiskSlots: number(annotationReservedDataDiskSlots),
+	}
+	return storage, problems.Err()
+}

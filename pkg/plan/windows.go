@@ -1,0 +1,196 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+const (
+	fieldWindowsMode = fieldWindows + ".mode"
+	upgradeOrRemove  = "Upgrade the shoot, or remove the windows block."
+)
+
+func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
+	windows := s.cnm.Windows
+	if windows == nil || len(s.windowsProblems) > 0 {
+		return
+	}
+	if s.InTree {
+		s.refuse(fieldWindows, "%s", s.noNodeManager())
+		return
+	}
+
+	choice, noImage := s.operator.Images.Resolve(images.CloudNodeManagerWindows, s.Kubernetes)
+	switch windows.Mode {
+	case shootv1alpha1.WindowsModeHostProcess:
+		s.checkHostProcess(shoot)
+	case shootv1alpha1.WindowsModeService:
+		s.checkService(choice, noImage == nil)
+	default:
+		s.refuse(fieldWindowsMode, "%q is not a mode. Write HostProcess or Service, or remove the windows block.", windows.Mode)
+	}
+	if len(s.windowsProblems) > 0 {
+		return
+	}
+
+	if noImage != nil {
+		s.refuse(fieldWindowsMode, "%v", noImage)
+	} else if why := s.lacksSetting(choice); why != "" {
+		s.refuse(fieldWindowsMode, "%s", why)
+	} else {
+		s.use(images.CloudNodeManagerWindows, choice)
+		s.Windows = windows
+	}
+}
+
+func (s *selector) checkHostProcess(shoot *gardencorev1beta1.Shoot) {
+	if s.cnm.Windows.Nodes != nil {
+		s.refuse(fieldWindows+".nodes", "applies to Service mode only. Remove it.")
+	}
+	if s.Kubernetes.Minor < release.HostProcessGated {
+		s.refuse(fieldWindowsMode, "HostProcess needs Kubernetes %s or later, because older API servers drop the pod's hostProcess field. %s",
+			release.HostProcessGated, upgradeOrRemove)
+		return
+	}
+
+	// Windows nodes are joined by hand, so the Shoot says nothing about the gates of their kubelets.
+	enabled := s.Kubernetes.Minor >= release.HostProcessByDefault
+	if apiServer := shoot.Spec.Kubernetes.KubeAPIServer; apiServer != nil {
+		if value, set := apiServer.FeatureGates[release.HostProcessGate]; set {
+			enabled = value
+		}
+	}
+	if !enabled {
+		s.refuse(fieldWindowsMode, "HostProcess needs the feature gate %s, which is off in this shoot of Kubernetes %s. "+
+			"Set it in spec.kubernetes.kubeAPIServer.featureGates and on the Windows kubelets, or remove the windows block.",
+			release.HostProcessGate, s.Kubernetes.Minor)
+	}
+}
+
+func (s *selector) checkService(choice images.Choice, found bool) {
+	since := release.WindowsService.Since()
+	if s.Kubernetes.Minor < since || (found && !choice.Release.Has(release.WindowsService)) {
+		s.refuse(fieldWindowsMode, "Service needs Kubernetes %s or later, because cloud-node-manager %s has no --windows-service flag. %s",
+			since, cmp.Or(choice.Tag, s.Images[images.CloudNodeManager].Tag, "for "+s.Kubernetes.Minor.String()), upgradeOrRemove)
+	}
+
+	nodes := s.cnm.Windows.Nodes
+	if nodes != nil && len(nodes) == 0 {
+		s.refuse(fieldWindows+".nodes", "is empty. Name at least one Node, or remove the field to allow all.")
+	}
+	for i, node := range nodes {
+		field := fmt.Sprintf("%s.nodes[%d]", fieldWindows, i)
+		if len(validation.IsDNS1123Subdomain(node)) > 0 {
+			s.refuse(field, "%q is not a Node's name. Write it in lower case, as `kubectl get nodes` shows it.", node)
+		} else if slices.Index(nodes, node) < i {
+			s.refuse(field, "%q is listed twice. Remove one.", node)
+		}
+	}
+}
+
+// Windows is everything that the Windows variant is rendered from.
+type Windows struct {
+	shootv1alpha1.Windows
+	NodeManager
+	Kubernetes release.Minor
+	Image      string
+	// Executable is the program's path inside the image, with forward slashes.
+	Executable string
+	// WaitForRoutes must equal whether the cloud-controller-manager creates routes.
+	WaitForRoutes bool
+	// APIServer is the URL that hostProcess pods call, since a Service IP may be out of their reach.
+	APIServer string
+	// Rotation changes with each step of a CA or signing key rotation, to restart pods that read the CA only once.
+	Rotation string
+}
+
+// ForWindows completes the Windows part of a Selection. It returns nil while Windows is off.
+// internalDomain is the name in the shoot's internal DNSRecord; it matters only while NeedsInternalDomain.
+func ForWindows(operator Operator, selection *Selection, shoot *gardencorev1beta1.Shoot, internalDomain string) (*Windows, error) {
+	if selection.Windows == nil {
+		return nil, selection.WindowsRefusal
+	}
+	windows := &Windows{
+		Windows:       *selection.Windows,
+		NodeManager:   selection.NodeManager,
+		Kubernetes:    selection.Kubernetes.Minor,
+		Image:         selection.Images[images.CloudNodeManagerWindows].Image,
+		Executable:    operator.windowsExecutable(),
+		WaitForRoutes: cloudRoutes(shoot),
+	}
+	if windows.Mode == shootv1alpha1.WindowsModeHostProcess {
+		windows.Rotation = rotation(shoot)
+		windows.APIServer = apiServer(shoot, internalDomain)
+		if server, err := url.Parse(windows.APIServer); err != nil || server.Scheme != "https" || server.Host == "" {
+			return nil, refusal.New(refusal.Windows, "status.advertisedAddresses",
+				"holds no https address of the API server, which hostProcess pods need. Reconcile the shoot once it has one, or set spec.dns.domain.")
+		}
+	}
+	return windows, nil
+}
+
+// NeedsInternalDomain reports whether the Shoot advertises no address yet, as on its first reconcile.
+func NeedsInternalDomain(shoot *gardencorev1beta1.Shoot) bool {
+	_, entry := Entry(shoot)
+	return entry != nil && advertisedAddress(shoot) == ""
+}
+
+func apiServer(shoot *gardencorev1beta1.Shoot, internalDomain string) string {
+	if address := advertisedAddress(shoot); address != "" {
+		return address
+	}
+	if internalDomain != "" {
+		return "https://" + internalDomain
+	}
+	if dns := shoot.Spec.DNS; dns != nil && dns.Domain != nil {
+		return "https://api." + *dns.Domain
+	}
+	return ""
+}
+
+func advertisedAddress(shoot *gardencorev1beta1.Shoot) string {
+	for _, name := range []string{
+		v1beta1constants.AdvertisedAddressInternal, v1beta1constants.AdvertisedAddressExternal, v1beta1constants.AdvertisedAddressUnmanaged,
+	} {
+		for _, address := range shoot.Status.AdvertisedAddresses {
+			if address.Name == name {
+				return address.URL
+			}
+		}
+	}
+	return ""
+}
+
+func rotation(shoot *gardencorev1beta1.Shoot) string {
+	credentials := shoot.Status.Credentials
+	if credentials == nil || credentials.Rotation == nil {
+		return ""
+	}
+	var steps []string
+	add := func(what string, phase gardencorev1beta1.CredentialsRotationPhase, started *metav1.Time) {
+		if started != nil {
+			steps = append(steps, fmt.Sprintf("%s %s %s", what, started.UTC().Format(time.RFC3339), phase))
+		}
+	}
+	if ca := credentials.Rotation.CertificateAuthorities; ca != nil {
+		add("ca", ca.Phase, ca.LastInitiationTime)
+	}
+	if key := credentials.Rotation.ServiceAccountKey; key != nil {
+		add("signing-key", key.Phase, key.LastInitiationTime)
+	}
+	return strings.Join(steps, ", ")
+}
