@@ -4,10 +4,13 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
 )
 
 const (
-	remedyController = "remedy-controller-azure"
+	// RemedyController is the name of provider-azure's remedy controller, which this extension does not deploy.
+	RemedyController = "remedy-controller-azure"
 	rolePrefix       = "extensions.gardener.cloud:provider-azure:"
 )
 
@@ -15,15 +18,14 @@ const (
 // docs/takeover.md gives the reasons.
 var supersededKinds = map[string]map[string][]string{
 	"extension-controlplane-configuration-seed": {
-		"cloud-provider-config":      {"Secret"},
 		"cloud-provider-disk-config": {"Secret"},
 	},
 	"extension-controlplane-seed": {
-		remedyController:                {"Deployment", "PodDisruptionBudget", "Role", "RoleBinding", "Service", "ServiceAccount"},
-		remedyController + "-config":    {"ConfigMap"},
-		remedyController + "-dashboard": {"ConfigMap"},
-		remedyController + "-vpa":       {"VerticalPodAutoscaler"},
-		"shoot-" + remedyController:     {"PrometheusRule", "ServiceMonitor"},
+		RemedyController:                {"Deployment", "PodDisruptionBudget", "Role", "RoleBinding", "Service", "ServiceAccount"},
+		RemedyController + "-config":    {"ConfigMap"},
+		RemedyController + "-dashboard": {"ConfigMap"},
+		RemedyController + "-vpa":       {"VerticalPodAutoscaler"},
+		"shoot-" + RemedyController:     {"PrometheusRule", "ServiceMonitor"},
 	},
 	"extension-controlplane-shoot": {
 		"system:cloud-controller-manager":       {"ClusterRole", "ClusterRoleBinding"},
@@ -33,7 +35,15 @@ var supersededKinds = map[string]map[string][]string{
 }
 
 func superseded(managedResource string, id ID) bool {
+	if id.Kind == "Secret" && workload.IsCloudConfigSecret(id.Name) {
+		return true // also with an earlier content, which is in the name
+	}
 	return slices.Contains(supersededKinds[managedResource][id.Name], id.Kind)
+}
+
+// RemedyControllerWanted reports whether provider-azure's objects for the shoot expect the remedy controller to run.
+func RemedyControllerWanted(inShoot []*unstructured.Unstructured) bool {
+	return slices.ContainsFunc(inShoot, enablesRemedyController)
 }
 
 // enablesRemedyController looks at more than replicas, which are also zero in a hibernated shoot.
@@ -42,9 +52,9 @@ func superseded(managedResource string, id ID) bool {
 func enablesRemedyController(held *unstructured.Unstructured) bool {
 	switch held.GetKind() {
 	case "ClusterRole", "ClusterRoleBinding":
-		return held.GetName() == rolePrefix+remedyController
+		return held.GetName() == rolePrefix+RemedyController
 	case "Deployment":
-		return held.GetName() == remedyController && fieldValue(held.Object, "spec.replicas") != "0"
+		return held.GetName() == RemedyController && fieldValue(held.Object, "spec.replicas") != "0"
 	default:
 		return false
 	}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	controllercmd "github.com/gardener/gardener/extensions/pkg/controller/cmd"
+	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
+	heartbeatcmd "github.com/gardener/gardener/extensions/pkg/controller/heartbeat/cmd"
+	"github.com/spf13/pflag"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/controlplane"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/extension"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+// options holds the command line, in the flags that all Gardener extensions share.
+type options struct {
+	configFile string
+	profiling  bool
+
+	rest                    controllercmd.RESTOptions
+	manager                 controllercmd.ManagerOptions
+	reconciler              controllercmd.ReconcilerOptions
+	controlPlane, extension controllercmd.ControllerOptions
+	heartbeat               heartbeatcmd.Options
+	switches                *controllercmd.SwitchOptions
+	all                     controllercmd.OptionAggregator
+
+	// operator is loaded before the switches add the controllers.
+	operator plan.Operator
+}
+
+func newOptions() *options {
+	const workers = 5
+	namespace := os.Getenv("LEADER_ELECTION_NAMESPACE")
+
+	o := &options{
+		manager: controllercmd.ManagerOptions{
+			LeaderElection:          true,
+			LeaderElectionID:        controllercmd.LeaderElectionNameID(name),
+			LeaderElectionNamespace: namespace,
+		},
+		controlPlane: controllercmd.ControllerOptions{MaxConcurrentReconciles: workers},
+		extension:    controllercmd.ControllerOptions{MaxConcurrentReconciles: workers},
+		heartbeat:    heartbeatcmd.Options{ExtensionName: name, Namespace: namespace},
+	}
+	o.switches = controllercmd.NewSwitchOptions(
+		controllercmd.Switch(controlplane.ControllerName, o.adder(controlplane.AddToManager, &o.controlPlane)),
+		controllercmd.Switch(extension.ControllerName, o.adder(extension.AddToManager, &o.extension)),
+		controllercmd.Switch(heartbeat.ControllerName, heartbeat.AddToManager),
+	)
+	o.all = controllercmd.NewOptionAggregator(
+		&o.rest, &o.manager, &o.reconciler, o.switches,
+		controllercmd.PrefixOption(controlplane.ControllerName+"-", &o.controlPlane),
+		controllercmd.PrefixOption(extension.ControllerName+"-", &o.extension),
+		controllercmd.PrefixOption(heartbeat.ControllerName+"-", &o.heartbeat),
+	)
+	return o
+}
+
+func (o *options) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.configFile, "config-file", "", "Path to the ControllerConfiguration. Without it the defaults apply.")
+	flags.BoolVar(&o.profiling, "enable-profiling", false, "Serve /debug/pprof on the metrics address.")
+	o.all.AddFlags(flags)
+}
+
+func (o *options) adder(add func(manager.Manager, controller.Options) error, flags *controllercmd.ControllerOptions) func(context.Context, manager.Manager) error {
+	return func(_ context.Context, mgr manager.Manager) error {
+		return add(mgr, controller.Options{
+			Operator:                  o.operator,
+			Controller:                flags.Completed().Options(),
+			IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
+		})
+	}
+}
+
+func (o *options) enabled(controllerName string) bool {
+	return slices.Contains(o.switches.Enabled, controllerName) && !slices.Contains(o.switches.Disabled, controllerName)
+}

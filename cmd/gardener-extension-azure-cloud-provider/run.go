@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
+	"github.com/gardener/gardener/pkg/controllerutils/routes"
+	gardenerhealthz "github.com/gardener/gardener/pkg/healthz"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	project "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/controlplane"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+func (o *options) run(ctx context.Context) error {
+	if err := o.complete(); err != nil {
+		return err
+	}
+	log := o.manager.Completed().Logger
+	logf.SetLogger(log)
+	klog.SetLogger(log)
+
+	log.Info("Starting", "version", project.Version(), "addOn", o.operator.AddOn)
+	for _, entry := range o.operator.Images.Applied() {
+		log.Info("Applied image overwrite", "entry", entry)
+	}
+	for _, warning := range o.operator.Images.Warnings() {
+		log.Info("Image overwrite needs attention", "warning", warning)
+	}
+
+	mgr, err := o.newManager()
+	if err != nil {
+		return fmt.Errorf("creating the manager: %w", err)
+	}
+	if err := errors.Join(
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("informer-sync", gardenerhealthz.NewCacheSyncHealthz(mgr.GetCache())),
+		o.switches.Completed().AddToManager(ctx, mgr),
+	); err != nil {
+		return fmt.Errorf("adding the controllers: %w", err)
+	}
+	return mgr.Start(ctx)
+}
+
+// complete reads the operator's files first, so that a mistake in them shows even without a seed at hand.
+func (o *options) complete() (err error) {
+	if o.operator, err = plan.LoadOperator(o.configFile, os.Getenv(images.OverwriteEnv)); err != nil {
+		return err
+	}
+	o.operator.AddOn = !o.enabled(controlplane.ControllerName)
+
+	o.heartbeat.Namespace = cmp.Or(o.heartbeat.Namespace, o.manager.LeaderElectionNamespace)
+	if o.enabled(heartbeat.ControllerName) && o.heartbeat.Namespace == "" {
+		return errors.New("the heartbeat Lease needs a namespace: set --heartbeat-namespace or LEADER_ELECTION_NAMESPACE")
+	}
+	if err := errors.Join(o.heartbeat.Validate(), o.all.Complete()); err != nil {
+		return err
+	}
+	o.heartbeat.Completed().Apply(&heartbeat.DefaultAddOptions)
+	return nil
+}
+
+func (o *options) newManager() (manager.Manager, error) {
+	connection := o.operator.Config.ClientConnection
+	config := o.rest.Completed().Config
+	config.QPS, config.Burst = cmp.Or(connection.QPS, 100), int(cmp.Or(connection.Burst, 130))
+
+	options := o.manager.Completed().Options()
+	options.LeaderElectionReleaseOnCancel = true // safe, because the process ends with the manager
+	if o.profiling {
+		options.Metrics.ExtraHandlers = routes.ProfilingHandlers
+	}
+	if err := controller.ConfigureManager(&options); err != nil {
+		return nil, err
+	}
+	return manager.New(config, options)
+}

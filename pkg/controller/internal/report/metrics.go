@@ -1,0 +1,131 @@
+package report
+
+import (
+	"context"
+	"strings"
+
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+)
+
+const (
+	metricPrefix = "gardener_extension_azure_cloud_provider_"
+	// labelShoot is not "namespace", which Prometheus sets to the extension's own.
+	labelShoot = "shoot_namespace"
+)
+
+var (
+	// watchedImages are the images that events and metrics name.
+	watchedImages = []string{images.CloudControllerManager, images.CloudNodeManager, images.CloudNodeManagerWindows}
+
+	refusals = prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: metricPrefix + "refusals_total",
+		Help: "Operations whose input was refused.",
+	}, []string{"reason"})
+	secondWriters = prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: metricPrefix + "second_writer_total",
+		Help: "Reconciles that found ManagedResources of this extension rewritten by another controller.",
+	}, []string{labelShoot})
+)
+
+func init() {
+	metrics.Registry.MustRegister(refusals, secondWriters)
+	for _, reason := range refusal.Reasons() {
+		refusals.WithLabelValues(string(reason)) // a series that starts at zero shows its first increase
+	}
+}
+
+// AddMetrics publishes the providerStatus of the resources in list while this replica leads. Reading the status,
+// rather than remembering reconciles, keeps the figures complete after a restart.
+// Only the controller that writes the images should pass withImages.
+func AddMetrics(mgr manager.Manager, kind string, list client.ObjectList, withImages bool) error {
+	describe := func(name, help string, labels ...string) *prometheus.Desc {
+		return prometheus.NewDesc(metricPrefix+name, help, append([]string{labelShoot}, labels...), prometheus.Labels{"kind": kind})
+	}
+	collector := &statusCollector{
+		reader: mgr.GetCache(), list: list, withImages: withImages,
+		image:    describe("image_info", "The tag that a shoot runs of an image, and in which variant.", "kubernetes", "image", "tag", "variant"),
+		refused:  describe("shoot_refused", "Present while a shoot's latest input is refused.", "reason"),
+		warnings: describe("shoot_warnings", "The number of warnings in a shoot's providerStatus, while there are any."),
+	}
+	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		collector.ctx = ctx
+		return metrics.Registry.Register(collector)
+	}))
+}
+
+type statusCollector struct {
+	ctx        context.Context // Collect takes none
+	reader     client.Reader
+	list       client.ObjectList
+	withImages bool
+
+	image, refused, warnings *prometheus.Desc
+}
+
+func (c *statusCollector) Describe(descriptions chan<- *prometheus.Desc) {
+	descriptions <- c.image
+	descriptions <- c.refused
+	descriptions <- c.warnings
+}
+
+func (c *statusCollector) Collect(out chan<- prometheus.Metric) {
+	list := c.list.DeepCopyObject().(client.ObjectList)
+	err := c.reader.List(c.ctx, list, client.UnsafeDisableDeepCopy)
+	if err == nil {
+		err = meta.EachListItem(list, func(item runtime.Object) error {
+			resource := item.(extensionsv1alpha1.Object)
+			c.collect(out, resource.GetNamespace(), statusOf(resource))
+			return nil
+		})
+	}
+	if err != nil {
+		out <- prometheus.NewInvalidMetric(c.image, err)
+	}
+}
+
+func (c *statusCollector) collect(out chan<- prometheus.Metric, namespace string, status shootv1alpha1.Status) {
+	gauge := func(description *prometheus.Desc, value int, labels ...string) {
+		out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(value), append([]string{namespace}, labels...)...)
+	}
+	if status.Refusal != "" {
+		gauge(c.refused, 1, status.Refusal)
+	}
+	if len(status.Warnings) > 0 {
+		gauge(c.warnings, len(status.Warnings))
+	}
+	for _, name := range watchedImages {
+		if image, ok := status.Images[name]; ok && c.withImages {
+			gauge(c.image, 1, status.Kubernetes, name, tagOf(image.Image), variantOf(name, status))
+		}
+	}
+}
+
+// tagOf returns what follows an image's repository: its tag, its digest, or both.
+func tagOf(image string) string {
+	name := image[strings.LastIndex(image, "/")+1:]
+	return name[strings.IndexAny(name, ":@")+1:]
+}
+
+func variantOf(name string, status shootv1alpha1.Status) string {
+	_, hasNodeManager := status.Images[images.CloudNodeManager]
+	switch {
+	case name == images.CloudNodeManagerWindows:
+		return string(status.WindowsMode)
+	case name == images.CloudNodeManager:
+		return "Linux"
+	case hasNodeManager:
+		return "OutOfTree"
+	default:
+		return "InTree"
+	}
+}

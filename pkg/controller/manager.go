@@ -1,0 +1,101 @@
+// Package controller holds what the ControlPlane and the Extension controller share.
+package controller
+
+import (
+	"context"
+
+	extensionspredicate "github.com/gardener/gardener/extensions/pkg/predicate"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+// Options configures a controller.
+type Options struct {
+	Operator   plan.Operator
+	Controller controller.Options
+	// IgnoreOperationAnnotation reconciles on every change, and not only when gardenlet asks.
+	IgnoreOperationAnnotation bool
+}
+
+// Predicates are Gardener's, without the one that filters out failed shoots. That one drops an event for good when
+// it cannot read the Cluster, and Gardener's reconcilers skip failed shoots anyway.
+func (o Options) Predicates() []predicate.Predicate {
+	return extensionspredicate.DefaultControllerPredicates(o.IgnoreOperationAnnotation)
+}
+
+// ConfigureManager sets the scheme, cache and client that the controllers rely on.
+// Only the watched resources and the Clusters are cached, so memory does not grow with the rest of the seed.
+func ConfigureManager(options *manager.Options) error {
+	options.Scheme = runtime.NewScheme()
+	options.Cache.DefaultTransform = cache.TransformStripManagedFields()
+	options.Cache.ByObject = map[client.Object]cache.ByObject{&extensionsv1alpha1.Cluster{}: {Transform: keepOnlyShoot}}
+	options.Client.Cache = &client.CacheOptions{
+		DisableFor: []client.Object{
+			&appsv1.Deployment{}, &coordinationv1.Lease{}, &corev1.Namespace{}, &corev1.Secret{},
+			&extensionsv1alpha1.DNSRecord{}, &resourcesv1alpha1.ManagedResource{},
+		},
+		// Gardener's reconcilers read a resource back right after they remove its operation annotation.
+		EnableReadYourWritesConsistency: new(true),
+	}
+	options.NewClient = newClient
+
+	builder := runtime.NewSchemeBuilder(
+		appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, extensionsv1alpha1.AddToScheme, resourcesv1alpha1.AddToScheme,
+	)
+	return builder.AddToScheme(options.Scheme)
+}
+
+// keepOnlyShoot drops the CloudProfile and the Seed, which make up most of a Cluster and are never read.
+func keepOnlyShoot(object any) (any, error) {
+	if cluster, ok := object.(*extensionsv1alpha1.Cluster); ok {
+		cluster.ManagedFields = nil
+		cluster.Spec = extensionsv1alpha1.ClusterSpec{Shoot: cluster.Spec.Shoot}
+	}
+	return object, nil
+}
+
+func newClient(config *rest.Config, options client.Options) (client.Client, error) {
+	cached, err := client.New(config, options)
+	if err != nil {
+		return nil, err
+	}
+	options.Cache = nil
+	live, err := client.New(config, options)
+	return freshClusters{Client: cached, live: live}, err
+}
+
+// freshClusters never returns an outdated Cluster. gardenlet updates it just before it asks for an operation, and
+// the two watches can drift apart. Succeeding on the previous Shoot would lose the change until the next reconcile.
+type freshClusters struct {
+	client.Client
+	live client.Reader
+}
+
+func (c freshClusters) Get(ctx context.Context, key client.ObjectKey, object client.Object, opts ...client.GetOption) error {
+	if _, isCluster := object.(*extensionsv1alpha1.Cluster); !isCluster {
+		return c.Client.Get(ctx, key, object, opts...)
+	}
+
+	current := &metav1.PartialObjectMetadata{}
+	current.SetGroupVersionKind(extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ClusterResource))
+	if err := c.live.Get(ctx, key, current); err != nil {
+		return err
+	}
+	if err := c.Client.Get(ctx, key, object, opts...); err == nil && object.GetResourceVersion() == current.ResourceVersion {
+		return nil
+	}
+	return c.live.Get(ctx, key, object, opts...)
+}
