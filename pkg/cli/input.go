@@ -7,6 +7,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
 
 // operatorFlags name the two files that an operator gives to the extension.
@@ -21,6 +22,15 @@ func addOperatorFlags(cmd *cobra.Command) *operatorFlags {
 	cmd.Flags().StringVar(&f.configPath, "config", "", "`file` with the operator's ControllerConfiguration")
 	addOverwriteFlag(cmd, &f.overwritePath)
 	return f
+}
+
+// load reads both files as the extension does, and prints the overwrite's warnings.
+func (f *operatorFlags) load(cmd *cobra.Command) (plan.Operator, error) {
+	operator, err := plan.LoadOperator(f.configPath, f.overwritePath)
+	if err == nil {
+		warn(cmd, operator.Images.Warnings()...)
+	}
+	return operator, err
 }
 
 func addOverwriteFlag(cmd *cobra.Command, path *string) {
