@@ -33,7 +33,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitSuccess
 	}
 	_, _ = fmt.Fprintln(stderr, "Error:", err)
-	if errors.As(err, new(refusal)) {
+	if errors.As(err, new(commandError)) {
 		return exitRefused
 	}
 	_, _ = fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
@@ -58,14 +58,15 @@ ccmctl exits 0 on success, 1 on a refusal or a finding, and 2 on wrong usage.`,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.AddCommand(
+		newImagesCommand(),
 		newRenderCommand(),
 		newVersionCommand(),
 	)
 	return root
 }
 
-// refusal is an error of a command that was called correctly.
-type refusal struct{ error }
+// commandError is the refusal or finding of a command that was called correctly.
+type commandError struct{ error }
 
 // usageError is wrong usage that only the command itself can notice.
 type usageError struct{ error }
@@ -74,10 +75,11 @@ func usageErrorf(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
-// classifyErrors marks what commands return as refusals. Whatever else fails is cobra rejecting the command line.
+// classifyErrors marks the errors that commands return. Whatever else fails is cobra rejecting the command line.
 func classifyErrors(cmd *cobra.Command) {
 	if cmd.HasSubCommands() && !cmd.Runnable() {
 		cmd.Args, cmd.RunE = cobra.ArbitraryArgs, requireSubcommand
+		cmd.FParseErrWhitelist.UnknownFlags = true // They belong to the subcommand that was meant.
 	}
 	if run := cmd.RunE; run != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -85,7 +87,7 @@ func classifyErrors(cmd *cobra.Command) {
 			if err == nil || errors.As(err, new(usageError)) {
 				return err
 			}
-			return refusal{err}
+			return commandError{err}
 		}
 	}
 	for _, subcommand := range cmd.Commands() {

@@ -1,0 +1,67 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+)
+
+func TestCLI(t *testing.T) {
+	t.Setenv(images.OverwriteEnv, "")
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "ccmctl")
+}
+
+// outcome is what a run of ccmctl leaves behind.
+type outcome struct {
+	Code           int
+	Stdout, Stderr string
+}
+
+func ccmctl(args ...string) outcome {
+	return ccmctlWithStdin("", args...)
+}
+
+func ccmctlWithStdin(stdin string, args ...string) outcome {
+	var stdout, stderr strings.Builder
+	code := cli.Main(args, strings.NewReader(stdin), &stdout, &stderr)
+	return outcome{code, stdout.String(), stderr.String()}
+}
+
+func (o outcome) decode(into any) {
+	GinkgoHelper()
+	Expect(json.Unmarshal([]byte(o.Stdout), into)).To(Succeed(), o.Stderr)
+}
+
+// lines returns stdout without the padding of tables.
+func (o outcome) lines() []string {
+	var lines []string
+	for line := range strings.Lines(o.Stdout) {
+		lines = append(lines, strings.Join(strings.Fields(line), " "))
+	}
+	return lines
+}
+
+func tempFile(name, text string) string {
+	GinkgoHelper()
+	path := filepath.Join(GinkgoT().TempDir(), name)
+	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
+	return path
+}
+
+// overwriteFile puts each entry on a line of its own, from line 2.
+func overwriteFile(entries ...string) string {
+	return tempFile("overwrite.yaml", "images:\n- {"+strings.Join(entries, "}\n- {")+"}\n")
+}
+
+func configFile(settings string) string {
+	return tempFile("config.yaml", "apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1\nkind: ControllerConfiguration\n"+settings)
+}
