@@ -10,6 +10,10 @@ GO_BUILD := go build -ldflags='-s -w'
 WINDOWS_PROGRAMS := cloud-node-agent
 PROGRAMS := $(notdir $(wildcard cmd/*))
 
+# An interrupted go build leaves its scratch folder behind, so this gives it one that is removed in any case.
+build-tidily = scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && trap 'exit 130' INT TERM && \
+	GOTMPDIR=$$scratch $(GO_BUILD) -o bin/$(1) ./test/$(1)
+
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := hack/golangci-lint.sh $(GOLANGCI_LINT_VERSION)
 
@@ -24,8 +28,8 @@ help: ## List the targets.
 
 .PHONY: demo
 demo: ## Run the extension on a local seed with three shoots. KEEP=1 stays up.
-	@echo "Compiling the demo; the first time takes a few minutes" >&2
-	@$(GO_BUILD) -o bin/demo ./test/demo
+	@echo "Compiling; the first time takes a few minutes" >&2
+	@$(call build-tidily,demo)
 	@exec bin/demo $(if $(filter-out 0,$(KEEP)),-keep)
 
 .PHONY: build
@@ -45,9 +49,13 @@ test-unit: ## Run the tests outside test/, which need no servers.
 test-integration: ## Run the tests under test/, on real API servers.
 	go test -count=1 -p=2 -timeout=45m ./test/...
 
+# Without $(value), make would expand the variables in the peer's command.
+override PEER := $(value PEER)
+export PEER
+
 .PHONY: bench
 bench: ## Measure the cost per shoot. See docs/performance.md for SHOOTS=, PEER= and more.
-	@$(GO_BUILD) -o bin/benchmark ./test/benchmark
+	@$(call build-tidily,benchmark)
 	@exec bin/benchmark
 
 .PHONY: lint

@@ -131,7 +131,7 @@ func (a *APIServer) NewSigningKey() (string, error) {
 
 func (a *APIServer) startEtcd(ctx context.Context) (url string, err error) {
 	var clients, peers string
-	if err := freeAddresses(&clients, &peers); err != nil {
+	if err := FreeAddresses(&clients, &peers); err != nil {
 		return "", err
 	}
 	url = "http://" + clients

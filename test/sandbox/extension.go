@@ -50,7 +50,7 @@ func (s *Seed) LaunchExtension(ctx context.Context, options ExtensionOptions) (*
 		return nil, err
 	}
 	extension := &Extension{}
-	if err := freeAddresses(&extension.HealthAddress, &extension.MetricsAddress); err != nil {
+	if err := FreeAddresses(&extension.HealthAddress, &extension.MetricsAddress); err != nil {
 		return nil, err
 	}
 	args := []string{

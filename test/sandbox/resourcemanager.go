@@ -18,7 +18,7 @@ func (s *Seed) startResourceManager(ctx context.Context, target *APIServer, adap
 		return nil, err
 	}
 	var webhooks, health, metrics string
-	if err := freeAddresses(&webhooks, &health, &metrics); err != nil {
+	if err := FreeAddresses(&webhooks, &health, &metrics); err != nil {
 		return nil, err
 	}
 	server := func(address string) *configv1alpha1.Server {

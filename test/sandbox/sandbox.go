@@ -116,8 +116,8 @@ func FreeAddress() (string, error) {
 	return "", fmt.Errorf("finding a free port on %s: %w", loopback, err)
 }
 
-// freeAddresses fills each of the targets with a free address.
-func freeAddresses(targets ...*string) (err error) {
+// FreeAddresses fills each of the targets with a free address.
+func FreeAddresses(targets ...*string) (err error) {
 	for _, target := range targets {
 		if *target, err = FreeAddress(); err != nil {
 			return err

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
@@ -67,6 +69,8 @@ func (s *Sandbox) StartSeed(ctx context.Context, options SeedOptions) (*Seed, er
 	}
 	seed.ResourceManager, err = seed.startResourceManager(ctx, server, func(config *resourceManagerConfig) {
 		config.Controllers.ResourceClass = new(v1beta1constants.SeedResourceManagerClass)
+		// Applying everything again each minute would take all CPU of a seed with many shoots.
+		config.Controllers.ManagedResource.SyncPeriod = &metav1.Duration{Duration: time.Hour}
 	})
 	return seed, err
 }
