@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+)
+
+const (
+	mebibyte = 1 << 20
+	// quietPeriod without a write ends a phase, so that what a controller does after its success counts too.
+	quietPeriod = 2 * time.Second
+)
+
+// trial measures one contender on a seed of its own.
+type trial struct {
+	settings
+	contender contender
+	sandbox   *sandbox.Sandbox
+
+	seed       *sandbox.Seed
+	proxy      *sandbox.Proxy
+	fixtures   []*sandbox.Fixture
+	controller *controller
+}
+
+func (t *trial) say(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, "%s: %s\n", t.contender.name, fmt.Sprintf(format, args...))
+}
+
+func (t *trial) run(ctx context.Context) (measured result, err error) {
+	measured = result{contender: t.contender, Shoots: t.shoots}
+	if err := t.setUp(ctx); err != nil {
+		return measured, err
+	}
+	if measured.Create, err = t.measure(ctx, "create", t.create); err != nil {
+		return measured, err
+	}
+	if t.reuseKeys {
+		if err := checkKeysWereReused(measured.Create.writes); err != nil {
+			return measured, err
+		}
+	}
+	if measured.NoChange, err = t.measure(ctx, "noChange", t.reconcileAll); err != nil {
+		return measured, err
+	}
+	total, err := t.controller.usage(ctx)
+	measured.PeakRSSMiB = round(total.peakRSSBytes / mebibyte)
+	return measured, err
+}
+
+func (t *trial) setUp(ctx context.Context) (err error) {
+	t.say("starting a seed")
+	if t.seed, err = t.sandbox.StartSeed(ctx, sandbox.SeedOptions{}); err != nil {
+		return err
+	}
+	if t.proxy, err = t.seed.StartProxy(); err != nil {
+		return err
+	}
+	t.fixtures = newFixtures(t.seed, t.shoots)
+	if t.unrelatedSecrets > 0 {
+		t.say("writing %d unrelated Secrets", t.unrelatedSecrets)
+		if err := t.writeUnrelatedSecrets(ctx); err != nil {
+			return err
+		}
+	}
+	if t.controller, err = t.contender.start(ctx, t); err != nil {
+		return err
+	}
+	return t.controller.waitUntilWatching(ctx, t.proxy)
+}
+
+// create writes the inputs while the controller is measured, since caching them is part of what a new shoot costs.
+func (t *trial) create(ctx context.Context) (outcome, error) {
+	t.say("writing the inputs of %d shoots", t.shoots)
+	if err := t.forEachShoot(ctx, func(ctx context.Context, f *sandbox.Fixture) error { return f.Sync(ctx) }); err != nil {
+		return outcome{}, err
+	}
+	if t.reuseKeys {
+		t.say("writing their certificates")
+		if err := t.writeCertificates(ctx); err != nil {
+			return outcome{}, err
+		}
+	}
+	created, err := t.reconcileAll(ctx)
+	if err != nil {
+		return outcome{}, err
+	}
+	t.say("waiting for the seed's resource manager")
+	return created, t.waitForResourceManager(ctx)
+}
+
+func (t *trial) measure(ctx context.Context, name string, work func(context.Context) (outcome, error)) (phase, error) {
+	t.say("phase %s", name)
+	saveProfiles := func() error { return nil }
+	if t.profile {
+		var err error
+		if saveProfiles, err = t.controller.startProfiles(ctx, t.path(t.contender, "-"+name)); err != nil {
+			return phase{}, err
+		}
+	}
+	t.proxy.Reset()
+	before, err := t.controller.usage(ctx)
+	if err != nil {
+		return phase{}, err
+	}
+
+	done, err := work(ctx)
+	if err == nil {
+		err = t.waitUntilQuiet(ctx)
+	}
+	if err != nil {
+		return phase{}, err
+	}
+
+	after, err := t.controller.usage(ctx)
+	writes, shoots := t.proxy.Writes(), float64(t.shoots)
+	return phase{
+		Seconds:          round(done.duration.Seconds()),
+		CPUMsPerShoot:    round((after.cpu - before.cpu).Seconds() * 1000 / shoots),
+		WritesPerShoot:   round(float64(len(writes)) / shoots),
+		AllocMiBPerShoot: round((after.allocatedBytes - before.allocatedBytes) / mebibyte / shoots),
+		ShootsWithError:  done.shootsWithError,
+		writes:           writes,
+	}, errors.Join(err, saveProfiles())
+}
+
+func (t *trial) waitUntilQuiet(ctx context.Context) error {
+	return t.controller.WaitFor(ctx, func(context.Context) error {
+		before := len(t.proxy.Writes())
+		time.Sleep(quietPeriod)
+		if writes := t.proxy.Writes(); len(writes) > before {
+			return fmt.Errorf("it goes on writing: %s", writes[len(writes)-1])
+		}
+		return nil
+	})
+}
