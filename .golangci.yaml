@@ -37,6 +37,7 @@ linters:
           - github.com/onsi/ginkgo/v2
           - github.com/onsi/gomega
           - github.com/onsi/gomega/gstruct
+          - github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest
       - name: duplicated-imports
       - name: error-naming
       - name: error-return

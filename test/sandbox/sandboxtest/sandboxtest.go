@@ -1,0 +1,80 @@
+// Package sandboxtest ties the sandbox to Ginkgo.
+package sandboxtest
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+)
+
+// Run runs a suite, with enough patience for a busy machine.
+func Run(t *testing.T, name string) {
+	RegisterFailHandler(Fail)
+	SetDefaultEventuallyTimeout(2 * time.Minute)
+	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
+	RunSpecs(t, name)
+}
+
+// New returns a sandbox that is closed after the current spec, container or suite.
+func New() *sandbox.Sandbox {
+	GinkgoHelper()
+	sb := Must(sandbox.New(GinkgoWriter))
+	DeferCleanup(sb.Close)
+	return sb
+}
+
+// LogFailures adds the processes' logs to the report of every spec that fails. Call it at the top level of a suite.
+func LogFailures(sb **sandbox.Sandbox) bool {
+	return JustAfterEach(func() {
+		if CurrentSpecReport().Failed() && *sb != nil {
+			GinkgoWriter.Println((*sb).Logs())
+		}
+	})
+}
+
+// Must returns the value, and fails the spec on an error.
+func Must[T any](value T, err error) T {
+	GinkgoHelper()
+	Expect(err).NotTo(HaveOccurred())
+	return value
+}
+
+// Getter returns a function that reads an object, for Must and Eventually.
+func Getter[T any, P interface {
+	*T
+	client.Object
+}](c client.Reader, namespace, name string) func() (P, error) {
+	return func() (P, error) {
+		object := P(new(T))
+		if err := c.Get(context.Background(), client.ObjectKey{Namespace: namespace, Name: name}, object); err != nil {
+			return nil, err
+		}
+		return object, nil
+	}
+}
+
+// Get reads an object that must exist.
+func Get[T any, P interface {
+	*T
+	client.Object
+}](c client.Reader, namespace, name string) P {
+	GinkgoHelper()
+	return Must(Getter[T, P](c, namespace, name)())
+}
+
+// Exists returns a function that says whether an object exists, for Eventually.
+func Exists[T any, P interface {
+	*T
+	client.Object
+}](c client.Reader, namespace, name string) func() (bool, error) {
+	return func() (bool, error) {
+		_, err := Getter[T, P](c, namespace, name)()
+		return err == nil, client.IgnoreNotFound(err)
+	}
+}
