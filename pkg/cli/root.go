@@ -60,6 +60,7 @@ ccmctl exits 0 on success, 1 on a refusal or a finding, and 2 on wrong usage.`,
 	root.AddCommand(
 		newImagesCommand(),
 		newRenderCommand(),
+		newDiffCommand(),
 		newVersionCommand(),
 	)
 	return root

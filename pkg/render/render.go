@@ -31,6 +31,11 @@ const (
 	ShootWindows      = "extension-azure-cloud-provider-windows"
 )
 
+// SharedNames lists the ManagedResources that another owner of the ControlPlane may have written.
+func SharedNames() []string {
+	return []string{SeedConfiguration, Seed, Shoot, ShootCRDs, StorageClasses}
+}
+
 // ServerCertificate is the name of the cloud-controller-manager's certificate in Gardener's secrets manager.
 const ServerCertificate = ccm.Name + "-server"
 

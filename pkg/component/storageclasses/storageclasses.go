@@ -20,7 +20,6 @@ const (
 )
 
 // Values says which of the classes named "default" are marked as the cluster's default.
-// An unmarked class has no annotation at all, so that the shoot's owner may set it to either value.
 type Values struct {
 	DefaultStorageClass, DefaultSnapshotClass bool
 }

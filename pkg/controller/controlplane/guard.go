@@ -11,9 +11,6 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// sharedResources are the ManagedResources that another owner of the ControlPlane may have written.
-var sharedResources = []string{render.SeedConfiguration, render.Seed, render.Shoot, render.ShootCRDs, render.StorageClasses}
-
 // guard refuses a plan that would lose or break what another controller deployed.
 func (o *operation) guard(ctx context.Context, p *plan.Plan) error {
 	var (
@@ -21,7 +18,7 @@ func (o *operation) guard(ctx context.Context, p *plan.Plan) error {
 		displaced []string
 		problems  refusal.Problems
 	)
-	for _, name := range sharedResources {
+	for _, name := range render.SharedNames() {
 		resource, err := o.namespace.Resource(ctx, name)
 		if err != nil {
 			return err

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/diff"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
+)
+
+func (r diffResult) writeText(w io.Writer, withFields bool) error {
+	for _, shoot := range r.Shoots {
+		lines := []string{shoot.Namespace + ": " + summarize(shoot)}
+		for _, refusal := range shoot.Refusals {
+			lines = append(lines, "  refused: "+refusal)
+		}
+		for i, change := range shoot.Changes {
+			if i == 0 || shoot.Changes[i-1].ManagedResource != change.ManagedResource {
+				lines = append(lines, "  "+change.ManagedResource)
+			}
+			lines = append(lines, describeChange(change, withFields)...)
+		}
+		if err := writeLines(w, lines...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func summarize(shoot diff.Shoot) string {
+	counts := map[diff.Action]int{}
+	var restarted, downgraded int
+	for _, change := range shoot.Changes {
+		counts[change.Action]++
+		if change.Restarted {
+			restarted++
+		}
+		downgraded += len(change.Downgrades)
+	}
+
+	var parts []string
+	if len(shoot.Refusals) > 0 {
+		parts = append(parts, "REFUSED")
+	}
+	if shoot.Takeover {
+		parts = append(parts, "takeover")
+	}
+	if len(shoot.Changes) > 0 {
+		parts = append(parts, fmt.Sprintf("%d created, %d changed, %d restarted, %d downgraded, %d deleted",
+			counts[diff.Created], counts[diff.Changed], restarted, downgraded, counts[diff.Deleted]))
+	}
+	return cmp.Or(strings.Join(parts, "; "), "no change")
+}
+
+func describeChange(change diff.Change, withFields bool) []string {
+	line := fmt.Sprintf("    %-8s  %s", change.Action, guard.ID{Kind: change.Kind, Namespace: change.Namespace, Name: change.Name})
+	switch {
+	case change.Restarted:
+		line += ", restarted"
+	case change.Replaces != "":
+		line += ", in place of " + change.Replaces
+	case change.Action == diff.Released:
+		line += ", stays in the cluster"
+	}
+
+	lines := []string{line}
+	for _, downgrade := range change.Downgrades {
+		lines = append(lines, fmt.Sprintf("      downgraded %s: %s -> %s", downgrade.Container, downgrade.From, downgrade.To))
+	}
+	if withFields {
+		for _, field := range change.Fields {
+			lines = append(lines, fmt.Sprintf("      %s: %s -> %s", field.Path, oneLine(field.From), oneLine(field.To)))
+		}
+	}
+	return lines
+}
+
+func oneLine(value string) string {
+	return cmp.Or(strings.Join(strings.Fields(value), " "), "(none)")
+}
