@@ -55,7 +55,10 @@ func ReadCredentials(secret *corev1.Secret) (Credentials, error) {
 	} else {
 		credentials.ClientSecret = read("clientSecret", trimLineEnd)
 	}
-	return credentials, problems.Err()
+	if len(problems) > 0 {
+		return Credentials{}, problems
+	}
+	return credentials, nil
 }
 
 // trimLineEnd removes what `echo` appends, and nothing that could be part of a secret.

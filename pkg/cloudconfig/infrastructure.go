@@ -93,7 +93,10 @@ func ReadInfrastructure(region string, status azurev1alpha1.InfrastructureStatus
 		problems.Add(refusal.Infrastructure, prefix+"networks.outboundAccessType",
 			"%q needs a cloud config that this extension cannot write. Use LoadBalancer or NATGateway.", outbound)
 	}
-	return infrastructure, problems.Err()
+	if len(problems) > 0 {
+		return Infrastructure{}, problems
+	}
+	return infrastructure, nil
 }
 
 func isForNodes(resource azurev1alpha1.Resource) bool {

@@ -4,6 +4,7 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -52,35 +52,36 @@ func loadConfig(path string) (config configv1alpha1.ControllerConfiguration, err
 	if err := file.DecodeStrict(&config); err != nil {
 		return config, err
 	}
-	if err := validateConfig(config); err != nil {
-		return config, fmt.Errorf("%s: %w", path, err)
-	}
-	return config, nil
+	return config, validateConfig(config, file)
 }
 
 // executablePattern allows only what is safe on a command line that may pass through cmd.exe.
 var executablePattern = regexp.MustCompile(`^(\w[\w.-]*[/\\])*\w[\w.-]*\.exe$`)
 
-func validateConfig(config configv1alpha1.ControllerConfiguration) error {
-	var problems refusal.Problems
+func validateConfig(config configv1alpha1.ControllerConfiguration, file document.Document) error {
+	var problems []error
+	refuse := func(key, rest, format string, args ...any) {
+		problems = append(problems, fmt.Errorf("%s: %s%s: %s", file.PositionOf(key), key, rest, fmt.Sprintf(format, args...)))
+	}
+
 	if config.OutOfTreeSince != "" {
 		if since, err := release.ParseKubernetes(config.OutOfTreeSince); err != nil || since.Patch != 0 || since.Minor < release.Oldest {
-			problems.Add(refusal.Settings, "outOfTreeSince", "%q is not a Kubernetes minor from %s on. Write one such as \"%[2]s\".", config.OutOfTreeSince, release.Oldest)
+			refuse("outOfTreeSince", "", "%q is not a Kubernetes minor from %s on. Write one such as \"%[2]s\".", config.OutOfTreeSince, release.Oldest)
 		}
 	}
 	for i, tag := range config.PinnableVersions {
 		if !isPin(tag) {
-			problems.Add(refusal.Settings, fmt.Sprintf("pinnableVersions[%d]", i), "%q is not the tag of a release. Write one such as v1.34.13.", tag)
+			refuse("pinnableVersions", fmt.Sprintf("[%d]", i), "%q is not the tag of a release. Write one such as v1.34.13.", tag)
 		}
 	}
 	if executable := config.Windows.Executable; executable != "" && !executablePattern.MatchString(executable) {
-		problems.Add(refusal.Settings, "windows.executable",
+		refuse("windows", ".executable",
 			"%q is not a relative path to an .exe, made of letters, digits and \"._-\". Write one such as Windows/System32/cloud-node-manager.exe.", executable)
 	}
 	if config.ClientConnection.QPS < 0 || config.ClientConnection.Burst < 0 {
-		problems.Add(refusal.Settings, "clientConnection", "qps and burst must be positive. Leave them out for the defaults.")
+		refuse("clientConnection", "", "qps and burst must be positive. Leave them out for the defaults.")
 	}
-	return problems.Err()
+	return errors.Join(problems...)
 }
 
 // pinPattern is stricter than a semantic version, because the text becomes an image tag as it is.

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/ptr"
@@ -53,16 +55,22 @@ func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 	}
 	s := &settings{path: fmt.Sprintf("spec.extensions[%d].providerConfig", index)}
 
-	var config *shootv1alpha1.ShootConfig
-	strictErrors, err := strictjson.UnmarshalStrict(entry.ProviderConfig.Raw, &config)
-	if err != nil {
-		s.refuseValue(err)
+	// The windows block is decoded apart, or a wrong value in it would hide the mistakes around it.
+	var config *struct {
+		shootv1alpha1.ShootConfig
+		CloudNodeManager struct {
+			shootv1alpha1.CloudNodeManager
+			Windows json.RawMessage `json:"windows"`
+		} `json:"cloudNodeManager"`
 	}
-	for _, strictError := range strictErrors {
-		s.refuseKey(strictError)
-	}
+	s.decode("", entry.ProviderConfig.Raw, &config)
 	if config == nil {
 		return s
+	}
+	s.ccm = ptr.Deref(config.CloudControllerManager, s.ccm)
+	s.cnm = config.CloudNodeManager.CloudNodeManager
+	if windows := config.CloudNodeManager.Windows; windows != nil {
+		s.decode(fieldWindows+".", windows, &s.cnm.Windows)
 	}
 
 	if config.APIVersion != shootv1alpha1.APIVersion {
@@ -71,11 +79,19 @@ func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 	if config.Kind != shootv1alpha1.KindShootConfig {
 		s.refuse("kind", "%q is not known. Write %s.", config.Kind, shootv1alpha1.KindShootConfig)
 	}
-	s.ccm = ptr.Deref(config.CloudControllerManager, s.ccm)
-	s.cnm = ptr.Deref(config.CloudNodeManager, s.cnm)
 	s.checkVerbosity(fieldCCM, s.ccm.Verbosity)
 	s.checkVerbosity(fieldCNM, s.cnm.Verbosity)
 	return s
+}
+
+func (s *settings) decode(prefix string, data []byte, into any) {
+	strictErrors, err := strictjson.UnmarshalStrict(data, into)
+	if err != nil {
+		s.refuseValue(prefix, err)
+	}
+	for _, strictError := range strictErrors {
+		s.refuseKey(prefix, strictError)
+	}
 }
 
 func (s *settings) field(name string) string {
@@ -91,10 +107,10 @@ func (s *settings) refuse(field, format string, args ...any) {
 	}
 }
 
-func (s *settings) refuseValue(err error) {
+func (s *settings) refuseValue(prefix string, err error) {
 	wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
-		s.refuse("", "is not valid JSON: %v.", err)
+		s.refuse(prefix, "is not valid JSON: %v.", err)
 		return
 	}
 	want := map[reflect.Kind]string{
@@ -104,7 +120,9 @@ func (s *settings) refuseValue(err error) {
 		reflect.String: "a string",
 		reflect.Struct: "a block of settings",
 	}
-	s.refuse(wrongType.Field, "has the wrong type (%s). Write %s.", wrongType.Value, want[wrongType.Type.Kind()])
+	// The decoder's path also names embedded types, which unlike keys start with a capital.
+	keys := slices.DeleteFunc(strings.Split(wrongType.Field, "."), func(key string) bool { return key != "" && unicode.IsUpper(rune(key[0])) })
+	s.refuse(prefix+strings.Join(keys, "."), "has the wrong type (%s). Write %s.", wrongType.Value, want[wrongType.Type.Kind()])
 }
 
 // knownKeys lists the keys of each block, for the remedy.
@@ -115,8 +133,8 @@ var knownKeys = map[string][]string{
 	fieldWindows: {"mode", "nodes"},
 }
 
-func (s *settings) refuseKey(err error) {
-	field := err.(strictjson.FieldError).FieldPath() //nolint:errorlint // UnmarshalStrict returns these unwrapped.
+func (s *settings) refuseKey(prefix string, err error) {
+	field := prefix + err.(strictjson.FieldError).FieldPath() //nolint:errorlint // UnmarshalStrict returns these unwrapped.
 	if strings.HasPrefix(err.Error(), "duplicate") {
 		s.refuse(field, "is set twice. Remove one.")
 		return

@@ -1,0 +1,44 @@
+package plan_test
+
+import (
+	"os"
+	"path/filepath"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+var _ = Describe("LoadOperator", func() {
+	const header = "apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1\nkind: ControllerConfiguration\n"
+
+	load := func(content string) (plan.Operator, error) {
+		path := filepath.Join(GinkgoT().TempDir(), "config.yaml")
+		Expect(os.WriteFile(path, []byte(content), 0o600)).To(Succeed())
+		return plan.LoadOperator(path, "")
+	}
+
+	It("reads every field, and an unquoted 1.30 as 1.30", func() {
+		Expect(load(header + "outOfTreeSince: 1.30\npinnableVersions: [v1.34.11]\nwindows: {executable: 'Windows\\System32\\cnm.exe'}\nclientConnection: {qps: 20, burst: 30}\n")).To(And(
+			HaveField("Config.OutOfTreeSince", "1.30"),
+			HaveField("Config.PinnableVersions", []string{"v1.34.11"}),
+			HaveField("Config.Windows.Executable", `Windows\System32\cnm.exe`),
+			HaveField("Config.ClientConnection.Burst", int32(30)),
+		))
+	})
+
+	DescribeTable("refuses",
+		func(content, message string) {
+			Expect(load(content)).Error().To(MatchError(MatchRegexp(message)))
+		},
+		Entry("an empty file", "# nothing\n", "config.yaml: holds 0 documents"),
+		Entry("another kind", "apiVersion: v1\nkind: Pod\n", "config.yaml:1: apiVersion and kind must be"),
+		Entry("an unknown key", header+"pinableVersions: []\n", "config.yaml:3: pinableVersions.*pinnableVersions"),
+		Entry("a minor that is none", header+"outOfTreeSince: '1.3'\n", `config.yaml:3: outOfTreeSince: "1.3" is not a Kubernetes minor`),
+		Entry("a pin that is no tag", header+"pinnableVersions: [v1.34.1, 1.34]\n", `config.yaml:3: pinnableVersions\[1\]: "1.34" is not the tag`),
+		Entry("an executable that a shell would split", header+"windows: {executable: 'a & b.exe'}\n", "windows.executable: "),
+		Entry("an executable outside the image", header+"windows: {executable: ../cmd.exe}\n", "windows.executable: "),
+		Entry("a negative rate", header+"clientConnection: {qps: -1}\n", "clientConnection: qps and burst must be positive"),
+	)
+})

@@ -1,0 +1,103 @@
+package plan_test
+
+import (
+	"bytes"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/inputs"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+var _ = Describe("For", func() {
+	const annotation = "azure.provider.extensions.gardener.cloud/"
+	var input plan.Input
+
+	raw := func(json string) *runtime.RawExtension { return &runtime.RawExtension{Raw: []byte(json)} }
+	editStatus := func(old, replacement string) {
+		status := input.ControlPlane.Spec.InfrastructureProviderStatus
+		status.Raw = bytes.Replace(status.Raw, []byte(old), []byte(replacement), 1)
+	}
+	planned := func() *plan.Plan {
+		GinkgoHelper()
+		p, err := plan.For(operator, input)
+		Expect(err).NotTo(HaveOccurred())
+		return p
+	}
+
+	BeforeEach(func() {
+		var err error
+		input, err = inputs.FromShoot(newShoot("1.33.4", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`))
+		Expect(err).NotTo(HaveOccurred())
+	})
+
+	It("carries the grace period and the pools' maxima into the cloud config", func() {
+		input.Shoot.Spec.Provider.Workers = []gardencorev1beta1.Worker{{Maximum: 100}, {Maximum: 20}}
+		Expect(planned().Cloud).To(And(HaveField("NodeNotFoundGraceSeconds", 300), HaveField("ReadQPS", 120), HaveField("WriteBucket", 120)))
+	})
+
+	It("accepts fields that provider-azure has added since", func() {
+		editStatus("{", `{"future": {"field": 1},`)
+		input.ControlPlane.Spec.ProviderConfig = raw(`{"future": true, "cloudControllerManager": {"featureGates": {"Gate": true}}}`)
+		Expect(planned().FeatureGates).To(Equal(map[string]bool{"Gate": true}))
+	})
+
+	It("routes to every pod network, unless an overlay carries the traffic", func() {
+		input.Shoot.Spec.Networking.Pods = new("100.96.0.0/11")
+		input.Shoot.Status.Networking = &gardencorev1beta1.NetworkingStatus{Pods: []string{"100.96.0.0/11", "2001:db8::/56"}}
+		Expect(planned()).To(And(HaveField("CloudRoutes", true), HaveField("PodNetworks", []string{"100.96.0.0/11", "2001:db8::/56"})))
+
+		input.Shoot.Spec.Networking.ProviderConfig = raw(`{"overlay": {"enabled": true}}`)
+		Expect(planned().CloudRoutes).To(BeFalse())
+	})
+
+	It("opens egress only where traffic leaves through the load balancer, and the owner has not opted out", func() {
+		Expect(planned().Egress).To(BeTrue())
+
+		input.Shoot.Annotations = map[string]string{annotation + "skip-allow-egress": "true"}
+		Expect(planned().Egress).To(BeFalse())
+
+		input.Shoot.Annotations = nil
+		editStatus(`"networks":{`, `"networks":{"outboundAccessType":"NATGateway",`)
+		Expect(planned().Egress).To(BeFalse())
+	})
+
+	It("keeps the effect of provider-azure's storage settings", func() {
+		input.ControlPlane.Spec.ProviderConfig = raw(`{"storage": {"managedDefaultStorageClass": false}}`)
+		input.Shoot.Annotations = map[string]string{annotation + "volume-attach-limit": "12", annotation + "enable-volume-attributes-class": "true"}
+		Expect(planned().Storage).To(Equal(&plan.Storage{DefaultSnapshotClass: true, VolumeAttributesClass: true, VolumeAttachLimit: new(int64(12))}))
+
+		input.Shoot.Spec.Kubernetes.Version = "1.34.3"
+		Expect(planned().Storage.VolumeAttributesClass).To(BeFalse())
+	})
+
+	DescribeTable("refuses",
+		func(spoil func(), message string) {
+			spoil()
+			Expect(plan.For(operator, input)).Error().To(MatchError(ContainSubstring(message)))
+		},
+		Entry("a feature gate that would add to the command line", func() {
+			input.ControlPlane.Spec.ProviderConfig = raw(`{"cloudControllerManager": {"featureGates": {"A=true,$(B)": true}}}`)
+		}, `featureGates: "A=true,$(B)" is not the name of a feature gate`),
+		Entry("an annotation that would", func() { input.Shoot.Annotations = map[string]string{annotation + "volume-attach-limit": "1 --v=9"} },
+			`volume-attach-limit]: "1 --v=9" is not a whole number`),
+		Entry("a pod network that is none", func() { input.Shoot.Spec.Networking.Pods = new("pods") }, `spec.networking.pods: "pods" is not a network`),
+		Entry("routes with no pod network", func() { input.Shoot.Spec.Networking = nil }, "spec.networking.pods: is missing"),
+		Entry("no infrastructure status", func() { input.ControlPlane.Spec.InfrastructureProviderStatus = nil }, "resourceGroup.name: is missing"),
+		Entry("an infrastructure status of another shape", func() { editStatus("{", `{"zoned": "yes",`) }, "infrastructureProviderStatus: cannot be read"),
+	)
+
+	It("lists every problem at once", func() {
+		input.Shoot.Spec.Kubernetes.Version = "1.99.0"
+		delete(input.Credentials.Data, "clientID")
+		input.ControlPlane.Spec.Region = ""
+
+		_, err := plan.For(operator, input)
+		Expect(refusal.Of(err)).To(HaveExactElements(
+			HaveField("Reason", refusal.Image), HaveField("Reason", refusal.Credentials), HaveField("Reason", refusal.Infrastructure)))
+	})
+})

@@ -1,0 +1,164 @@
+package plan_test
+
+import (
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+const (
+	ccm     = "cloud-controller-manager"
+	linux   = "cloud-node-manager"
+	windows = "cloud-node-manager-windows"
+)
+
+var operator plan.Operator
+
+var _ = BeforeEach(func() {
+	operator = plan.Operator{Images: images.BuiltIn()}
+})
+
+// newShoot returns a Shoot whose second extension is ours, with these fields, unless there are none.
+func newShoot(version, fields string) *gardencorev1beta1.Shoot {
+	shoot := &gardencorev1beta1.Shoot{}
+	shoot.Spec.Kubernetes.Version = version
+	if fields != "" {
+		config := `{"apiVersion": "azure-cloud-provider.extensions.gardener.cloud/v1alpha1", "kind": "ShootConfig", ` + fields + `}`
+		shoot.Spec.Extensions = []gardencorev1beta1.Extension{
+			{Type: "other"},
+			{Type: "azure-cloud-provider", ProviderConfig: &runtime.RawExtension{Raw: []byte(config)}},
+		}
+	}
+	return shoot
+}
+
+func selected(shoot *gardencorev1beta1.Shoot) *plan.Selection {
+	GinkgoHelper()
+	selection, err := plan.Select(operator, shoot)
+	Expect(err).NotTo(HaveOccurred())
+	return selection
+}
+
+var _ = Describe("Select", func() {
+	DescribeTable("chooses the release of the shoot's minor",
+		func(version, tag string, imageCount int) {
+			selection := selected(newShoot(version, ""))
+			Expect(selection.Images[ccm].Tag).To(Equal(tag))
+			Expect(selection.Images[linux].Tag).To(Equal(tag))
+			Expect(selection.Images).To(HaveLen(imageCount))
+			Expect(selection.Warnings).To(BeEmpty())
+		},
+		Entry(nil, "1.21.14", "v1.0.5", 2),
+		Entry(nil, "1.22.0", "v1.1.1", 2),
+		Entry(nil, "1.31.9", "v1.31.12", 2),
+		Entry(nil, "1.32.0", "v1.32.18", 11),
+		Entry(nil, "v1.34.3", "v1.34.13", 11),
+		Entry(nil, "1.34.0-rc.1", "v1.34.13", 11),
+	)
+
+	It("warns when a shoot runs the release of the minor before", func() {
+		Expect(selected(newShoot("1.38.0", "")).Warnings).To(ContainElement(ContainSubstring("v1.37.0")))
+	})
+
+	It("keeps the in-tree fork, with no node manager, below outOfTreeSince", func() {
+		operator.Config.OutOfTreeSince = "1.23"
+
+		old := selected(newShoot("1.22.9", ""))
+		Expect(old.InTree).To(BeTrue())
+		Expect(old.Images).To(ConsistOf(HaveField("Image", "eu.gcr.io/gardener-project/kubernetes/cloud-provider-azure:v1.22.17")))
+		Expect(selected(newShoot("1.23.0", "")).InTree).To(BeFalse())
+
+		Expect(plan.Select(operator, newShoot("1.22.9", `"cloudNodeManager": {"verbosity": 3}`))).Error().To(MatchError(ContainSubstring("have no cloud-node-manager")))
+		Expect(selected(newShoot("1.22.9", `"cloudNodeManager": {"windows": {"mode": "HostProcess"}}`)).WindowsRefusal).To(MatchError(ContainSubstring("have no cloud-node-manager")))
+	})
+
+	It("passes over a disabled entry", func() {
+		shoot := newShoot("1.34.3", `"nonsense": 1`)
+		shoot.Spec.Extensions[1].Disabled = new(true)
+		Expect(selected(shoot).Windows).To(BeNil())
+	})
+
+	DescribeTable("refuses",
+		func(version, fields, message string) {
+			Expect(plan.Select(operator, newShoot(version, fields))).Error().To(MatchError(ContainSubstring(message)))
+		},
+		Entry("a version that is too old", "1.20.15", "", "spec.kubernetes.version: "),
+		Entry("a version that is too new", "1.39.0", "", "spec.kubernetes.version: "),
+		Entry("a version that is none", "latest", "", `spec.kubernetes.version: "latest" is not a Kubernetes version`),
+		Entry("a misspelt field", "1.34.3", `"cloudControlerManager": {}`,
+			`spec.extensions[1].providerConfig.cloudControlerManager: unknown field. Did you mean "cloudControllerManager"?`),
+		Entry("a field in the wrong case", "1.34.3", `"cloudNodeManager": {"Verbosity": 1}`, `cloudNodeManager.Verbosity: unknown field. Did you mean "verbosity"?`),
+		Entry("an image", "1.34.3", `"cloudControllerManager": {"image": "evil"}`,
+			"cloudControllerManager.image: unknown field. Remove it; the fields here are version, verbosity, nodeNotFoundGracePeriod."),
+		Entry("an image as the pin", "1.34.3", `"cloudControllerManager": {"version": "evil.example.com/ccm:v1.34.1"}`, "is not the tag of a release"),
+		Entry("a field that is set twice", "1.34.3", `"cloudNodeManager": {"verbosity": 1, "verbosity": 2}`, "cloudNodeManager.verbosity: is set twice"),
+		Entry("a value of the wrong type", "1.34.3", `"cloudNodeManager": {"verbosity": "high"}`,
+			"providerConfig.cloudNodeManager.verbosity: has the wrong type (string). Write a whole number."),
+		Entry("a wrong field behind a wrong Windows value", "1.34.3", `"cloudNodeManager": {"windows": {"mode": 1}, "verbosty": 1}`, "verbosty: unknown field"),
+		Entry("a verbosity out of range", "1.34.3", `"cloudControllerManager": {"verbosity": 11}`, "cloudControllerManager.verbosity: 11 is out of range"),
+		Entry("a period without a unit", "1.34.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5"}`, `"5" is not a duration of whole seconds`),
+		Entry("a period that the release lacks", "1.32.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`, "cloud-controller-manager v1.32.18 has no such setting"),
+		Entry("labels that the release lacks", "1.25.3", `"cloudNodeManager": {"betaTopologyLabels": true}`, "betaTopologyLabels needs Kubernetes 1.26 or later"),
+	)
+
+	It("refuses another apiVersion or kind", func() {
+		shoot := newShoot("1.34.3", `"cloudNodeManager": {}`)
+		shoot.Spec.Extensions[1].ProviderConfig.Raw = []byte(`{"apiVersion": "v2", "kind": "Config"}`)
+		Expect(plan.Select(operator, shoot)).Error().To(MatchError(And(ContainSubstring(`apiVersion: "v2"`), ContainSubstring(`kind: "Config"`))))
+	})
+
+	Describe("a pin", func() {
+		const pin = `"cloudControllerManager": {"version": "v1.34.11"}`
+
+		BeforeEach(func() { operator.Config.PinnableVersions = []string{"v1.34.11"} })
+
+		It("moves the cloud-controller-manager alone", func() {
+			selection := selected(newShoot("1.34.3", pin))
+			Expect(selection.Images[ccm].Image).To(Equal("mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.34.11"))
+			Expect(selection.Images[linux].Tag).To(Equal("v1.34.13"))
+			Expect(selection.LapsedPin).To(Succeed())
+		})
+
+		It("lapses when the shoot leaves its minor", func() {
+			selection := selected(newShoot("1.35.0", pin))
+			Expect(selection.Images[ccm].Tag).To(Equal("v1.35.8"))
+			Expect(selection.Warnings).To(ConsistOf(ContainSubstring("it is for Kubernetes 1.34, not 1.35")))
+		})
+
+		It("lapses when the operator withdraws it", func() {
+			operator.Config.PinnableVersions = nil
+			selection := selected(newShoot("1.34.3", pin))
+			Expect(selection.Images[ccm].Tag).To(Equal("v1.34.13"))
+			Expect(selection.LapsedPin).To(MatchError(ContainSubstring("not among the operator's pinnableVersions")))
+		})
+
+		It("decides which settings there are", func() {
+			Expect(plan.Select(operator, newShoot("1.34.3", `"cloudControllerManager": {"version": "v1.34.11", "nodeNotFoundGracePeriod": "5m"}`))).
+				Error().To(MatchError(ContainSubstring("v1.34.11 has no such setting")))
+		})
+	})
+
+	Describe("in add-on mode", func() {
+		BeforeEach(func() { operator.AddOn = true })
+
+		It("chooses the Windows image alone", func() {
+			Expect(selected(newShoot("1.34.3", `"cloudNodeManager": {"verbosity": 4, "windows": {"mode": "Service"}}`)).Images).To(And(HaveLen(1), HaveKey(windows)))
+		})
+
+		It("needs no image for a shoot without Windows", func() {
+			Expect(selected(newShoot("1.99.0", `"cloudNodeManager": {}`)).Images).To(BeEmpty())
+		})
+
+		DescribeTable("refuses what it could not put into effect",
+			func(fields string) {
+				Expect(plan.Select(operator, newShoot("1.34.3", fields))).Error().To(MatchError(ContainSubstring("needs owner mode")))
+			},
+			Entry(nil, `"cloudControllerManager": {"verbosity": 4}`),
+			Entry(nil, `"cloudNodeManager": {"betaTopologyLabels": true}`),
+		)
+	})
+})

@@ -1,0 +1,560 @@
+--- # extension-controlplane-configuration-seed
+apiVersion: v1
+data:
+  cloudprovider.conf: ewogICJ0ZW5hbnRJZCI6ICJQTEFDRUhPTERFUiIsCiAgInN1YnNjcmlwdGlvbklkIjogIlBMQUNFSE9MREVSIiwKICAiYWFkQ2xpZW50SWQiOiAiUExBQ0VIT0xERVIiLAogICJhYWRDbGllbnRTZWNyZXQiOiAiUExBQ0VIT0xERVIiLAogICJjbG91ZCI6ICJBWlVSRVBVQkxJQ0NMT1VEIiwKICAibG9jYXRpb24iOiAid2VzdGV1cm9wZSIsCiAgInJlc291cmNlR3JvdXAiOiAiUExBQ0VIT0xERVIiLAogICJyb3V0ZVRhYmxlTmFtZSI6ICJQTEFDRUhPTERFUiIsCiAgInNlY3VyaXR5R3JvdXBOYW1lIjogIlBMQUNFSE9MREVSIiwKICAic3VibmV0TmFtZSI6ICJQTEFDRUhPTERFUiIsCiAgInZuZXROYW1lIjogIlBMQUNFSE9MREVSIiwKICAibG9hZEJhbGFuY2VyU2t1IjogInN0YW5kYXJkIiwKICAidm1UeXBlIjogInZtc3MiLAogICJjbG91ZFByb3ZpZGVyQmFja29mZiI6IHRydWUsCiAgImNsb3VkUHJvdmlkZXJCYWNrb2ZmUmV0cmllcyI6IDYsCiAgImNsb3VkUHJvdmlkZXJCYWNrb2ZmRXhwb25lbnQiOiAxLjUsCiAgImNsb3VkUHJvdmlkZXJCYWNrb2ZmRHVyYXRpb24iOiA1LAogICJjbG91ZFByb3ZpZGVyQmFja29mZkppdHRlciI6IDEsCiAgImNsb3VkUHJvdmlkZXJSYXRlTGltaXQiOiB0cnVlLAogICJjbG91ZFByb3ZpZGVyUmF0ZUxpbWl0UVBTIjogMTAsCiAgImNsb3VkUHJvdmlkZXJSYXRlTGltaXRCdWNrZXQiOiAxMDAsCiAgImNsb3VkUHJvdmlkZXJSYXRlTGltaXRRUFNXcml0ZSI6IDEwLAogICJjbG91ZFByb3ZpZGVyUmF0ZUxpbWl0QnVja2V0V3JpdGUiOiAxMDAKfQo=
+immutable: true
+kind: Secret
+metadata:
+  labels:
+    resources.gardener.cloud/garbage-collectable-reference: "true"
+  name: cloud-provider-config-184d730c
+  namespace: shoot--team--dev
+type: Opaque
+--- # extension-controlplane-seed
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  annotations:
+    reference.resources.gardener.cloud/secret-03d66dd0: certificate
+    reference.resources.gardener.cloud/secret-867d23cd: generic-token-kubeconfig
+    reference.resources.gardener.cloud/secret-01870fcc: shoot-access-cloud-controller-manager
+    reference.resources.gardener.cloud/secret-b2326160: cloud-provider-config-184d730c
+  labels:
+    app: kubernetes
+    high-availability-config.resources.gardener.cloud/type: controller
+    role: cloud-controller-manager
+  name: cloud-controller-manager
+  namespace: shoot--team--dev
+spec:
+  replicas: 1
+  revisionHistoryLimit: 2
+  selector:
+    matchLabels:
+      app: kubernetes
+      role: cloud-controller-manager
+  strategy: {}
+  template:
+    metadata:
+      annotations:
+        reference.resources.gardener.cloud/secret-03d66dd0: certificate
+        reference.resources.gardener.cloud/secret-867d23cd: generic-token-kubeconfig
+        reference.resources.gardener.cloud/secret-01870fcc: shoot-access-cloud-controller-manager
+        reference.resources.gardener.cloud/secret-b2326160: cloud-provider-config-184d730c
+      labels:
+        app: kubernetes
+        gardener.cloud/role: controlplane
+        maintenance.gardener.cloud/restart: "true"
+        networking.gardener.cloud/to-dns: allowed
+        networking.gardener.cloud/to-public-networks: allowed
+        networking.resources.gardener.cloud/to-kube-apiserver-tcp-443: allowed
+        role: cloud-controller-manager
+    spec:
+      automountServiceAccountToken: false
+      containers:
+      - command:
+        - /azure-cloud-controller-manager
+        - --allocate-node-cidrs=true
+        - --port=0
+        - --cloud-provider=azure
+        - --cloud-config=/etc/kubernetes/cloudprovider/cloudprovider.conf
+        - --cluster-name=shoot--team--dev
+        - --concurrent-service-syncs=1
+        - --configure-cloud-routes=true
+        - --kubeconfig=/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/kubeconfig
+        - --authentication-kubeconfig=/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/kubeconfig
+        - --authorization-kubeconfig=/var/run/secrets/gardener.cloud/shoot/generic-kubeconfig/kubeconfig
+        - --use-service-account-credentials
+        - --leader-elect=true
+        - --secure-port=10258
+        - --tls-cert-file=/var/lib/cloud-controller-manager-server/tls.crt
+        - --tls-private-key-file=/var/lib/cloud-controller-manager-server/tls.key
+        - --tls-cipher-suites=TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_AES_128_GCM_SHA256,TLS_AES_256_GCM_SHA384,TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384,TLS_CHACHA20_POLY1305_SHA256,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305
+        - --v=2
+        - --cluster-cidr=192.0.2.0/24
+        image: eu.gcr.io/gardener-project/kubernetes/cloud-provider-azure:v1.22.17
+        imagePullPolicy: IfNotPresent
+        livenessProbe:
+          failureThreshold: 2
+          httpGet:
+            path: /healthz
+            port: 10258
+            scheme: HTTPS
+          initialDelaySeconds: 15
+          periodSeconds: 10
+          timeoutSeconds: 15
+        name: azure-cloud-controller-manager
+        ports:
+        - containerPort: 10258
+          name: metrics
+          protocol: TCP
+        resources:
+          requests:
+            cpu: 10m
+            memory: 64M
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          runAsGroup: 65532
+          runAsNonRoot: true
+          runAsUser: 65532
+        volumeMounts:
+        - mountPath: /var/run/secrets/gardener.cloud/shoot/generic-kubeconfig
+          name: kubeconfig-cloud-controller-manager
+          readOnly: true
+        - mountPath: /var/lib/cloud-controller-manager-server
+          name: server-certificate
+          readOnly: true
+        - mountPath: /etc/kubernetes/cloudprovider
+          name: cloud-provider-config
+          readOnly: true
+        - mountPath: /etc/ssl
+          name: etc-ssl
+          readOnly: true
+        - mountPath: /etc/pki/tls
+          name: etc-pki-tls
+          readOnly: true
+        - mountPath: /etc/pki/ca-trust
+          name: etc-pki-ca-trust
+          readOnly: true
+        - mountPath: /usr/share/ca-certificates
+          name: usr-share-ca-certificates
+          readOnly: true
+      priorityClassName: gardener-system-300
+      volumes:
+      - name: kubeconfig-cloud-controller-manager
+        projected:
+          sources:
+          - secret:
+              items:
+              - key: kubeconfig
+                path: kubeconfig
+              name: generic-token-kubeconfig
+          - secret:
+              items:
+              - key: token
+                path: token
+              name: shoot-access-cloud-controller-manager
+      - name: server-certificate
+        secret:
+          secretName: certificate
+      - name: cloud-provider-config
+        secret:
+          secretName: cloud-provider-config-184d730c
+      - hostPath:
+          path: /etc/ssl
+          type: DirectoryOrCreate
+        name: etc-ssl
+      - hostPath:
+          path: /etc/pki/tls
+          type: DirectoryOrCreate
+        name: etc-pki-tls
+      - hostPath:
+          path: /etc/pki/ca-trust
+          type: DirectoryOrCreate
+        name: etc-pki-ca-trust
+      - hostPath:
+          path: /usr/share/ca-certificates
+          type: DirectoryOrCreate
+        name: usr-share-ca-certificates
+status: {}
+--- # extension-controlplane-seed
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app: kubernetes
+    role: cloud-controller-manager
+  name: cloud-controller-manager
+  namespace: shoot--team--dev
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app: kubernetes
+      role: cloud-controller-manager
+  unhealthyPodEvictionPolicy: AlwaysAllow
+status:
+  currentHealthy: 0
+  desiredHealthy: 0
+  disruptionsAllowed: 0
+  expectedPods: 0
+--- # extension-controlplane-seed
+apiVersion: autoscaling.k8s.io/v1
+kind: VerticalPodAutoscaler
+metadata:
+  name: cloud-controller-manager-vpa
+  namespace: shoot--team--dev
+spec:
+  resourcePolicy:
+    containerPolicies:
+    - containerName: azure-cloud-controller-manager
+      controlledResources:
+      - memory
+      controlledValues: RequestsOnly
+    - containerName: '*'
+      mode: "Off"
+  targetRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: cloud-controller-manager
+  updatePolicy:
+    updateMode: InPlaceOrRecreate
+status: {}
+--- # extension-controlplane-seed
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    networking.resources.gardener.cloud/from-all-scrape-targets-allowed-ports: '[{"port":10258,"protocol":"TCP"}]'
+  labels:
+    app: kubernetes
+    role: cloud-controller-manager
+  name: cloud-controller-manager
+  namespace: shoot--team--dev
+spec:
+  clusterIP: None
+  ports:
+  - name: metrics
+    port: 10258
+    protocol: TCP
+    targetPort: 10258
+  selector:
+    app: kubernetes
+    role: cloud-controller-manager
+  type: ClusterIP
+status:
+  loadBalancer: {}
+--- # extension-controlplane-seed
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  labels:
+    prometheus: shoot
+  name: shoot-cloud-controller-manager
+  namespace: shoot--team--dev
+spec:
+  endpoints:
+  - authorization:
+      credentials:
+        key: token
+        name: shoot-access-prometheus-shoot
+    metricRelabelings:
+    - action: keep
+      regex: ^(rest_client_requests_total|process_max_fds|process_open_fds)$
+      sourceLabels:
+      - __name__
+    port: metrics
+    relabelings:
+    - action: labelmap
+      regex: __meta_kubernetes_service_label_(.+)
+    scheme: https
+    tlsConfig:
+      ca: {}
+      cert: {}
+      insecureSkipVerify: true
+  namespaceSelector: {}
+  selector:
+    matchLabels:
+      app: kubernetes
+      role: cloud-controller-manager
+--- # extension-controlplane-seed
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  labels:
+    prometheus: shoot
+  name: shoot-cloud-controller-manager
+  namespace: shoot--team--dev
+spec:
+  groups:
+  - name: cloud-controller-manager.rules
+    rules:
+    - alert: CloudControllerManagerDown
+      annotations:
+        description: Load balancers and routes no longer follow the cluster, and Nodes
+          of deleted machines stay.
+        summary: No cloud-controller-manager is running.
+      expr: absent(up{job="cloud-controller-manager"} == 1)
+      for: 15m
+      labels:
+        service: cloud-controller-manager
+        severity: critical
+        type: seed
+        visibility: all
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: extensions.gardener.cloud:azure-cloud-provider:cloud-controller-manager
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+  - update
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: extensions.gardener.cloud:azure-cloud-provider:cloud-controller-manager
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: extensions.gardener.cloud:azure-cloud-provider:cloud-controller-manager
+subjects:
+- kind: ServiceAccount
+  name: cloud-controller-manager
+  namespace: kube-system
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: extensions.gardener.cloud:azure-cloud-provider:cloud-controller-manager
+  namespace: kube-system
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - cloud-controller-manager
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+- apiGroups:
+  - ""
+  resources:
+  - serviceaccounts
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - node-controller
+  - route-controller
+  - service-controller
+  - azure-cloud-provider
+  resources:
+  - serviceaccounts
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resourceNames:
+  - node-controller
+  - route-controller
+  - service-controller
+  - azure-cloud-provider
+  resources:
+  - serviceaccounts/token
+  verbs:
+  - create
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: extensions.gardener.cloud:azure-cloud-provider:cloud-controller-manager
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: extensions.gardener.cloud:azure-cloud-provider:cloud-controller-manager
+subjects:
+- kind: ServiceAccount
+  name: cloud-controller-manager
+  namespace: kube-system
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: extensions.gardener.cloud:azure-cloud-provider:cloud-controller-manager:auth-delegator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:auth-delegator
+subjects:
+- kind: ServiceAccount
+  name: cloud-controller-manager
+  namespace: kube-system
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: extensions.gardener.cloud:azure-cloud-provider:cloud-controller-manager:auth-reader
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: extension-apiserver-authentication-reader
+subjects:
+- kind: ServiceAccount
+  name: cloud-controller-manager
+  namespace: kube-system
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: system:azure-cloud-provider
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+  - update
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: system:azure-cloud-provider
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:azure-cloud-provider
+subjects:
+- kind: ServiceAccount
+  name: azure-cloud-provider
+  namespace: kube-system
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: system:azure-cloud-provider
+  namespace: kube-system
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - aks-managed-resource-locker
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+--- # extension-controlplane-shoot
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    resources.gardener.cloud/keep-object: "true"
+  name: system:azure-cloud-provider
+  namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: system:azure-cloud-provider
+subjects:
+- kind: ServiceAccount
+  name: azure-cloud-provider
+  namespace: kube-system
+--- # extension-controlplane-shoot
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    azure.remedy.gardener.cloud/ignore: "true"
+    gardener.cloud/description: An Azure Standard Load Balancer passes outbound TCP
+      traffic only while it has a rule for that protocol. This Service provides the
+      rule and leads to no pod.
+  labels:
+    app: gardener
+    role: allow-tcp-egress
+  name: allow-tcp-egress
+  namespace: kube-system
+spec:
+  ports:
+  - name: dummy
+    port: 1234
+    protocol: TCP
+    targetPort: 1234
+  type: LoadBalancer
+status:
+  loadBalancer: {}
+--- # extension-controlplane-shoot
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    azure.remedy.gardener.cloud/ignore: "true"
+    gardener.cloud/description: An Azure Standard Load Balancer passes outbound UDP
+      traffic only while it has a rule for that protocol. This Service provides the
+      rule and leads to no pod.
+  labels:
+    app: gardener
+    role: allow-udp-egress
+  name: allow-udp-egress
+  namespace: kube-system
+spec:
+  ports:
+  - name: dummy
+    port: 1234
+    protocol: UDP
+    targetPort: 1234
+  type: LoadBalancer
+status:
+  loadBalancer: {}
