@@ -2,6 +2,7 @@ package images
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,6 +48,9 @@ func (v vocabulary) check(d document.Document) (unknown []string, err error) {
 	}
 	return unknown, err
 }
+
+// namePattern tells the name of another extension's image from one that pasting has damaged.
+var namePattern = regexp.MustCompile(`^[\w.+/-]+$`)
 
 // suggestName also knows the images by the last part of their repositories.
 func suggestName(name string) (string, bool) {

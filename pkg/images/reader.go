@@ -154,6 +154,8 @@ func (r *reader) ownName(d document.Document) (string, error) {
 	}
 	if suggestion, ok := suggestName(item.Name); ok {
 		r.warn(checkUnknownName, d, "name", "no image is named %q, so the entry is ignored. Did you mean %q?", item.Name, suggestion)
+	} else if !namePattern.MatchString(item.Name) {
+		r.warn(checkUnknownName, d, "name", "%q cannot be the name of an image, so the entry is ignored. Correct it", item.Name)
 	}
 	return "", nil
 }

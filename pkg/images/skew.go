@@ -9,10 +9,12 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// clip sets an entry's release, and the minors of its range that the release may serve.
+// clip sets an entry's release, and the minors of its range that the image may serve.
 func (r *reader) clip(e *entry, version string) error {
 	e.minors = e.span.minors
-	if boundBySkew(e.name) && e.pinsContent() {
+	if !boundBySkew(e.name) {
+		e.minors = keep(e.minors, func(minor release.Minor) bool { return minor >= release.Storage })
+	} else if e.pinsContent() {
 		if err := r.readRelease(e, version); err != nil {
 			return err
 		}
@@ -63,8 +65,8 @@ func (r *reader) clipToRelease(e *entry, tag string) error {
 		if e.span.isOpen() {
 			check = checkOpenRange
 		}
-		r.warn(check, e.source, "targetVersion", "clipped to %s, because %s may serve only Kubernetes %s. Write %s.x in place of %q, and give other minors their own entries",
-			describeMinors(e.minors), tag, allowed, e.minors[0], e.span)
+		r.warn(check, e.source, "targetVersion", "clipped to %s, because %s may serve only Kubernetes %s. Narrow it from %s to %s.x, and give other minors their own entries",
+			describeMinors(e.minors), tag, allowed, e.span, e.minors[0])
 	}
 	return nil
 }

@@ -1,16 +1,11 @@
 package document
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -117,90 +112,4 @@ func parse(file string, data []byte, lineInFile func(int) int) ([]Document, erro
 		documents = append(documents, flattened...)
 	}
 	return documents, nil
-}
-
-// syntaxProblem says why a text cannot be parsed.
-type syntaxProblem struct {
-	line int
-	text string
-}
-
-func parseText(data []byte) ([]*yaml.Node, *syntaxProblem) {
-	text, problem := toUTF8(data)
-	if problem != nil {
-		return nil, problem
-	}
-	if roots, isJSON := parseJSON(text); isJSON {
-		return roots, nil
-	}
-
-	var roots []*yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var root yaml.Node
-		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
-			return roots, nil
-		} else if err != nil {
-			return nil, explainYAML(text, err)
-		}
-		roots = append(roots, root.Content...)
-	}
-}
-
-// explainYAML takes the line out of the parser's error, and finds it where the parser names none.
-func explainYAML(text []byte, err error) *syntaxProblem {
-	const quote = "put a value in quotes if it starts with a sign such as > or *"
-
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	if rest, found := strings.CutPrefix(message, "unknown anchor '"); found {
-		// This message alone quotes the file, and the "anchor" may be a password that starts with an asterisk.
-		anchor, _, _ := strings.Cut(rest, "'")
-		return &syntaxProblem{lineAt(text, bytes.Index(text, []byte("*"+anchor))), "an alias has no anchor; " + quote}
-	}
-	line := 1
-	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
-		_, message, _ = strings.Cut(message, ": ")
-	}
-	return &syntaxProblem{line, fmt.Sprintf("neither YAML nor JSON: %s. Indent with spaces, and %s", message, quote)}
-}
-
-// toUTF8 undoes what editors and PowerShell do to a text.
-func toUTF8(data []byte) ([]byte, *syntaxProblem) {
-	const byteOrderMark = "\uFEFF"
-
-	if order, isUTF16 := utf16Order(data); isUTF16 {
-		decoded, err := unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data)
-		if err != nil || len(data)%2 != 0 {
-			return nil, &syntaxProblem{lineAt(decoded, len(decoded)), "broken UTF-16. Save the file as UTF-8"}
-		}
-		data = decoded
-	}
-	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
-	if joint := []byte("\n" + byteOrderMark); bytes.Contains(data, joint) { // files that were joined with cat
-		data = bytes.ReplaceAll(data, joint, []byte("\n"))
-	}
-
-	for offset := 0; offset < len(data); {
-		char, size := utf8.DecodeRune(data[offset:])
-		if char == utf8.RuneError && size == 1 || char < ' ' && !strings.ContainsRune("\t\r\n", char) {
-			return nil, &syntaxProblem{lineAt(data, offset), "holds a byte that is not text. Save the file as UTF-8"}
-		}
-		offset += size
-	}
-	return data, nil
-}
-
-// utf16Order recognises UTF-16 by its byte order mark, or by the zero half of an ASCII character.
-func utf16Order(data []byte) (unicode.Endianness, bool) {
-	switch {
-	case len(data) < 2:
-		return unicode.LittleEndian, false
-	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0:
-		return unicode.BigEndian, true
-	default:
-		return unicode.LittleEndian, data[0] == 0xFF && data[1] == 0xFE || data[1] == 0
-	}
-}
-
-func lineAt(text []byte, offset int) int {
-	return 1 + bytes.Count(text[:max(offset, 0)], []byte("\n"))
 }

@@ -114,6 +114,17 @@ var _ = Describe("Read", func() {
 		Entry("deep nesting", strings.Repeat("[", 300)+strings.Repeat("]", 300), "in.yaml:1: nested deeper than the limit of 200"),
 	)
 
+	DescribeTable("names the slip behind a syntax error", func(text, remedy string) {
+		Expect(read(text)).Error().To(MatchError(ContainSubstring(remedy)))
+	},
+		Entry(nil, "```yaml\na: 1\n```", "Markdown fences"),
+		Entry(nil, "a:\u00a01\nb: 2", "no-break spaces"),
+		Entry(nil, "a:\n- b: 1\n\tc: 2", "not with tabs"),
+		Entry(nil, "{\n// note\n\"a\": 1}", "not with //"),
+		Entry(nil, "a: 1\ntargetVersion: >= 1.34", "in quotes"),
+		Entry(nil, "a: [1", "brackets"),
+	)
+
 	DescribeTable("refuses a file past the size limit", func(readFile func(string) ([]document.Document, error), mebibytes int) {
 		path := save("")
 		Expect(os.Truncate(path, int64(mebibytes)<<20+1)).To(Succeed())
