@@ -78,7 +78,7 @@ spec:
 	DescribeTable("refuses with line and path, and without the value", func(text, want string) {
 		Expect(readOne("qps: 0.5\n" + text).DecodeStrict(new(settings))).To(MatchError(want))
 	},
-		Entry(nil, "windows:\n  executible: hunter2", `in.yaml:3: windows.executible: unknown key. Did you mean "executable"?`),
+		Entry(nil, "windows:\n  executble: hunter2", `in.yaml:3: windows.executble: unknown key. Did you mean "executable"?`),
 		Entry(nil, "windows: {path: hunter2}", "in.yaml:2: windows.path: unknown key. Remove it, or use one of: executable"),
 		Entry(nil, "windows: hunter2", "in.yaml:2: windows: expected keys with values, found text"),
 		Entry(nil, "tags: hunter2", "in.yaml:2: tags: expected a list, found text"),
