@@ -1,0 +1,78 @@
+package main_test
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
+	"github.com/onsi/gomega/gexec"
+)
+
+func TestDemo(t *testing.T) {
+	RegisterFailHandler(Fail)
+	SetDefaultEventuallyTimeout(10 * time.Minute)
+	SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
+	RunSpecs(t, "Demo")
+}
+
+var _ = Describe("The demo", Ordered, func() {
+	var program, temporary string
+	start := func(args ...string) *gexec.Session {
+		GinkgoHelper()
+		temporary = GinkgoT().TempDir()
+		command := exec.Command(program, args...)
+		command.Env = append(os.Environ(), "TMPDIR="+temporary)
+		session, err := gexec.Start(command, GinkgoWriter, GinkgoWriter)
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(func() { Eventually(session.Interrupt()).Should(gexec.Exit()) })
+		return session
+	}
+	expectNothingLeft := func() {
+		GinkgoHelper()
+		Expect(os.ReadDir(temporary)).To(BeEmpty())
+		// Every child has a file of the sandbox among its arguments.
+		Expect(exec.Command("ps", "-A", "-ww", "-o", "args").Output()).NotTo(ContainSubstring(temporary))
+	}
+
+	BeforeAll(func() {
+		var err error
+		program, err = gexec.Build("../demo", "-ldflags=-s -w")
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(gexec.CleanupBuildArtifacts)
+	})
+
+	It("shows each shoot's images, prints commands that work, and cleans up on Ctrl-C", func() {
+		session := start("-keep")
+		Eventually(session).Should(gbytes.Say(`linux-1-21 +1\.21\.2.* \S+/azure-cloud-controller-manager:v1\.0\.5 +v1\.0\.5 +none\n`))
+		Eventually(session).Should(gbytes.Say(`windows-1-24 +1\.24\.3.* \S+/azure-cloud-controller-manager:v1\.24\.\d+ +v1\.24\.\d+ +v1\.24\.\S+\n`))
+		Eventually(session).Should(gbytes.Say(`windows-1-34 +1\.34\.3.* \S+/azure-cloud-controller-manager:v1\.34\.\d+ +v1\.34\.\d+ +v1\.34\.\S+\n`))
+		Eventually(session).Should(gbytes.Say(`  tail .*\n`))
+
+		_, commands, _ := strings.Cut(string(session.Out.Contents()), "To try in another terminal:")
+		shell, err := gexec.Start(exec.Command("bash", "-e", "-c", commands), GinkgoWriter, GinkgoWriter)
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(func() { shell.Kill() })
+		Eventually(shell).Should(gexec.Exit(0))
+		Expect(string(shell.Out.Contents())).To(And(
+			ContainSubstring("extension-controlplane-shoot"),
+			ContainSubstring(`"reason":`),
+			ContainSubstring("cloud-node-manager-windows "),
+			ContainSubstring("azure-cloud-controller-manager:v1.35."),
+		))
+
+		Eventually(session.Interrupt()).Should(gexec.Exit(0))
+		expectNothingLeft()
+	})
+
+	It("cleans up on Ctrl-C while servers are starting", func() {
+		session := start()
+		Eventually(session.Err).Should(gbytes.Say("starting its API server"))
+		Eventually(session.Interrupt()).Should(gexec.Exit(130))
+		expectNothingLeft()
+	})
+})
