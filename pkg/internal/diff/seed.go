@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/inputs"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
 )
@@ -65,7 +67,12 @@ func (s *Seed) contents(namespace string, names ...string) (map[string]content, 
 		if err != nil {
 			return nil, fmt.Errorf("ManagedResource %s: %w. Have its controller write it again", name, err)
 		}
-		contents[name] = content{objects: objects, ours: managed.Ours(resource)}
+		ours := managed.Ours(resource)
+		if ours {
+			// What only the status lists goes because of an earlier write, as soon as the resource manager catches up.
+			objects = slices.DeleteFunc(objects, guard.IsReference)
+		}
+		contents[name] = content{objects: objects, ours: ours}
 	}
 	return contents, nil
 }

@@ -1,0 +1,160 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
+)
+
+var _ = Describe("diff", func() {
+	const (
+		input     = "../../example/shoots/windows-1-34.yaml"
+		namespace = "shoot--demo--windows-1-34"
+	)
+
+	// deployed exports the ManagedResources that the extension leaves behind, with their Secrets.
+	deployed := func(input string, renderArgs ...string) (resources, secrets string) {
+		GinkgoHelper()
+		var rendered struct {
+			ManagedResources []struct {
+				Name    string
+				Objects []*unstructured.Unstructured
+			}
+		}
+		ccmctl(append([]string{"render", "-f", input, "-o", "json", "--show-secrets"}, renderArgs...)...).decode(&rendered)
+
+		var resourceList, secretList []any
+		for _, resource := range rendered.ManagedResources {
+			var objects []component.Object
+			for _, object := range resource.Objects {
+				objects = append(objects, object)
+			}
+			secret := managed.Secret(namespace, resource.Name, objects)
+			secret.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}
+			secretList = append(secretList, secret)
+			resourceList = append(resourceList, resourcesv1alpha1.ManagedResource{
+				TypeMeta:   metav1.TypeMeta{APIVersion: "resources.gardener.cloud/v1alpha1", Kind: "ManagedResource"},
+				ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: resource.Name, Annotations: map[string]string{managed.AnnotationSecret: secret.Name}},
+				Spec:       resourcesv1alpha1.ManagedResourceSpec{SecretRefs: []corev1.LocalObjectReference{{Name: secret.Name}}},
+			})
+		}
+		file := func(list []any) string {
+			encoded, err := json.Marshal(list)
+			Expect(err).NotTo(HaveOccurred())
+			return tempFile("export.json", string(encoded))
+		}
+		return file(resourceList), file(secretList)
+	}
+
+	// edited takes pairs of old and new text.
+	edited := func(pairs ...string) string {
+		GinkgoHelper()
+		original, err := os.ReadFile(input)
+		Expect(err).NotTo(HaveOccurred())
+		return tempFile("input.yaml", strings.NewReplacer(pairs...).Replace(string(original)))
+	}
+
+	var resources, secrets string
+
+	BeforeEach(func() { resources, secrets = deployed(input) })
+
+	diff := func(input string, args ...string) outcome {
+		return ccmctl(append([]string{"diff", "-f", input, "-f", resources, "-f", secrets}, args...)...)
+	}
+
+	It("shows no change as no change", func() {
+		Expect(diff(input)).To(Equal(outcome{Stdout: namespace + ": no change\n"}))
+		Expect(diff(input, "-o", "json").Stdout).To(MatchJSON(
+			`{"shoots": [{"namespace": "shoot--demo--windows-1-34", "takeover": false, "refusals": [], "warnings": [], "changes": []}]}`))
+	})
+
+	It("shows the restart and the downgrade that an overwrite would cause", func() {
+		image := func(tag string) string {
+			return overwriteFile("name: cloud-controller-manager, repository: mirror.example/ccm, targetVersion: 1.34.x, tag: " + tag)
+		}
+		resources, secrets = deployed(input, "--overwrite", image("v1.34.10"))
+
+		result := diff(input, "--overwrite", image("v1.34.9"), "--fields")
+
+		Expect(result.Code).To(BeZero())
+		Expect(result.lines()).To(HaveExactElements(
+			namespace+": 0 created, 1 changed, 1 restarted, 1 downgraded, 0 deleted",
+			"extension-controlplane-seed",
+			"changed Deployment "+namespace+"/cloud-controller-manager, restarted",
+			"downgraded azure-cloud-controller-manager: mirror.example/ccm:v1.34.10 -> mirror.example/ccm:v1.34.9",
+			"spec.template.spec.containers[azure-cloud-controller-manager].image: mirror.example/ccm:v1.34.10 -> mirror.example/ccm:v1.34.9",
+		))
+	})
+
+	DescribeTable("shows that credentials change, and never what they are",
+		func(format string) {
+			withSecret := func(secret string) string {
+				return edited("purpose: workload-identity-token-requestor", "purpose: none", "token: made-up-token", "clientSecret: "+secret)
+			}
+			resources, secrets = deployed(withSecret("hunter-old"))
+
+			result := diff(withSecret("hunter-new"), "--fields", "-o", format)
+
+			Expect(result.Stdout).To(And(ContainSubstring("data[cloudprovider.conf].aadClientSecret"), ContainSubstring("REDACTED")))
+			Expect(result.Stdout + result.Stderr).NotTo(ContainSubstring("hunter"))
+		},
+		Entry(nil, "text"), Entry(nil, "json"), Entry(nil, "yaml"),
+	)
+
+	It("shows that turning Windows off deletes its objects", func() {
+		result := diff(edited("- type: azure-cloud-provider", "- type: another"))
+
+		Expect(result.Code).To(BeZero())
+		Expect(result.lines()).To(ContainElement("deleted DaemonSet kube-system/cloud-node-manager-windows"))
+	})
+
+	It("compares only the Windows variant in add-on mode", func() {
+		upgraded := edited("version: 1.34.3", "version: 1.35.1")
+
+		Expect(diff(upgraded).Stdout).To(ContainSubstring("extension-controlplane-seed"))
+		Expect(diff(upgraded, "--add-on").lines()[1:]).To(HaveExactElements(
+			"extension-azure-cloud-provider-windows", "changed DaemonSet kube-system/cloud-node-manager-windows, restarted"))
+	})
+
+	DescribeTable("exits 1 where the plan would be refused",
+		func(old, replacement, message string) {
+			result := diff(edited(old, replacement))
+
+			Expect(result.Code).To(Equal(1))
+			Expect(result.Stdout).To(And(HavePrefix(namespace+": REFUSED\n  refused: "), ContainSubstring(message)))
+			Expect(result.Stderr).To(ContainSubstring("1 of 1 shoots would be refused: " + namespace))
+		},
+		Entry(nil, "outboundAccessType: LoadBalancer", "outboundAccessType: Other", "outboundAccessType"),
+		Entry(nil, "mode: HostProcess", "mode: Other", "windows.mode"),
+	)
+
+	It("does not take an incomplete export for an empty seed", func() {
+		Expect(ccmctl("diff", "-f", input, "-f", resources)).To(And(
+			HaveField("Code", 1), HaveField("Stdout", ContainSubstring("is not in the input. Export the namespace's Secrets too"))))
+
+		reconciled := edited("kind: ControlPlane\n", "kind: ControlPlane\nstatus: {lastOperation: {state: Succeeded}}\n")
+		Expect(ccmctl("diff", "-f", reconciled)).To(And(
+			HaveField("Code", 1), HaveField("Stdout", ContainSubstring("none of its ManagedResources is in the input"))))
+	})
+
+	DescribeTable("says what is wrong with the call",
+		func(code int, message string, args ...string) {
+			Expect(ccmctl(append([]string{"diff"}, args...)...)).To(And(
+				HaveField("Code", code), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring(message))))
+		},
+		Entry("no source", 2, "[kubeconfig filename] is required"),
+		Entry("two sources", 2, "none of the others can be", "-f", input, "--kubeconfig", "seed.yaml"),
+		Entry("a missing kubeconfig", 1, "--kubeconfig: stat absent.yaml", "--kubeconfig", "absent.yaml"),
+		Entry("another namespace", 1, "found no ControlPlane of type azure", "-f", input, "-n", "shoot--demo--other"),
+	)
+})
