@@ -32,6 +32,7 @@ var apiVersions = map[string]string{
 	"ManagedResource":          "resources.gardener.cloud/v1alpha1",
 	"PodDisruptionBudget":      "policy/v1",
 	"VerticalPodAutoscaler":    "autoscaling.k8s.io/v1",
+	"VolumeSnapshot":           "snapshot.storage.k8s.io/v1",
 	"VolumeSnapshotClass":      "snapshot.storage.k8s.io/v1",
 }
 
@@ -102,6 +103,10 @@ func pods(selector string, pod corev1.PodSpec) (*metav1.LabelSelector, corev1.Po
 func controller(namespace, name, selector, priority string, replicas int32, containers ...corev1.Container) []Manifest {
 	spec := appsv1.DeploymentSpec{Replicas: &replicas}
 	spec.Selector, spec.Template = pods(selector, corev1.PodSpec{PriorityClassName: "gardener-system-" + priority, Containers: containers})
+	if callsAzure := name != "csi-snapshot-controller"; callsAzure {
+		source := corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "cloud-provider-config"}}
+		spec.Template.Spec.Volumes = []corev1.Volume{{Name: "cloud-provider-config", VolumeSource: source}}
+	}
 	deployment := NewManifest("Deployment", namespace, name, "spec: %s", spec)
 	return []Manifest{
 		deployment,

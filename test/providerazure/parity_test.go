@@ -42,7 +42,7 @@ var (
 	different = anyOf(
 		`^ClusterRole system:azure-cloud-provider rules`,
 		`^VerticalPodAutoscaler .* spec.updatePolicy.updateMode$`,
-		`^Secret .* immutable$`,
+		`^Secret .* immutable$|volumes\[cloud-provider-config\].secret.secretName$`,
 		`^DaemonSet .*\.nodeSelector.kubernetes.io/os$`,
 	)
 	// undescribed matches the fields of which the stand-in knows nothing, so that they can only appear as new.

@@ -1,7 +1,7 @@
 // Package providerazure stands in for the ControlPlane controller of gardener-extension-provider-azure.
 //
 // It knows which objects that controller writes at commit c0ad614, with their immutable fields, images, flags,
-// grants and cloud configs. It leaves out volumes, probes and resources, and shares no code with the components.
+// grants and cloud configs. It leaves out mounts, probes and resources, and shares no code with the components.
 package providerazure
 
 import (

@@ -1,0 +1,95 @@
+package takeover_test
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+func TestTakeover(t *testing.T) {
+	Run(t, "Takeover")
+}
+
+var (
+	box  *sandbox.Sandbox
+	seed *sandbox.Seed
+	// extensionRequests and ccmctlRequests record what each program asks of the seed.
+	extensionRequests, ccmctlRequests *sandbox.Proxy
+)
+
+var _ = BeforeSuite(func(ctx context.Context) {
+	box = New()
+	seed = Must(box.StartSeed(ctx, sandbox.SeedOptions{}))
+	extensionRequests, ccmctlRequests = Must(seed.StartProxy()), Must(seed.StartProxy())
+	Must(seed.StartExtension(ctx, sandbox.ExtensionOptions{Kubeconfig: extensionRequests.Kubeconfig}))
+})
+
+var _ = LogFailures(&box)
+
+// leftByProviderAzure returns a shoot whose ManagedResources hold the content, and that the extension has not seen yet.
+func leftByProviderAzure(ctx context.Context, shoot providerazure.Shoot, content providerazure.Content) *sandbox.Fixture {
+	GinkgoHelper()
+	fixture := shoot.Fixture(seed)
+	Expect(fixture.Sync(ctx)).To(Succeed())
+	Expect(content.Write(ctx, seed.Client, fixture.Namespace)).To(Succeed())
+	return fixture
+}
+
+func managedResources(ctx context.Context, namespace string) map[string]resourcesv1alpha1.ManagedResource {
+	GinkgoHelper()
+	var list resourcesv1alpha1.ManagedResourceList
+	Expect(seed.Client.List(ctx, &list, client.InNamespace(namespace))).To(Succeed())
+	byName := map[string]resourcesv1alpha1.ManagedResource{}
+	for _, resource := range list.Items {
+		byName[resource.Name] = resource
+	}
+	return byName
+}
+
+func statusOf(controlPlane *extensionsv1alpha1.ControlPlane) (status shootv1alpha1.Status) {
+	GinkgoHelper()
+	Expect(json.Unmarshal(controlPlane.Status.ProviderStatus.Raw, &status)).To(Succeed())
+	return status
+}
+
+// expectRefusal reconciles, and checks that the extension wrote to nothing but the ControlPlane and that ccmctl agrees.
+func expectRefusal(ctx context.Context, fixture *sandbox.Fixture, message string) {
+	GinkgoHelper()
+	extensionRequests.Reset()
+	controlPlane, err := fixture.ControlPlane().Reconcile(ctx)
+
+	Expect(err).To(And(MatchError(sandbox.ErrOperationFailed), MatchError(ContainSubstring(message))))
+	Expect(controlPlane.Status.LastError.Codes).To(BeEmpty(), "the shoot's owner is not at fault")
+	Expect(extensionRequests.Writes()).To(HaveEach(HaveField("Resource", "controlplanes")))
+	Expect(diff("-n", fixture.Namespace)).To(And(HaveField("Code", 1), HaveField("Stdout", ContainSubstring(message))))
+}
+
+// outcome is what a run of ccmctl leaves behind.
+type outcome struct {
+	Code           int
+	Stdout, Stderr string
+}
+
+// diff runs ccmctl diff on the live seed, and checks that it only reads and shows no credential.
+func diff(args ...string) outcome {
+	GinkgoHelper()
+	var stdout, stderr strings.Builder
+	code := cli.Main(append([]string{"diff", "--fields", "--overwrite=", "--kubeconfig", ccmctlRequests.Kubeconfig}, args...), nil, &stdout, &stderr)
+
+	Expect(ccmctlRequests.Requests()).To(HaveEach(HaveField("Verb", BeElementOf("get", "list"))))
+	Expect(stdout.String() + stderr.String()).NotTo(ContainSubstring(providerazure.ClientSecret))
+	return outcome{code, stdout.String(), stderr.String()}
+}

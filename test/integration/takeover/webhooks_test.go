@@ -1,0 +1,44 @@
+package takeover_test
+
+import (
+	"context"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+var _ = Describe("The ManagedResource for provider-azure's webhooks", Ordered, func() {
+	var fixture *sandbox.Fixture
+
+	It("is created empty, for the shoot", func(ctx context.Context) {
+		shoot := providerazure.Shoot{Name: "webhooks", Version: "1.34.3"}
+		fixture = leftByProviderAzure(ctx, shoot, shoot.Content())
+		Must(fixture.ControlPlane().Reconcile(ctx))
+
+		Expect(managedResources(ctx, fixture.Namespace)).To(HaveKeyWithValue(providerazure.Webhooks,
+			And(HaveField("Spec.SecretRefs", BeEmpty()), HaveField("Spec.Class", BeNil()))))
+	})
+
+	It("is left alone once provider-azure has filled it", func(ctx context.Context) {
+		content := providerazure.Content{providerazure.Webhooks: {providerazure.NewManifest("ConfigMap", "kube-system", "webhook", "data: {}")}}
+		Expect(content.Write(ctx, seed.Client, fixture.Namespace)).To(Succeed())
+		before := managedResources(ctx, fixture.Namespace)[providerazure.Webhooks]
+
+		controlPlane := Must(fixture.ControlPlane().Reconcile(ctx))
+
+		Expect(managedResources(ctx, fixture.Namespace)).To(HaveKeyWithValue(providerazure.Webhooks, before))
+		Expect(statusOf(controlPlane).Warnings).To(BeEmpty())
+		Expect(diff("-n", fixture.Namespace).Stdout).To(HaveSuffix(": no change\n"))
+	})
+
+	It("is deleted with the ControlPlane", func(ctx context.Context) {
+		fixture.MarkDeleted()
+		Expect(fixture.ControlPlane().Delete(ctx)).To(Succeed())
+
+		Expect(managedResources(ctx, fixture.Namespace)).NotTo(HaveKey(providerazure.Webhooks))
+	})
+})
