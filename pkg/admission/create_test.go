@@ -1,0 +1,55 @@
+package admission_test
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+var _ = Describe("A new Shoot", func() {
+	DescribeTable("in owner mode",
+		func(shoot *shoot, want verdict) { Expect(verdictOn(nil, shoot)).To(Equal(want)) },
+
+		Entry("no entry", azure("1.34.3", otherEntry), passes),
+		Entry("an entry without settings", azure("1.34.3", raw("null")), passes),
+		Entry("a disabled entry with wrong settings", azure("1.34.3", settings("typo: 1"), disabled), passes),
+		Entry("several problems, all at once",
+			azure("1.34.3", settings("cloudControllerManager: {verbosity: 11, version: v1.34.3}, cloudNodeManager: {windows: {mode: Pod}}")),
+			refuses("cloudControllerManager.verbosity", "cloudNodeManager.windows.mode", "cloudControllerManager.version")),
+		Entry("the entry in second place", azure("1.34.3", otherEntry, settings("typo: 1")), refuses("spec.extensions[1].providerConfig.typo")),
+		Entry("settings that are no block", azure("1.34.3", raw(`"HostProcess"`)),
+			refuses("spec.extensions[0].providerConfig", "apiVersion", "kind")),
+		Entry("a Windows mode that the release lacks", azure("1.22.4", settings("cloudNodeManager: {windows: {mode: Service}}")),
+			refuses("cloudNodeManager.windows.mode")),
+		Entry("an allowed pin", azure("1.34.3", pin("v1.34.2")), passes),
+		Entry("a pin that is not allowed", azure("1.34.3", pin("v1.34.3")), refuses("cloudControllerManager.version")),
+		Entry("a pin for another minor", azure("1.34.3", pin("v1.33.2")), refuses("cloudControllerManager.version")),
+		Entry("an image for a pin", azure("1.34.3", pin("'registry.example.com/ccm:v1.34.2'")), refuses("cloudControllerManager.version")),
+		Entry("a version without images", azure("1.99.0", settings("")), refuses("spec.kubernetes.version")),
+		Entry("a version without images, and no entry", azure("1.99.0"), warns("spec.kubernetes.version")),
+		Entry("another provider", azure("1.34.3", settings(""), onAWS), refuses("spec.extensions[0].type")),
+		Entry("another provider, and no entry", azure("1.99.0", onAWS), passes),
+		Entry("no workers", azure("1.34.3", settings(""), workerless), refuses("spec.extensions[0].type")),
+		Entry("no workers, and no entry", azure("1.38.0", workerless), passes),
+	)
+
+	DescribeTable("in add-on mode",
+		func(shoot *shoot, want verdict) {
+			operator.AddOn = true
+			Expect(verdictOn(nil, shoot)).To(Equal(want))
+		},
+
+		Entry("Windows", azure("1.34.3", settings("cloudNodeManager: {verbosity: 4, windows: {mode: HostProcess}}")), passes),
+		Entry("a pin", azure("1.34.3", pin("v1.34.2")), refuses("cloudControllerManager")),
+		Entry("settings for Linux nodes", azure("1.34.3", settings("cloudNodeManager: {verbosity: 4}")), refuses("cloudNodeManager")),
+		Entry("a version that only the owner needs images for", azure("1.99.0", settings("")), passes),
+	)
+
+	It("passes with a warning if it cannot be read", func() {
+		response := handle(admissionv1.AdmissionRequest{Operation: admissionv1.Create, Object: runtime.RawExtension{Raw: []byte(`{"spec": 1}`)}})
+
+		Expect(response.Allowed).To(BeTrue())
+		Expect(response.Warnings).To(ConsistOf(HavePrefix("azure-cloud-provider: the Shoot was not checked")))
+	})
+})

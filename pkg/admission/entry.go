@@ -1,0 +1,76 @@
+package admission
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+// entry is this extension's item of spec.extensions, taken out of its Shoot so that it can be tried in another.
+type entry struct {
+	index int
+	// extension is nil if the Shoot has no entry, or a disabled one.
+	extension *gardencorev1beta1.Extension
+}
+
+func entryOf(shoot *gardencorev1beta1.Shoot) entry {
+	index, extension := plan.Entry(shoot)
+	return entry{index, extension}
+}
+
+func (e entry) enabled() bool { return e.extension != nil }
+
+// at moves the entry, and with it the field paths of its problems.
+func (e entry) at(index int) entry { return entry{index, e.extension} }
+
+func (e entry) path() string { return fmt.Sprintf("spec.extensions[%d]", e.index) }
+
+func (e entry) configPath() string { return e.path() + ".providerConfig" }
+
+// into returns a shallow copy of the Shoot, with this entry in place of its extensions.
+func (e entry) into(shoot *gardencorev1beta1.Shoot) *gardencorev1beta1.Shoot {
+	changed := *shoot
+	changed.Spec.Extensions = make([]gardencorev1beta1.Extension, e.index+1)
+	if e.enabled() {
+		changed.Spec.Extensions[e.index] = *e.extension
+	}
+	return &changed
+}
+
+// value returns what the providerConfig holds at a field path of the Shoot, whatever its formatting and whether
+// or not it is a valid setting. For an item of a list it returns the list.
+func (e entry) value(field string) any {
+	inside, ok := strings.CutPrefix(field, e.configPath())
+	if !ok || !e.enabled() || e.extension.ProviderConfig == nil {
+		return nil
+	}
+	var value any
+	if err := json.Unmarshal(e.extension.ProviderConfig.Raw, &value); err != nil {
+		return string(e.extension.ProviderConfig.Raw)
+	}
+	inside, _, _ = strings.Cut(inside, "[")
+	for _, key := range strings.Split(inside, ".")[1:] {
+		block, _ := value.(map[string]any)
+		value = block[key]
+	}
+	return value
+}
+
+// onlyPin returns the entry without any setting but its pin.
+func (e entry) onlyPin() entry {
+	pin, _ := e.value(e.configPath() + ".cloudControllerManager.version").(string)
+	config, err := json.Marshal(shootv1alpha1.ShootConfig{
+		TypeMeta:               metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindShootConfig},
+		CloudControllerManager: &shootv1alpha1.CloudControllerManager{Version: pin},
+	})
+	utilruntime.Must(err) // a struct of strings always marshals
+	return entry{e.index, &gardencorev1beta1.Extension{Type: shootv1alpha1.ExtensionType, ProviderConfig: &runtime.RawExtension{Raw: config}}}
+}

@@ -1,0 +1,107 @@
+package admission
+
+import (
+	"slices"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+// review splits what is wrong with a Shoot into refusals and warnings. old is nil for a new Shoot.
+func review(operator plan.Operator, old, shoot *gardencorev1beta1.Shoot) (refused refusal.Problems, warnings []string) {
+	if shoot.DeletionTimestamp != nil || (old != nil && equality.Semantic.DeepEqual(old.Spec, shoot.Spec)) {
+		return nil, nil
+	}
+	current := entryOf(shoot)
+	problems := problemsOf(operator, shoot, current)
+	newVersion := old == nil || old.Spec.Kubernetes.Version != shoot.Spec.Kubernetes.Version
+
+	switch {
+	case !current.enabled():
+	case old == nil:
+		refused = problems
+	default:
+		change := edit{from: entryOf(old).at(current.index), to: current}
+		// An edit that was right before an upgrade must not hold that upgrade up.
+		if !newVersion || len(change.causes(operator, old)) > 0 {
+			refused = change.causes(operator, shoot)
+		}
+	}
+
+	for _, problem := range problems {
+		if !slices.Contains(refused, problem) {
+			warnings = append(warnings, problem.String())
+		}
+	}
+	if newVersion {
+		warnings = append(warnings, imageWarnings(operator, shoot)...)
+	}
+	return refused, warnings
+}
+
+// edit is a change of this extension's entry.
+type edit struct{ from, to entry }
+
+// causes returns the problems that the edit brings to a shoot: the new ones, and those of the fields that it touches.
+// Any other was there before, and must not keep an owner from changing, or repairing, one setting at a time.
+func (e edit) causes(operator plan.Operator, shoot *gardencorev1beta1.Shoot) refusal.Problems {
+	if e.from.enabled() && !e.touches(e.to.configPath()) {
+		return nil
+	}
+	standing := problemsOf(operator, shoot, e.from)
+	return slices.DeleteFunc(problemsOf(operator, shoot, e.to), func(problem refusal.Problem) bool {
+		return slices.Contains(standing, problem) && !e.touches(problem.Field)
+	})
+}
+
+func (e edit) touches(field string) bool {
+	return !equality.Semantic.DeepEqual(e.from.value(field), e.to.value(field))
+}
+
+// problemsOf returns what the controllers would refuse or pass over if the shoot had that entry.
+func problemsOf(operator plan.Operator, shoot *gardencorev1beta1.Shoot, entry entry) (problems refusal.Problems) {
+	if why := whyNotServed(shoot); why != "" {
+		if entry.enabled() {
+			problems.Add(refusal.Settings, entry.path()+".type", "%s. Remove the entry.", why)
+		}
+		return problems
+	}
+
+	selection, err := plan.Select(operator, entry.into(shoot))
+	if err == nil {
+		err = selection.WindowsRefusal
+	}
+	problems = refusal.Of(err)
+
+	// The pin is judged alone, because Select does not tell of a lapse when it refuses something else.
+	if selection, err := plan.Select(operator, entry.onlyPin().into(shoot)); err == nil {
+		problems = append(problems, refusal.Of(selection.LapsedPin)...)
+	}
+	return problems
+}
+
+// imageWarnings tells of images that work but need attention, such as one that lags a minor behind.
+func imageWarnings(operator plan.Operator, shoot *gardencorev1beta1.Shoot) []string {
+	selection, err := plan.Select(operator, shoot)
+	if err != nil || whyNotServed(shoot) != "" {
+		return nil
+	}
+	return slices.DeleteFunc(selection.Warnings, func(warning string) bool {
+		return selection.LapsedPin != nil && warning == selection.LapsedPin.Error()
+	})
+}
+
+func whyNotServed(shoot *gardencorev1beta1.Shoot) string {
+	switch provider := shoot.Spec.Provider; {
+	case provider.Type != azurev1alpha1.ProviderType:
+		return "serves only shoots whose spec.provider.type is " + azurev1alpha1.ProviderType
+	case len(provider.Workers) == 0:
+		return "does not serve workerless shoots, which have no nodes and no cloud-controller-manager"
+	default:
+		return ""
+	}
+}
