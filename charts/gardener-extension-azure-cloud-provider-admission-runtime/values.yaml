@@ -1,0 +1,40 @@
+# Give mode, config and imageVectorOverwrite the values that the extension's chart has, or the webhook will judge
+# a Shoot differently from the seed.
+
+# AddOn or Owner. While seeds differ, use Owner: AddOn refuses the settings that need an owner.
+mode: AddOn
+# The fields of a ControllerConfiguration, such as pinnableVersions.
+config: {}
+# An image vector overwrite, as text or as an object.
+imageVectorOverwrite:
+
+image:
+  # No image is published. Build the Dockerfile's target "admission", push it, and name it here.
+  repository: registry.example.com/gardener-extension-azure-cloud-provider-admission
+  # A tag, a digest, or both as tag@digest. The default is the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+
+replicaCount: 2
+logLevel: info
+resources:
+  requests:
+    cpu: 10m
+    memory: 50Mi
+vpa:
+  enabled: true
+metrics:
+  # Adds a ServiceMonitor for the garden's Prometheus.
+  enableScraping: true
+
+# Only without gardener-operator, which injects the access: a Secret in the release's namespace whose key
+# "kubeconfig" leads to the virtual garden.
+kubeconfigSecretName: ""
+
+# gardener-operator sets these.
+gardener:
+  runtimeCluster:
+    priorityClassName: ""
+  virtualCluster:
+    # Where the virtual garden's chart is installed. It holds the certificates and the leader's Lease.
+    namespace: extension-azure-cloud-provider
