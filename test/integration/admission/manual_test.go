@@ -1,0 +1,49 @@
+package admission_test
+
+import (
+	"context"
+	"regexp"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+)
+
+var (
+	// manualExample matches a block of YAML, and what kubectl says to it if a console block follows.
+	manualExample = regexp.MustCompile("(?s)```yaml\n(.*?)```\n(?:\n```console\n\\$ kubectl apply[^\n]*\n(.*?)```)?")
+	// commentedSetting tells a key from prose, which starts with a capital letter.
+	commentedSetting = regexp.MustCompile(`(?m)^( +)# ( *[a-z]\w+:)`)
+)
+
+// describeManual needs a running webhook in owner mode.
+func describeManual() {
+	It("answers the examples of docs/shoot-owners.md as the page says", func(ctx context.Context) {
+		kubectl := must(sb.Tool(ctx, sandbox.Kubectl))
+		examples := manualExample.FindAllStringSubmatch(readProjectFile("docs/shoot-owners.md"), -1)
+		Expect(examples).To(HaveLen(5))
+
+		for _, example := range examples {
+			s, refusal := parseShoot(readProjectFile("example/shoot.yaml")), example[2]
+			Expect(yaml.UnmarshalStrict([]byte(example[1]), s)).To(Succeed())
+
+			_, err := run(kubectl, "--kubeconfig", garden.Kubeconfig, "--cache-dir", sb.Dir, "--warnings-as-errors",
+				"apply", "--dry-run=server", "-f", must(sb.WriteFile("shoot.yaml", must(yaml.Marshal(labelled(s))))))
+			if refusal == "" {
+				Expect(err).NotTo(HaveOccurred(), example[1])
+			} else {
+				Expect(err).To(MatchError("exit status 1: " + refusal))
+			}
+		}
+	})
+
+	It("accepts example/shoot.yaml with all its settings turned on", func(ctx context.Context) {
+		s := parseShoot(commentedSetting.ReplaceAllString(readProjectFile("example/shoot.yaml"), "$1$2"))
+
+		Expect(s.Spec.Extensions[0].ProviderConfig.Raw).To(And(ContainSubstring("v1.34.13"), ContainSubstring("betaTopologyLabels")))
+		Expect(create(ctx, s, client.DryRunAll)).To(Equal(accepted))
+	})
+}
