@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: for-packages.sh 'PATTERN...' COMMAND...
 # Runs the command on the packages that match, in whichever module they lie; "./..." means all modules. It then runs
-# it again with GOOS=windows on those that consist of other files there.
+# it again with GOOS=windows on those that have files which only Windows compiles.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -18,7 +18,8 @@ module_of() {
 }
 
 files() {
-  go list -e -f '{{.Dir}}{{"\t"}}{{.GoFiles}}{{.TestGoFiles}}{{.XTestGoFiles}}' "$@" 2>/dev/null | sort
+  local line='{{$.Dir}}{{"\t"}}{{println .}}'
+  go list -e -f "{{range .GoFiles}}$line{{end}}{{range .TestGoFiles}}$line{{end}}{{range .XTestGoFiles}}$line{{end}}" "$@" 2>/dev/null | sort
 }
 
 status=0
@@ -38,9 +39,9 @@ for module in $modules; do
   "$@" "${selected[@]}" || status=1
 
   windows=()
-  while IFS=$'\t' read -r dir _; do
+  while read -r dir; do
     windows+=(".${dir#"$PWD"}")
-  done < <(comm -13 <(files "${selected[@]}") <(GOOS=windows files "${selected[@]}"))
+  done < <(comm -13 <(files "${selected[@]}") <(GOOS=windows files "${selected[@]}") | cut -f1 | uniq)
   if ((${#windows[@]})); then
     echo "In $module, for Windows: ${windows[*]}"
     GOOS=windows "$@" "${windows[@]}" || status=1
