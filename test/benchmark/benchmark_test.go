@@ -5,45 +5,33 @@ package main_test
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/gexec"
 	. "github.com/onsi/gomega/gstruct"
+
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
-func TestBenchmark(t *testing.T) {
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(10 * time.Minute)
-	SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
-	RunSpecs(t, "Benchmark")
-}
+func TestBenchmark(t *testing.T) { Run(t, "Benchmark") }
 
 // These specs check the instrument on two shoots. They set no bound on time or memory.
 var _ = Describe("The benchmark", Ordered, func() {
-	var program, output string
+	var (
+		program Program
+		output  string
+	)
 	start := func(env ...string) *gexec.Session {
 		GinkgoHelper()
 		output = GinkgoT().TempDir()
-		command := exec.Command(program, "-output-dir", output)
-		command.Env = append(append(os.Environ(), "SHOOTS=2", "PEER=", "PROFILE=", "REUSE_KEYS=", "UNRELATED_SECRETS="), env...)
-		session, err := gexec.Start(command, GinkgoWriter, GinkgoWriter)
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(func() { Eventually(session.Interrupt()).Should(gexec.Exit()) })
-		return session
+		return program.Start(append([]string{"SHOOTS=2", "PEER=", "PROFILE=", "REUSE_KEYS=", "UNRELATED_SECRETS="}, env...), "-output-dir", output)
 	}
 
-	BeforeAll(func() {
-		var err error
-		program, err = gexec.Build("../benchmark", "-ldflags=-s -w")
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(gexec.CleanupBuildArtifacts)
-	})
+	BeforeAll(func() { program = Compile("../benchmark") })
 
 	It("writes its figures and profiles, and says that keys were reused", func() {
 		session := start("REUSE_KEYS=1", "PROFILE=1", "UNRELATED_SECRETS=10")

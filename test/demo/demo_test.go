@@ -5,32 +5,26 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/gexec"
+
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
-func TestDemo(t *testing.T) {
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(10 * time.Minute)
-	SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
-	RunSpecs(t, "Demo")
-}
+func TestDemo(t *testing.T) { Run(t, "Demo") }
 
 var _ = Describe("The demo", Ordered, func() {
-	var program, temporary string
+	var (
+		program   Program
+		temporary string
+	)
 	start := func(args ...string) *gexec.Session {
 		GinkgoHelper()
 		temporary = GinkgoT().TempDir()
-		command := exec.Command(program, args...)
-		command.Env = append(os.Environ(), "TMPDIR="+temporary)
-		session, err := gexec.Start(command, GinkgoWriter, GinkgoWriter)
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(func() { Eventually(session.Interrupt()).Should(gexec.Exit()) })
-		return session
+		return program.Start([]string{"TMPDIR=" + temporary}, args...)
 	}
 	expectNothingLeft := func() {
 		GinkgoHelper()
@@ -39,12 +33,7 @@ var _ = Describe("The demo", Ordered, func() {
 		Expect(exec.Command("ps", "-A", "-ww", "-o", "args").Output()).NotTo(ContainSubstring(temporary))
 	}
 
-	BeforeAll(func() {
-		var err error
-		program, err = gexec.Build("../demo", "-ldflags=-s -w")
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(gexec.CleanupBuildArtifacts)
-	})
+	BeforeAll(func() { program = Compile("../demo") })
 
 	It("shows each shoot's images, prints commands that work, and cleans up on Ctrl-C", func() {
 		session := start("-keep")

@@ -11,6 +11,7 @@ import (
 	"github.com/onsi/gomega/gbytes"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 var _ = Describe("Finding binaries", func() {
@@ -43,7 +44,7 @@ create) mkdir -p "$5/bin" && echo "$@" > "$5/bin/kube-apiserver" ;;
 esac`)
 	}
 	installedWith := func(binaries sandbox.Binaries) string {
-		return string(must(os.ReadFile(filepath.Join(binaries.Dir, "kube-apiserver"))))
+		return string(Must(os.ReadFile(filepath.Join(binaries.Dir, "kube-apiserver"))))
 	}
 
 	BeforeEach(func() {
@@ -61,7 +62,7 @@ esac`)
 	It("prefers KUBEBUILDER_ASSETS to the cache", func(ctx context.Context) {
 		dir := assets("1.34.0")
 		cached("1.34.3")
-		binaries := must(sb.Binaries(ctx, "1.34", false))
+		binaries := Must(sb.Binaries(ctx, "1.34", false))
 		Expect(binaries.Dir).To(Equal(dir))
 		Expect(binaries.Version.String()).To(Equal("1.34.0"))
 		Expect(said.Contents()).To(BeEmpty())
@@ -76,7 +77,7 @@ esac`)
 	})
 
 	It("uses setup-envtest without micromamba, and only once", func(ctx context.Context) {
-		binaries := must(sb.Binaries(ctx, "1.34", false))
+		binaries := Must(sb.Binaries(ctx, "1.34", false))
 		Expect(installedWith(binaries)).To(HavePrefix("use 1.34.1 "))
 		Expect(sb.Binaries(ctx, "1.34", false)).To(HaveField("Dir", binaries.Dir))
 		Expect(string(said.Contents())).To(Equal("Installing etcd and Kubernetes 1.34.1 with setup-envtest\n"))
@@ -85,14 +86,14 @@ esac`)
 	if runtime.GOOS == "linux" {
 		It("prefers micromamba, with the newest patch from conda-forge alone", func(ctx context.Context) {
 			micromamba()
-			Expect(installedWith(must(sb.Binaries(ctx, "1.34", false)))).
+			Expect(installedWith(Must(sb.Binaries(ctx, "1.34", false)))).
 				To(HaveSuffix("kubernetes-server=1.34.3 etcd --override-channels --channel=conda-forge\n"))
 		})
 	}
 
 	It("says so when it takes the nearest minor", func(ctx context.Context) {
 		assets("1.34.0")
-		Expect(must(sb.Binaries(ctx, "1.21", false)).Version.String()).To(Equal("1.24.2"))
+		Expect(Must(sb.Binaries(ctx, "1.21", false)).Version.String()).To(Equal("1.24.2"))
 		Expect(said).To(gbytes.Say("Using Kubernetes 1.24.2 in place of 1.21: setup-envtest does not offer it"))
 	})
 

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 const twoObjects = `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"greeting","namespace":"default"},"data":{"text":"hello"}}
@@ -38,8 +39,8 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 
 	BeforeAll(func(ctx context.Context) {
 		sb, _ := newSandbox()
-		seed = must(sb.StartSeed(ctx, sandbox.SeedOptions{}))
-		shoot = must(sb.StartShoot(ctx, sandbox.ShootOptions{Version: "1.21", VPA: true}))
+		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{}))
+		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Version: "1.21", VPA: true}))
 		fixture = seed.NewFixture("one", "1.21.2")
 		Expect(shoot.Attach(ctx, seed, fixture.Namespace)).To(Succeed())
 		Expect(fixture.Sync(ctx)).To(Succeed())
@@ -60,7 +61,7 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 		Expect(seed.WaitApplied(ctx, fixture.Namespace, name)).To(Succeed())
 		Expect(target.Get(ctx, inDefault("agent"), &appsv1.DaemonSet{})).To(Succeed())
 		Expect(other.Get(ctx, inDefault("agent"), &appsv1.DaemonSet{})).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
-		objects := must(seed.ManagedObjects(ctx, fixture.Namespace, name))
+		objects := Must(seed.ManagedObjects(ctx, fixture.Namespace, name))
 		Expect(objects).To(HaveLen(2))
 		Expect(sandbox.Find[*corev1.ConfigMap](objects, "greeting").Data).To(HaveKeyWithValue("text", "hello"))
 
@@ -83,24 +84,24 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 			err := seed.Client.Get(ctx, client.ObjectKeyFromObject(secret), secret)
 			return secret.Data, err
 		}).Should(HaveKey("token"))
-		user := must(shoot.TokenUser(string(secret.Data["token"])))
+		user := Must(shoot.TokenUser(string(secret.Data["token"])))
 		Expect(user.Client.List(ctx, &corev1.NodeList{})).To(MatchError(ContainSubstring(`User "system:serviceaccount:kube-system:test" cannot list`)))
 
-		key := must(shoot.NewSigningKey())
+		key := Must(shoot.NewSigningKey())
 		Expect(shoot.Restart(ctx, "--service-account-key-file="+key, "--service-account-signing-key-file="+key)).To(Succeed())
 		Expect(user.Client.List(ctx, &corev1.NodeList{})).To(MatchError(apierrors.IsUnauthorized, "IsUnauthorized"))
-		renewed := must(shoot.ServiceAccountUser(ctx, "kube-system", "test"))
+		renewed := Must(shoot.ServiceAccountUser(ctx, "kube-system", "test"))
 		Expect(renewed.Client.List(ctx, &corev1.NodeList{})).To(MatchError(apierrors.IsForbidden, "IsForbidden"))
 	})
 
 	It("lets a kubelet register only its own Node", func(ctx context.Context) {
-		kubelet := must(shoot.NewUser("system:node:a", "system:nodes"))
+		kubelet := Must(shoot.NewUser("system:node:a", "system:nodes"))
 		Expect(kubelet.Client.Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "a"}})).To(Succeed())
 		Expect(kubelet.Client.Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "b"}})).To(MatchError(ContainSubstring("not allowed to modify node")))
 	})
 
 	It("records and disturbs requests in the proxy", func(ctx context.Context) {
-		proxy := must(seed.StartProxy())
+		proxy := Must(seed.StartProxy())
 		written := make(chan string, 2)
 		proxy.SetHooks(sandbox.Hooks{
 			Before: func(r sandbox.Request) int { return map[string]int{"refused": http.StatusConflict}[r.Name] },
@@ -126,7 +127,7 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 		// answer plays a controller's part in one reconcile.
 		answer := func(ctx context.Context, state gardencorev1beta1.LastOperationState, description string) {
 			GinkgoHelper()
-			controlPlane := must(fixture.ControlPlane().Get(ctx))
+			controlPlane := Must(fixture.ControlPlane().Get(ctx))
 			delete(controlPlane.Annotations, "gardener.cloud/operation")
 			Expect(seed.Client.Update(ctx, controlPlane)).To(Succeed())
 			for _, state := range []gardencorev1beta1.LastOperationState{"Processing", state} {
@@ -135,7 +136,7 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 			}
 		}
 		request := func(ctx context.Context) sandbox.Pending[*extensionsv1alpha1.ControlPlane] {
-			return must(fixture.ControlPlane().Request(ctx, sandbox.Reconcile))
+			return Must(fixture.ControlPlane().Request(ctx, sandbox.Reconcile))
 		}
 
 		It("returns the first outcome, or the success, although both came before the wait", func(ctx context.Context) {
