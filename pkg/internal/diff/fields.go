@@ -61,11 +61,11 @@ type settings map[string]setting
 func settingsOf(object *unstructured.Unstructured) settings {
 	s := settings{}
 	for key, value := range object.Object {
-		switch {
-		case key == "status":
-		case key == "rules":
+		switch key {
+		case "status":
+		case "rules":
 			s.addRules(value)
-		case key == "data" || key == "stringData":
+		case "data", "stringData":
 			s.addFiles(key, value, object.GetKind() == "Secret")
 		default:
 			s.add(key, value)
