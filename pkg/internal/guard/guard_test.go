@@ -41,6 +41,7 @@ var _ = Describe("Check", func() {
 			Expect(check(managedResource, object(kind, name, fields))).To(BeEmpty())
 		},
 		Entry(nil, config, "Secret", "cloud-provider-config", ""),
+		Entry(nil, config, "Secret", "cloud-provider-config-0123abcd", ""),
 		Entry(nil, seed, "Deployment", "remedy-controller-azure", "spec: {replicas: 0}"),
 		Entry(nil, shoot, "ClusterRole", prefix+"csi-snapshot-validation", ""),
 		Entry(nil, shoot, "ClusterRoleBinding", prefix+"cloud-controller-manager", ""),

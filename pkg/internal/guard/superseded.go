@@ -12,12 +12,14 @@ const (
 	// RemedyController is the name of provider-azure's remedy controller, which this extension does not deploy.
 	RemedyController = "remedy-controller-azure"
 	rolePrefix       = "extensions.gardener.cloud:provider-azure:"
+
+	seedConfiguration = "extension-controlplane-configuration-seed"
 )
 
 // supersededKinds lists the objects of provider-azure's that may go, as the kinds of each name in each ManagedResource.
 // docs/takeover.md gives the reasons.
 var supersededKinds = map[string]map[string][]string{
-	"extension-controlplane-configuration-seed": {
+	seedConfiguration: {
 		"cloud-provider-disk-config": {"Secret"},
 	},
 	"extension-controlplane-seed": {
@@ -35,7 +37,7 @@ var supersededKinds = map[string]map[string][]string{
 }
 
 func superseded(managedResource string, id ID) bool {
-	if id.Kind == "Secret" && workload.IsCloudConfigSecret(id.Name) {
+	if managedResource == seedConfiguration && id.Kind == "Secret" && workload.IsCloudConfigSecret(id.Name) {
 		return true // also with an earlier content, which is in the name
 	}
 	return slices.Contains(supersededKinds[managedResource][id.Name], id.Kind)
