@@ -61,6 +61,7 @@ ccmctl exits 0 on success, 1 on a refusal or a finding, and 2 on wrong usage.`,
 		newImagesCommand(),
 		newRenderCommand(),
 		newDiffCommand(),
+		newDoctorCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -38,6 +38,9 @@ const (
 // HostProcessGate is the feature gate for hostProcess pods, on the API server and the kubelet.
 const HostProcessGate = "WindowsHostProcessContainers"
 
+// HostProcessContainerd is the first containerd that runs hostProcess pods.
+const HostProcessContainerd = "1.6"
+
 // Minors lists the Kubernetes minors that some known release may serve, oldest first.
 func Minors() []Minor {
 	var minors []Minor
