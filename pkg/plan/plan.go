@@ -145,7 +145,7 @@ func checkWorkloadIdentity(credentials cloudconfig.Credentials, selection *Selec
 	if choice := selection.Images[images.CloudControllerManager]; credentials.WorkloadIdentity && !choice.Release.Has(release.WorkloadIdentity) {
 		return refusal.New(refusal.Credentials, "spec.credentialsBindingName",
 			"workload identity needs Kubernetes %s or later, because cloud-controller-manager %s cannot use it. Upgrade the shoot, or bind a Secret with a client secret.",
-			release.WorkloadIdentity.Since(), choice.Tag)
+			release.WorkloadIdentity.Since(), releaseOf(choice))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -107,6 +108,11 @@ func (s *selector) use(name string, choice images.Choice) {
 	}
 }
 
+// releaseOf names the release of an image, which may be known by its digest alone.
+func releaseOf(choice images.Choice) string {
+	return cmp.Or(choice.Tag, choice.Image)
+}
+
 func (s *selector) selectControllerManager() bool {
 	name := images.CloudControllerManager
 	if s.InTree {
@@ -127,7 +133,7 @@ func (s *selector) selectControllerManager() bool {
 	if s.ControllerManager.NodeNotFoundGracePeriod > 0 && !choice.Release.Has(release.NodeNotFoundGracePeriod) {
 		s.refuse(fieldCCM+".nodeNotFoundGracePeriod",
 			"cloud-controller-manager %s has no such setting; recent patch releases for Kubernetes %s and later do. Upgrade the shoot, lift a pin, or remove the field.",
-			choice.Tag, release.NodeNotFoundGracePeriod.Since())
+			releaseOf(choice), release.NodeNotFoundGracePeriod.Since())
 	}
 	return true
 }
@@ -191,7 +197,7 @@ func (s *selector) lacksSetting(choice images.Choice) string {
 		return ""
 	}
 	return fmt.Sprintf("betaTopologyLabels needs Kubernetes %s or later, because cloud-node-manager %s has no such flag. Upgrade the shoot, or remove the field.",
-		release.BetaTopologyLabels.Since(), choice.Tag)
+		release.BetaTopologyLabels.Since(), releaseOf(choice))
 }
 
 var storageImages = []string{

@@ -85,7 +85,7 @@ func (s *selector) checkService(choice images.Choice, found bool) {
 	since := release.WindowsService.Since()
 	if s.Kubernetes.Minor < since || (found && !choice.Release.Has(release.WindowsService)) {
 		s.refuse(fieldWindowsMode, "Service needs Kubernetes %s or later, because cloud-node-manager %s has no --windows-service flag. %s",
-			since, cmp.Or(choice.Tag, s.Images[images.CloudNodeManager].Tag, "for "+s.Kubernetes.Minor.String()), upgradeOrRemove)
+			since, cmp.Or(releaseOf(choice), releaseOf(s.Images[images.CloudNodeManager]), "for "+s.Kubernetes.Minor.String()), upgradeOrRemove)
 	}
 
 	nodes := s.cnm.Windows.Nodes

@@ -73,7 +73,11 @@ func specOf(wanted render.ManagedResource) resourcesv1alpha1.ManagedResourceSpec
 	} else {
 		spec.InjectLabels = map[string]string{v1beta1constants.ShootNoCleanup: "true"}
 	}
-	if wanted.Name == render.StorageClasses {
+	switch wanted.Name {
+	case render.SeedConfiguration:
+		// The resource manager leaves old cloud configs to its collector. This lets RemoveSecrets find them.
+		spec.InjectLabels = map[string]string{managed.Label: managed.LabelValue}
+	case render.StorageClasses:
 		// Otherwise a class would stay the default after the shoot's owner has said that it should not.
 		spec.ForceOverwriteAnnotations = new(true)
 	}

@@ -1,0 +1,112 @@
+package cli_test
+
+import (
+	"encoding/base64"
+	"os"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+var _ = Describe("ccmctl render", func() {
+	const (
+		linuxShoot   = "../../example/shoots/linux-1-21.yaml"
+		windowsShoot = "../../example/shoots/windows-1-34.yaml"
+	)
+
+	type rendered struct {
+		ManagedResources []struct {
+			Name    string `json:"name"`
+			Objects []struct {
+				metav1.TypeMeta
+				Data map[string]string `json:"data"`
+			} `json:"objects"`
+		} `json:"managedResources"`
+	}
+	render := func(args ...string) (result rendered) {
+		GinkgoHelper()
+		ccmctl(append([]string{"render", "-o", "json"}, args...)...).decode(&result)
+		return result
+	}
+	cloudConfig := func(result rendered) string {
+		GinkgoHelper()
+		config, err := base64.StdEncoding.DecodeString(result.ManagedResources[0].Objects[0].Data["cloudprovider.conf"])
+		Expect(err).NotTo(HaveOccurred())
+		return string(config)
+	}
+	bareShoot := func(version, settings string) string {
+		return tempFile("shoot.yaml", `
+apiVersion: core.gardener.cloud/v1beta1
+kind: Shoot
+metadata: {name: dev, namespace: garden-team}
+spec:
+  kubernetes: {version: `+version+`}
+  extensions:
+  - type: azure-cloud-provider
+    providerConfig: {apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1, kind: ShootConfig, `+settings+`}
+`)
+	}
+	const hostProcess = "cloudNodeManager: {windows: {mode: HostProcess}}"
+
+	It("groups typed objects by ManagedResource", func() {
+		resources := render("-f", windowsShoot).ManagedResources
+		Expect(resources).To(HaveLen(6))
+		Expect(resources[5].Name).To(Equal("extension-azure-cloud-provider-windows"))
+		Expect(resources[5].Objects).To(ContainElement(HaveField("TypeMeta", metav1.TypeMeta{APIVersion: "apps/v1", Kind: "DaemonSet"})))
+	})
+
+	It("prints manifests by default, from stdin as from a file", func() {
+		input, err := os.ReadFile(linuxShoot)
+		Expect(err).NotTo(HaveOccurred())
+
+		fromStdin := ccmctlWithStdin(string(input), "render", "-f", "-")
+		Expect(fromStdin).To(Equal(ccmctl("render", "-f", linuxShoot)))
+		Expect(fromStdin.lines()).To(ContainElements("# ManagedResource: extension-controlplane-seed",
+			"image: mcr.microsoft.com/oss/kubernetes/azure-cloud-controller-manager:v1.0.5"))
+	})
+
+	It("masks the credentials unless asked for them", func() {
+		Expect(cloudConfig(render("-f", linuxShoot))).To(ContainSubstring(`"aadClientSecret": "REDACTED"`))
+		Expect(cloudConfig(render("-f", linuxShoot, "--show-secrets"))).To(And(ContainSubstring("aadClientSecret"), Not(ContainSubstring("REDACTED"))))
+	})
+
+	It("marks what it made up for a Shoot alone", func() {
+		shoot := bareShoot("1.30", hostProcess)
+		Expect(cloudConfig(render("-f", shoot))).To(ContainSubstring(`"resourceGroup": "PLACEHOLDER"`))
+
+		result := ccmctl("render", "-f", shoot)
+		Expect(result.Stderr).To(HavePrefix("Warning: the input is a Shoot alone"))
+		Expect(result.Stdout).To(And(ContainSubstring("--cluster-name=shoot--team--dev"), ContainSubstring(":v1.30.15-windows-hpc-1")))
+	})
+
+	It("follows the operator's files and mode", func() {
+		Expect(ccmctl("render", "-f", linuxShoot, "--config", configFile(`outOfTreeSince: "1.23"`)).Stdout).To(ContainSubstring("cloud-provider-azure:v1.21.12"))
+		Expect(ccmctl("render", "-f", linuxShoot, "--overwrite", overwriteFile("name: cloud-node-manager, repository: mirror.example.com/cnm")).Stdout).
+			To(ContainSubstring("mirror.example.com/cnm:v1.0.5"))
+		Expect(render("-f", windowsShoot, "--add-on").ManagedResources).To(ConsistOf(HaveField("Name", "extension-azure-cloud-provider-windows")))
+	})
+
+	It("chooses one of several shoots by its namespace", func() {
+		both := []string{"render", "-f", linuxShoot, "-f", windowsShoot}
+		ambiguous := ccmctl(both...)
+		Expect(ambiguous.Code).To(Equal(1))
+
+		_, namespaces, found := strings.Cut(ambiguous.Stderr, "Choose one with --namespace: ")
+		Expect(found).To(BeTrue())
+		first, _, _ := strings.Cut(namespaces, ",")
+		Expect(ccmctl(append(both, "-n", first)...)).To(Equal(ccmctl("render", "-f", linuxShoot)))
+	})
+
+	DescribeTable("exits 1 and prints nothing",
+		func(args func() []string, message string) {
+			Expect(ccmctl(append([]string{"render"}, args()...)...)).To(And(
+				HaveField("Code", 1), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring(message))))
+		},
+		Entry("on wrong Windows settings", func() []string { return []string{"-f", bareShoot("1.21.2", hostProcess)} }, "HostProcess needs Kubernetes 1.22"),
+		Entry("on a version with no image", func() []string { return []string{"-f", bareShoot("1.99.0", "")} }, "spec.kubernetes.version"),
+		Entry("on an object that is given twice", func() []string { return []string{"-f", linuxShoot, "-f", linuxShoot} }, "is given twice"),
+		Entry("on input without a shoot", func() []string { return []string{"-f", tempFile("pod.yaml", "{apiVersion: v1, kind: Pod}")} }, "must hold a ControlPlane"),
+	)
+})
