@@ -37,19 +37,11 @@ func (o Options) Predicates() []predicate.Predicate {
 }
 
 // ConfigureManager sets the scheme, cache and client that the controllers rely on.
-// Only the watched resources and the Clusters are cached, so memory does not grow with the rest of the seed.
+// Only the watched resources and the Clusters are cached, so that memory does not grow with the rest of the seed.
 func ConfigureManager(options *manager.Options) error {
 	options.Scheme = runtime.NewScheme()
 	options.Cache.DefaultTransform = cache.TransformStripManagedFields()
 	options.Cache.ByObject = map[client.Object]cache.ByObject{&extensionsv1alpha1.Cluster{}: {Transform: keepOnlyShoot}}
-	options.Client.Cache = &client.CacheOptions{
-		DisableFor: []client.Object{
-			&appsv1.Deployment{}, &coordinationv1.Lease{}, &corev1.Namespace{}, &corev1.Secret{},
-			&extensionsv1alpha1.DNSRecord{}, &resourcesv1alpha1.ManagedResource{},
-		},
-		// Gardener's reconcilers read a resource back right after they remove its operation annotation.
-		EnableReadYourWritesConsistency: new(true),
-	}
 	options.NewClient = newClient
 
 	builder := runtime.NewSchemeBuilder(
@@ -67,35 +59,32 @@ func keepOnlyShoot(object any) (any, error) {
 	return object, nil
 }
 
+// newClient reads from the API server. Gardener's reconcilers read a resource back right after they have
+// removed its operation annotation, and would write twice if that came from a cache.
 func newClient(config *rest.Config, options client.Options) (client.Client, error) {
-	cached, err := client.New(config, options)
-	if err != nil {
-		return nil, err
-	}
+	clusters := options.Cache.Reader
 	options.Cache = nil
 	live, err := client.New(config, options)
-	return freshClusters{Client: cached, live: live}, err
+	return cachedClusters{Client: live, cache: clusters}, err
 }
 
-// freshClusters never returns an outdated Cluster. gardenlet updates it just before it asks for an operation, and
-// the two watches can drift apart. Succeeding on the previous Shoot would lose the change until the next reconcile.
-type freshClusters struct {
+// cachedClusters reads a Cluster, which is large, from the cache, but never an outdated one. gardenlet updates it just
+// before it asks for an operation, and succeeding on the previous Shoot would lose that change until the next one.
+type cachedClusters struct {
 	client.Client
-	live client.Reader
+	cache client.Reader
 }
 
-func (c freshClusters) Get(ctx context.Context, key client.ObjectKey, object client.Object, opts ...client.GetOption) error {
-	if _, isCluster := object.(*extensionsv1alpha1.Cluster); !isCluster {
-		return c.Client.Get(ctx, key, object, opts...)
+func (c cachedClusters) Get(ctx context.Context, key client.ObjectKey, object client.Object, opts ...client.GetOption) error {
+	if cluster, ok := object.(*extensionsv1alpha1.Cluster); ok {
+		current := &metav1.PartialObjectMetadata{}
+		current.SetGroupVersionKind(extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ClusterResource))
+		if err := c.Client.Get(ctx, key, current); err != nil {
+			return err
+		}
+		if c.cache.Get(ctx, key, cluster) == nil && cluster.ResourceVersion == current.ResourceVersion {
+			return nil
+		}
 	}
-
-	current := &metav1.PartialObjectMetadata{}
-	current.SetGroupVersionKind(extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ClusterResource))
-	if err := c.live.Get(ctx, key, current); err != nil {
-		return err
-	}
-	if err := c.Client.Get(ctx, key, object, opts...); err == nil && object.GetResourceVersion() == current.ResourceVersion {
-		return nil
-	}
-	return c.live.Get(ctx, key, object, opts...)
+	return c.Client.Get(ctx, key, object, opts...)
 }
