@@ -1,0 +1,7 @@
+package qualify
+
+// RunWith lets tests plant faults between rendering and checking.
+var RunWith = run
+
+// Exceptions lists every exception, used or not.
+var Exceptions = exceptions
