@@ -47,7 +47,7 @@ func (s *Sandbox) Binaries(ctx context.Context, minor string, exact bool) (Binar
 	}
 
 	source := s.serverSource()
-	offered, reason := source.versions(ctx)
+	offered, reason := s.offeredBy(ctx, source)
 	if ctx.Err() != nil {
 		return Binaries{}, ctx.Err()
 	}
@@ -82,6 +82,18 @@ func (s *Sandbox) Binaries(ctx context.Context, minor string, exact bool) (Binar
 		s.say("Installing etcd and Kubernetes %s with %s", nearest.Version, source.name)
 		return source.install(ctx, nearest.Version, partial)
 	})
+}
+
+// offeredBy asks the source only once, however many missing minors are looked for.
+func (s *Sandbox) offeredBy(ctx context.Context, source serverSource) ([]*version.Version, error) {
+	if offered := s.offered.Load(); offered != nil {
+		return slices.Clone(*offered), nil
+	}
+	offered, err := source.versions(ctx)
+	if err == nil {
+		s.offered.Store(&offered)
+	}
+	return slices.Clone(offered), err
 }
 
 // localBinaries lists what needs no download, in the order of preference.

@@ -13,7 +13,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/version"
 )
 
 const (
@@ -32,6 +35,8 @@ type Sandbox struct {
 	closed    bool
 	processes []*Process
 	cleanups  []func()
+
+	offered atomic.Pointer[[]*version.Version]
 }
 
 // New makes an empty sandbox. It reports installations, builds and substitutions to out.
