@@ -80,6 +80,7 @@ spec:
           httpGet:
             path: /readyz
             port: health
+        terminationMessagePolicy: FallbackToLogsOnError
         resources:
           {{- toYaml .Values.resources | nindent 10 }}
         securityContext:
