@@ -25,7 +25,7 @@ const (
 	TokenLifetime = 12 * time.Hour
 
 	recordReaders = "cloud-node-manager-windows-record-reader"
-	tokenReaders  = "cloud-node-manager-windows-token-reader" // #nosec G101 -- a name
+	tokenReaders  = "cloud-node-manager-windows-token-reader"
 )
 
 // Values describes the service.

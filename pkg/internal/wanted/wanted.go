@@ -33,7 +33,7 @@ const (
 	// AgentAccount may request tokens of ServiceAccount, and nothing else.
 	AgentAccount = "cloud-node-manager-windows-agent"
 	// TokenSecret holds a token of AgentAccount under TokenKey, and the API server's CAs under CABundleKey.
-	TokenSecret = "cloud-node-manager-windows-agent" // #nosec G101 -- a name
+	TokenSecret = "cloud-node-manager-windows-agent"
 	// TokenKey is where Gardener's token requestor puts the token.
 	TokenKey = "token"
 	// CABundleKey is where Gardener's token requestor puts the CA bundle.

@@ -1,0 +1,17 @@
+// Command cloud-node-agent runs the cloud-node-manager as a Windows service that follows its shoot.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	code := agent.Main(ctx, agent.LocalHost, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(code)
+}

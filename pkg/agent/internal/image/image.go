@@ -1,0 +1,115 @@
+// Package image takes one file out of a Windows container image, with no container runtime.
+package image
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+)
+
+const windows = "windows"
+
+// Request names a file in an image.
+type Request struct {
+	Image string
+	// File is a path inside the image. A bare name is also looked for in Windows\System32.
+	File string
+	// Build is the host's version of Windows, such as 10.0.20348.
+	Build        string
+	Architecture string
+	// MaxSize limits the file, in bytes. A layer may be a few times as large.
+	MaxSize int64
+}
+
+// Extract writes the file to out. Digests can be checked only at the end, so after an error out must be discarded.
+func Extract(ctx context.Context, access Access, request Request, out io.Writer) error {
+	location := access.Locate(request.Image)
+	if err := extract(ctx, access, location, request, out); err != nil {
+		return fmt.Errorf("getting %s from %s: %w", request.File, location, err)
+	}
+	return nil
+}
+
+func extract(ctx context.Context, access Access, location string, request Request, out io.Writer) error {
+	reference, err := name.ParseReference(location)
+	if err != nil {
+		return err
+	}
+	auth, err := access.authenticator(reference.Context().Registry)
+	if err != nil {
+		return err
+	}
+	transport, err := access.transport()
+	if err != nil {
+		return err
+	}
+	defer transport.CloseIdleConnections()
+
+	descriptor, err := remote.Get(reference, remote.WithContext(ctx), remote.WithAuth(auth),
+		remote.WithTransport(tlsOnly{transport}), remote.WithUserAgent("cloud-node-agent"))
+	if err != nil {
+		return err
+	}
+	choose := onlyImage
+	if descriptor.MediaType.IsIndex() {
+		choose = entryForHost
+	}
+	image, err := choose(descriptor, request)
+	if err != nil {
+		return err
+	}
+	return searchLayers(image, request, out)
+}
+
+// onlyImage ignores the image's build: with nothing to choose from, it does not matter to a file that runs on the host.
+func onlyImage(descriptor *remote.Descriptor, request Request) (v1.Image, error) {
+	image, err := descriptor.Image()
+	if err != nil {
+		return nil, err
+	}
+	config, err := image.ConfigFile()
+	if err != nil {
+		return nil, err
+	}
+	if config.OS != windows || config.Architecture != request.Architecture {
+		return nil, fmt.Errorf("the image is for %s/%s, not for windows/%s", config.OS, config.Architecture, request.Architecture)
+	}
+	return image, nil
+}
+
+// entryForHost prefers the entry for the host's build to one that names no build, as hostProcess images do.
+func entryForHost(descriptor *remote.Descriptor, request Request) (v1.Image, error) {
+	index, err := descriptor.ImageIndex()
+	if err != nil {
+		return nil, err
+	}
+	manifest, err := index.IndexManifest()
+	if err != nil {
+		return nil, err
+	}
+
+	var anyBuild *v1.Hash
+	var others []string
+	for _, entry := range manifest.Manifests {
+		switch platform := entry.Platform; {
+		case platform == nil:
+		case platform.OS != windows || platform.Architecture != request.Architecture:
+			others = append(others, platform.String())
+		case strings.HasPrefix(platform.OSVersion+".", request.Build+"."):
+			return index.Image(entry.Digest)
+		case platform.OSVersion == "":
+			anyBuild = &entry.Digest
+		default:
+			others = append(others, platform.String())
+		}
+	}
+	if anyBuild == nil {
+		return nil, fmt.Errorf("the image has no entry for windows/%s:%s, only for %s", request.Architecture, request.Build, strings.Join(others, ", "))
+	}
+	return index.Image(*anyBuild)
+}
