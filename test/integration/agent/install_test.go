@@ -1,0 +1,144 @@
+package agent_test
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+)
+
+var _ = Describe("Installing", func() {
+	var n *node
+
+	BeforeEach(func(ctx context.Context) {
+		publish(ctx, "first", "--wait-routes=true")
+		n = join(ctx, server)
+		Eventually(get).WithArguments(ctx, n.kubelet, tokenSecret()).Should(Succeed())
+	})
+
+	expectUntouched := func() {
+		GinkgoHelper()
+		Expect(n.Dir()).NotTo(BeADirectory())
+		Expect(n.service(agentService).Exists).To(BeFalse())
+	}
+	file := func(content string) string { return must(sb.WriteFile("input", []byte(content))) }
+	supply := func(content string) []string {
+		return []string{"--executable=" + file(content), fmt.Sprintf("--executable-sha256=%X", sha256.Sum256([]byte(content)))}
+	}
+
+	It("creates the agent's service, which creates the cloud-node-manager's", func(ctx context.Context) {
+		Expect(n.tryInstall(ctx)).To(And(HaveField("Code", 0), HaveField("Stderr", "")))
+		installed := n.path("bin/cloud-node-agent-" + shortSum("first agent") + ".exe")
+		Expect(n.service(agentService)).To(Equal(agent.ServiceStatus{Exists: true, PID: 1, Command: []string{installed, "run", "--windows-service"}}))
+		Expect(n.pass(ctx)).To(complain("already does this work"))
+
+		Expect(n.Stop(agentService)).To(Succeed())
+		Expect(n.pass(ctx)).To(Succeed())
+
+		Expect(n.service(managerService).Command).To(Equal([]string{
+			installed, "capture", n.path("logs/cloud-node-manager.log"),
+			n.path("bin/cloud-node-manager-" + shortSum("first") + ".exe"),
+			"--windows-service", "--wait-routes=true", "--node-name=" + n.name, "--kubeconfig=" + n.path("kubeconfig"),
+		}))
+		Expect(n.files()).To(onlyTheFilesInUse())
+		Expect(n.read("kubeconfig")).NotTo(ContainSubstring("client-"), "the kubelet's identity is not passed on")
+	})
+
+	It("closes a directory that was open to others", func(ctx context.Context) {
+		Expect(os.MkdirAll(n.Dir(), 0o755)).To(Succeed())
+		n.install(ctx)
+		Expect(must(os.Stat(n.Dir())).Mode().String()).To(Equal("drwx------"))
+	})
+
+	It("shows the same steps in a dry run, changes nothing, and keeps the proxy's password to itself", func(ctx context.Context) {
+		proxy := "--registry-proxy=http://user:hunter2@" + must(sandbox.FreeAddress())
+		dry := n.tryInstall(ctx, proxy, "--dry-run")
+		expectUntouched()
+		Expect(n.object(ctx).Annotations).To(BeEmpty())
+
+		Expect(dry.Stdout).To(Equal("Dry run. Nothing is changed; these would be the steps:\n" + n.install(ctx, proxy).Stdout))
+		Expect(dry.Stdout).To(ContainSubstring("- save the settings for node " + n.name))
+		Expect(n.pass(ctx)).To(complain("proxyconnect"))
+		Expect(fmt.Sprint(dry, n.command(ctx, "status"), n.report(ctx))).NotTo(ContainSubstring("hunter2"))
+	})
+
+	DescribeTable("refuses, and writes nothing", func(ctx context.Context, flags func() []string, complaint string) {
+		Expect(n.tryInstall(ctx, flags()...)).To(And(HaveField("Code", 1), HaveField("Stderr", ContainSubstring(complaint))))
+		expectUntouched()
+	},
+		Entry("a missing kubeconfig", func() []string { return []string{"--kubeconfig=" + n.path("none")} }, "--kubeconfig: reading the kubelet's kubeconfig"),
+		Entry("an empty kubeconfig", func() []string { return []string{"--kubeconfig=" + file("")} }, "current-context leads to no cluster"),
+		Entry("an administrator's kubeconfig", func() []string { return []string{"--kubeconfig=" + server.Kubeconfig} }, "holds no kubelet's client certificate"),
+		Entry("plain HTTP", func() []string {
+			return []string{"--kubeconfig=" + file(strings.Replace(string(must(os.ReadFile(n.kubelet.Kubeconfig))), "https:", "http:", 1))}
+		}, "must name an https server"),
+		Entry("a server that is away", func() []string { n.cutOff(); return nil }, "connection refused"),
+		Entry("another node's name", func() []string { return []string{"--node-name=other"} }, "--node-name: the kubeconfig belongs to node win-"),
+		Entry("a mirror that is a URL", func() []string { return []string{"--registry-mirror=a.example=https://b.example"} }, "--registry-mirror: write both sides as"),
+		Entry("a file with another checksum", func() []string { return append(supply("a"), "--executable="+file("b")) }, "copy the file again"),
+	)
+
+	It("lets a host be prepared before the shoot", func(ctx context.Context) {
+		Expect(server.Client.Delete(ctx, recordObject())).To(Succeed())
+		Expect(n.tryInstall(ctx, supply("local")...).Stderr).To(ContainSubstring("turn Service mode on first"))
+		Expect(n.install(ctx).Stderr).To(HavePrefix("Warning: the agent will wait, because the shoot publishes no record"))
+		Expect(n.pass(ctx)).To(complain("set cloudNodeManager.windows.mode to Service"))
+
+		publish(ctx, "first")
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Running()).To(Equal("first"))
+	})
+
+	It("updates the agent without another download", func(ctx context.Context) {
+		n.install(ctx)
+		Expect(n.pass(ctx)).To(Succeed())
+		requests := registry.Requests.Load()
+
+		Expect(n.DownloadAgent("second agent")).To(Succeed())
+		n.install(ctx)
+		Expect(n.pass(ctx)).To(Succeed())
+
+		Expect(n.service(managerService).Command[0]).To(ContainSubstring(shortSum("second agent")))
+		Expect(n.files()).To(onlyTheFilesInUse())
+		Expect(registry.Requests.Load()).To(Equal(requests))
+	})
+
+	It("uses a local file for the current image, and asks for another when the shoot moves on", func(ctx context.Context) {
+		requests := registry.Requests.Load()
+		n.install(ctx, supply("local")...)
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(registry.Requests.Load()).To(Equal(requests))
+
+		want(ctx, "unreachable")
+		Expect(n.pass(ctx)).To(complain("run `cloud-node-agent install` again with the --executable of that image"))
+		Expect(n.Running()).To(Equal("local"))
+
+		for _, content := range []string{"newer", "corrected"} {
+			n.install(ctx, supply(content)...)
+			Expect(n.pass(ctx)).To(Succeed())
+		}
+		Expect(n.Started()).To(Equal([]string{"local", "newer", "corrected"}))
+		Expect(n.files()).To(onlyTheFilesInUse())
+	})
+
+	It("leaves the files of a newer agent alone", func(ctx context.Context) {
+		const newer = `{"formatVersion": 2, "content": []}`
+		n.install(ctx)
+		n.write("state.json", newer)
+
+		Expect(n.pass(ctx)).To(complain("has format 2, but this agent reads 1"))
+		Expect(n.tryInstall(ctx)).To(HaveField("Code", 1))
+		Expect(n.read("state.json")).To(Equal(newer))
+	})
+})
+
+func shortSum(content string) string {
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(content)))
+}

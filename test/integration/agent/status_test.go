@@ -1,0 +1,52 @@
+package agent_test
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+)
+
+var _ = Describe("Status", func() {
+	It("says that nothing is installed", func(ctx context.Context) {
+		Expect(join(ctx, server).command(ctx, "status")).To(And(
+			HaveField("Code", 1),
+			HaveField("Stdout", MatchRegexp(`Agent: +Absent\n(?s:.*)Problem: +the agent is not installed`)),
+		))
+	})
+
+	It("describes a healthy host in JSON, without its token", func(ctx context.Context) {
+		n := nodeRunning(ctx, "first")
+		Expect(n.Start(agentService)).To(Succeed())
+
+		outcome := n.command(ctx, "status", "-o", "json")
+
+		Expect(outcome).To(And(HaveField("Code", 0), HaveField("Stderr", "")))
+		var times struct{ TokenExpires, Checked string }
+		Expect(json.Unmarshal([]byte(outcome.Stdout), &times)).To(Succeed())
+		Expect(outcome.Stdout).To(MatchJSON(`{
+			"healthy": true, "node": "` + n.name + `", "agent": "Running", "service": "Running", "mode": "Service",
+			"wantedImage": "mcr.microsoft.com/azure-cloud-node-manager:first",
+			"image": "mcr.microsoft.com/azure-cloud-node-manager:first",
+			"sha256": "a7937b64b8caa58f03721bb6bacf5c78cb235febe0e70b1b84cd99541461a08e",
+			"tokenExpires": "` + times.TokenExpires + `", "tokenBound": true, "checked": "` + times.Checked + `",
+			"logs": "` + n.path("logs") + `", "problems": []
+		}`))
+		Expect(n.report(ctx).TokenExpires).To(Equal(must(time.Parse(time.RFC3339, times.TokenExpires))))
+	})
+
+	DescribeTable("exits with 1 and names", func(ctx context.Context, mishap func(context.Context, *node), problem string) {
+		n := nodeRunning(ctx, "first")
+		Expect(n.Start(agentService)).To(Succeed())
+		mishap(ctx, n)
+		Expect(n.command(ctx, "status")).To(And(HaveField("Code", 1), HaveField("Stdout", MatchRegexp("Problem: +"+problem))))
+	},
+		Entry("a stopped agent", func(_ context.Context, n *node) { Expect(n.Stop(agentService)).To(Succeed()) }, "the agent's service does not run"),
+		Entry("a stopped service", func(_ context.Context, n *node) { Expect(n.Stop(managerService)).To(Succeed()) }, "the service cloud-node-manager does not run"),
+		Entry("an expired token", func(_ context.Context, n *node) { n.Advance(13 * time.Hour) }, "the service's token has expired"),
+		Entry("settings that were not tried yet", func(ctx context.Context, n *node) { n.tryInstall(ctx) }, "the agent has not finished"),
+		Entry("damaged settings", func(_ context.Context, n *node) { n.write("config.json", "{") }, ".*config.json is damaged"),
+	)
+})

@@ -1,0 +1,75 @@
+// Package agent_test runs cloud-node-agent with a stand-in for Windows, against real API servers and a real registry.
+package agent_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
+)
+
+func TestAgent(t *testing.T) {
+	log.SetLogger(GinkgoLogr)
+	RegisterFailHandler(Fail)
+	SetDefaultEventuallyTimeout(2 * time.Minute)
+	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
+	EnforceDefaultTimeoutsWhenUsingContexts()
+	RunSpecs(t, "Agent")
+}
+
+var (
+	sb       *sandbox.Sandbox
+	registry *windowsnode.Registry
+	// server belongs to no seed. Specs about the host publish their records on it by themselves.
+	server *sandbox.APIServer
+)
+
+var _ = BeforeSuite(func(ctx context.Context) {
+	sb = must(sandbox.New(GinkgoWriter))
+	DeferCleanup(sb.Close)
+	registry = windowsnode.StartRegistry()
+	DeferCleanup(registry.Close)
+	server = must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Exact: true}))
+})
+
+var _ = JustAfterEach(func() {
+	if CurrentSpecReport().Failed() {
+		GinkgoWriter.Println(sb.Logs())
+	}
+})
+
+func imageOf(release string) string {
+	return windowsnode.Upstream + "/azure-cloud-node-manager:" + release
+}
+
+// want asks for a release, whether or not the registry has it.
+func want(ctx context.Context, release string, args ...string) {
+	GinkgoHelper()
+	values := cnmservice.Values{Image: imageOf(release), Executable: "cloud-node-manager.exe", Args: args}
+	Expect(windowsnode.Publish(ctx, server, cnmservice.Objects(values))).To(Succeed())
+}
+
+// publish asks for a release whose executable holds the release's name.
+func publish(ctx context.Context, release string, args ...string) {
+	GinkgoHelper()
+	Expect(registry.Push(imageOf(release), []byte(release))).To(Succeed())
+	want(ctx, release, args...)
+}
+
+func turnOff(ctx context.Context) {
+	GinkgoHelper()
+	Expect(windowsnode.Publish(ctx, server, cnmservice.Off())).To(Succeed())
+}
+
+func must[T any](value T, err error) T {
+	GinkgoHelper()
+	Expect(err).NotTo(HaveOccurred())
+	return value
+}

@@ -1,0 +1,141 @@
+package agent_test
+
+import (
+	"context"
+	"os"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
+)
+
+var _ = Describe("Upgrading", func() {
+	var n *node
+
+	BeforeEach(func(ctx context.Context) { n = nodeRunning(ctx, "first") })
+
+	It("does nothing while nothing changes", func(ctx context.Context) {
+		requests, token, version := registry.Requests.Load(), n.read("token"), n.object(ctx).ResourceVersion
+
+		Expect(n.pass(ctx)).To(Succeed())
+
+		Expect(n.Started()).To(Equal([]string{"first"}))
+		Expect(registry.Requests.Load()).To(Equal(requests))
+		Expect(n.read("token")).To(Equal(token))
+		Expect(n.object(ctx).ResourceVersion).To(Equal(version))
+	})
+
+	It("follows a new image, and deletes the old executable", func(ctx context.Context) {
+		publish(ctx, "second")
+		Expect(n.pass(ctx)).To(Succeed())
+
+		Expect(n.Started()).To(Equal([]string{"first", "second"}))
+		Expect(n.files()).To(onlyTheFilesInUse())
+		Expect(n.report(ctx)).To(And(HaveField("Image", imageOf("second")), HaveField("Problem", "")))
+	})
+
+	It("follows new arguments without a download", func(ctx context.Context) {
+		requests := registry.Requests.Load()
+		want(ctx, "first", "--v=4")
+		Expect(n.pass(ctx)).To(Succeed())
+
+		Expect(n.service(managerService).Command).To(ContainElement("--v=4"))
+		Expect(n.Started()).To(HaveLen(2))
+		Expect(registry.Requests.Load()).To(Equal(requests))
+	})
+
+	DescribeTable("goes back to the previous executable and arguments", func(ctx context.Context, release, complaint string) {
+		command := n.service(managerService).Command
+		publish(ctx, release, "--new-flag")
+
+		Expect(n.pass(ctx)).To(complain(complaint))
+
+		Expect(n.Started()).To(Equal([]string{"first", release, "first"}))
+		Expect(n.Running()).To(Equal("first"))
+		Expect(n.service(managerService).Command).To(Equal(command))
+		Expect(n.files()).To(onlyTheFilesInUse())
+		Expect(n.report(ctx)).To(And(HaveField("Image", imageOf("first")), HaveField("Problem", ContainSubstring(imageOf(release)))))
+	},
+		Entry("if the new one cannot start", windowsnode.Unstartable, "did not respond to the start request"),
+		Entry("if it ends", windowsnode.Crashing, "did not stay up"),
+		Entry("if Windows keeps restarting it", windowsnode.Flapping, "did not stay up"),
+	)
+
+	Context("after a rollback", func() {
+		BeforeEach(func(ctx context.Context) {
+			publish(ctx, windowsnode.Crashing)
+			Expect(n.pass(ctx)).To(complain("next attempt at"))
+		})
+
+		It("tries again ever more rarely, but at least every eight hours", func(ctx context.Context) {
+			for _, minutes := range []time.Duration{15, 30, 60, 120, 240, 480, 480} {
+				starts := len(n.Started())
+				n.Advance((minutes - 5) * time.Minute)
+				Expect(n.pass(ctx)).To(complain("did not stay up"))
+				Expect(n.Started()).To(HaveLen(starts))
+
+				n.Advance(5 * time.Minute)
+				Expect(n.pass(ctx)).To(complain("did not stay up"))
+				Expect(n.Started()[starts:]).To(Equal([]string{"crashing", "first"}))
+			}
+		})
+
+		It("takes the next release at once", func(ctx context.Context) {
+			publish(ctx, "fixed")
+			Expect(n.pass(ctx)).To(Succeed())
+			Expect(n.Running()).To(Equal("fixed"))
+		})
+
+		It("is content when the shoot goes back too", func(ctx context.Context) {
+			want(ctx, "first")
+			Expect(n.pass(ctx)).To(Succeed())
+			Expect(n.Started()).To(Equal([]string{"first", "crashing", "first"}))
+		})
+
+		It("downloads and tries again at once after another install", func(ctx context.Context) {
+			Expect(registry.Push(imageOf(windowsnode.Crashing), []byte("repaired"))).To(Succeed())
+			n.install(ctx)
+			Expect(n.pass(ctx)).To(Succeed())
+			Expect(n.Running()).To(Equal("repaired"))
+		})
+	})
+
+	It("leaves the service alone while the download fails, and spares the registry", func(ctx context.Context) {
+		want(ctx, "late")
+		Expect(n.pass(ctx)).To(complain("MANIFEST_UNKNOWN"))
+		requests := registry.Requests.Load()
+		Expect(n.pass(ctx)).To(complain("MANIFEST_UNKNOWN"))
+		Expect(registry.Requests.Load()).To(Equal(requests))
+		Expect(n.Started()).To(Equal([]string{"first"}))
+		Expect(n.files()).To(onlyTheFilesInUse())
+
+		publish(ctx, "late")
+		n.Advance(time.Minute)
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Running()).To(Equal("late"))
+	})
+
+	It("never starts a damaged executable, and fetches it again", func(ctx context.Context) {
+		Expect(n.Stop(managerService)).To(Succeed())
+		n.write("bin/cloud-node-manager-"+shortSum("first")+".exe", "damaged")
+
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Started()).To(Equal([]string{"first", "first"}))
+	})
+
+	DescribeTable("finds its way back", func(ctx context.Context, mishap func()) {
+		mishap()
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Running()).To(Equal("first"))
+		Expect(n.files()).To(onlyTheFilesInUse())
+	},
+		Entry("from a damaged state", func() { n.write("state.json", "\x00\x00\x00") }),
+		Entry("from a deleted kubeconfig", func() { Expect(os.Remove(n.path("kubeconfig"))).To(Succeed()) }),
+		Entry("from a deleted service", func() {
+			Expect(n.Stop(managerService)).To(Succeed())
+			Expect(n.Delete(managerService)).To(Succeed())
+		}),
+	)
+})
