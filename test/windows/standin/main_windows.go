@@ -1,0 +1,61 @@
+// Command standin takes the place of the cloud-node-manager, which would call Azure. Like the real one it insists on
+// its flags, reports to the service manager by itself, and logs to stderr alone.
+//
+// A test makes releases of it by appending "\nrelease <name>" to the executable. The release "crashing" ends shortly
+// after its start, and "unstartable" before it reports.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"log"
+	"os"
+	"time"
+
+	"golang.org/x/sys/windows/svc"
+)
+
+func main() {
+	asService := flag.Bool("windows-service", false, "")
+	node := flag.String("node-name", "", "")
+	kubeconfig := flag.String("kubeconfig", "", "")
+	flag.Bool("wait-routes", false, "")
+	flag.Parse()
+
+	release := readRelease()
+	if _, err := os.Stat(*kubeconfig); err != nil || !*asService || release == "unstartable" {
+		log.Fatalf("release %s cannot start (%v)", release, err)
+	}
+	if release == "crashing" {
+		time.AfterFunc(500*time.Millisecond, func() { log.Fatal("release crashing gives up") })
+	}
+	log.Printf("release %s serves node %s", release, *node)
+	if err := svc.Run("cloud-node-manager", handler{}); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func readRelease() string {
+	path, err := os.Executable()
+	if err != nil {
+		log.Fatal(err)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return string(content[bytes.LastIndexByte(content, ' ')+1:])
+}
+
+type handler struct{}
+
+func (handler) Execute(_ []string, requests <-chan svc.ChangeRequest, status chan<- svc.Status) (bool, uint32) {
+	status <- svc.Status{State: svc.Running, Accepts: svc.AcceptStop | svc.AcceptShutdown}
+	for request := range requests {
+		if request.Cmd == svc.Stop || request.Cmd == svc.Shutdown {
+			break
+		}
+	}
+	log.Print("stopping as asked")
+	return false, 0
+}
