@@ -26,6 +26,9 @@ var _ = Describe("Confining a DaemonSet's cloud-node-manager", func() {
 		kubelet := must(windowsnode.Join(ctx, server, name, os))
 		pod := &corev1.Pod{ObjectMeta: inSystem(name), Spec: corev1.PodSpec{
 			NodeName: name, ServiceAccountName: account, Containers: []corev1.Container{{Name: "main", Image: values.Image}},
+			Volumes: []corev1.Volume{{Name: "token", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
+				Sources: []corev1.VolumeProjection{{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: "token"}}},
+			}}}},
 		}}
 		Expect(server.Client.Create(ctx, pod)).To(Succeed())
 		request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{

@@ -3,6 +3,7 @@ package agent_test
 import (
 	"context"
 	"os"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -100,6 +101,28 @@ var _ = Describe("Upgrading", func() {
 			Expect(n.pass(ctx)).To(Succeed())
 			Expect(n.Running()).To(Equal("repaired"))
 		})
+	})
+
+	It("tries again soon if the shoot was out of reach when the new executable ended", func(ctx context.Context) {
+		n.install(ctx, "--probation=1m")
+		publish(ctx, "second")
+		passing, stop := context.WithCancel(ctx)
+		defer stop()
+		ended := make(chan error, 1)
+		go func() { ended <- n.pass(passing) }()
+		Eventually(n.Running).Should(Equal("second"))
+
+		Expect(server.Client.Delete(ctx, recordObject())).To(Succeed())
+		Expect(n.Stop(managerService)).To(Succeed())
+		Eventually(n.Running).Should(Equal("first"))
+		stop()
+		Eventually(ended).Should(Receive())
+
+		n.Advance(time.Minute)
+		want(ctx, "second")
+		n.write("config.json", strings.Replace(n.read("config.json"), `"probation": "1m0s"`, `"probation": "1us"`, 1)) // an install would end the pause
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Running()).To(Equal("second"))
 	})
 
 	It("leaves the service alone while the download fails, and spares the registry", func(ctx context.Context) {
