@@ -1,0 +1,47 @@
+groups:
+- name: gardener-extension-azure-cloud-provider
+  rules:
+  - alert: AzureCloudProviderDown
+    expr: absent(leader_election_master_status{job="gardener-extension-azure-cloud-provider"} == 1)
+    for: 10m
+    labels: {service: azure-cloud-provider, severity: critical, type: seed, visibility: operator}
+    annotations:
+      summary: The azure-cloud-provider extension is down.
+      description: >-
+        No replica has led for 10 minutes, so operations on the shoots that need it are waiting.
+        Look at the status and the log of its pods.
+
+  - alert: AzureCloudProviderRefusesShoot
+    expr: max by (shoot_namespace, kind, reason) (gardener_extension_azure_cloud_provider_shoot_refused)
+    for: 30m
+    labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
+    annotations:
+      summary: A shoot's input is refused.
+      description: >-
+        The {{ $labels.kind }} in {{ $labels.shoot_namespace }} has been refused for 30 minutes ({{ $labels.reason }}).
+        The last good objects stay. Its status names the field and the remedy.
+
+  # A shoot's series starts at 1, which increase() alone would miss.
+  - alert: AzureCloudProviderSecondWriter
+    expr: |-
+      max by (shoot_namespace) (
+        increase(gardener_extension_azure_cloud_provider_second_writer_total[1h]) > 0
+        or
+        gardener_extension_azure_cloud_provider_second_writer_total unless gardener_extension_azure_cloud_provider_second_writer_total offset 1h
+      )
+    labels: {service: azure-cloud-provider, severity: critical, type: seed, visibility: operator}
+    annotations:
+      summary: Two controllers write a shoot's control plane.
+      description: >-
+        Another controller has rewritten ManagedResources in {{ $labels.shoot_namespace }}. Unless the shoot was just
+        taken over again, add controlplane to the disableControllers of gardener-extension-provider-azure.
+
+  # A shoot may be reconciled only once a day, so a shorter wait would report what is about to clear.
+  - alert: AzureCloudProviderLastingWarning
+    expr: max by (shoot_namespace, kind) (gardener_extension_azure_cloud_provider_shoot_warnings)
+    for: 25h
+    labels: {service: azure-cloud-provider, severity: info, type: seed, visibility: operator}
+    annotations:
+      summary: A shoot has had warnings for more than a day.
+      description: >-
+        Read status.providerStatus.warnings of the {{ $labels.kind }} in {{ $labels.shoot_namespace }}.

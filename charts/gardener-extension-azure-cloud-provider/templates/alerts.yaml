@@ -1,0 +1,35 @@
+{{- /* Neither the garden's runtime cluster nor a self-hosted shoot that is no seed has a seed's Prometheus. */}}
+{{- $gardener := .Values.gardener | default dict }}
+{{- $noSeed := or $gardener.runtimeCluster (and $gardener.shoot (not ($gardener.clusterTypes).seedCluster)) }}
+{{- if and .Values.alerts.enabled .Values.metrics.enableScraping (not $noSeed) }}
+# The seed Prometheus scrapes extensions but has no Alertmanager. The aggregate one has, and the garden collects
+# its alerts, so it fetches the few series that the rules need.
+apiVersion: monitoring.coreos.com/v1alpha1
+kind: ScrapeConfig
+metadata:
+  name: aggregate-{{ include "extension.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "extension.labels" . | nindent 4 }}
+    prometheus: aggregate
+spec:
+  staticConfigs:
+  - targets: ["prometheus-seed.garden.svc:80"]
+  metricsPath: /federate
+  honorLabels: true
+  honorTimestamps: false
+  params:
+    match[]:
+    - '{__name__=~"gardener_extension_azure_cloud_provider_(shoot_.+|second_writer_total)"}'
+    - 'leader_election_master_status{job="{{ include "extension.name" . }}"}'
+    # Always there. Gardener takes an empty scrape for a fault of the seed's monitoring.
+    - 'prometheus_build_info{job="prometheus-seed"}'
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: aggregate-{{ include "extension.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "extension.labels" . | nindent 4 }}
+    prometheus: aggregate
+spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
+{{- end }}

@@ -1,0 +1,64 @@
+{{- $mode := include "extension.mode" . }}
+{{- $owner := eq $mode "Owner" }}
+{{- if ne $mode "Standby" }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ include "extension.name" . }}
+  labels: {{- include "extension.labels" . | nindent 4 }}
+rules:
+- apiGroups: [extensions.gardener.cloud]
+  resources: [clusters]
+  verbs: [get, list, watch]
+- apiGroups: [extensions.gardener.cloud]
+  resources: [extensions{{ if $owner }}, controlplanes{{ end }}]
+  verbs: [list, watch, patch]
+- apiGroups: [extensions.gardener.cloud]
+  resources: [extensions/status{{ if $owner }}, controlplanes/status{{ end }}]
+  verbs: [patch]
+# A new shoot advertises no address yet, so Windows nodes get the one in its internal DNSRecord.
+- apiGroups: [extensions.gardener.cloud]
+  resources: [dnsrecords]
+  verbs: [get]
+- apiGroups: [resources.gardener.cloud]
+  resources: [managedresources]
+  verbs: [list, create]
+- apiGroups: [resources.gardener.cloud]
+  resources: [managedresources]
+  verbs: [get, patch, delete]
+  resourceNames:
+  - extension-azure-cloud-provider-windows
+  {{- if $owner }}
+  - extension-controlplane-configuration-seed
+  - extension-controlplane-seed
+  - extension-controlplane-shoot
+  - extension-controlplane-shoot-crds
+  - extension-controlplane-shoot-webhooks
+  - extension-controlplane-storageclasses
+  {{- end }}
+# The names of most Secrets follow their content.
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [get, list, create, patch, delete]
+- apiGroups: [apps]
+  resources: [deployments]
+  verbs: [get]
+  resourceNames: [kube-apiserver{{ if not $owner }}, cloud-controller-manager{{ end }}]
+- apiGroups: [events.k8s.io]
+  resources: [events]
+  verbs: [create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ include "extension.name" . }}
+  labels: {{- include "extension.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ include "extension.name" . }}
+subjects:
+- kind: ServiceAccount
+  name: {{ include "extension.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+{{- end }}

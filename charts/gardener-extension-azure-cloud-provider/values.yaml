@@ -1,0 +1,37 @@
+# AddOn:   gardener-extension-provider-azure keeps the ControlPlane, and this extension adds the Windows nodes.
+# Owner:   this extension reconciles ControlPlanes of type azure. Read docs/takeover.md first.
+# Standby: the pods run and renew their heartbeat, but have no access to any shoot.
+mode: AddOn
+
+# The fields of a ControllerConfiguration, such as pinnableVersions.
+config: {}
+# An image vector overwrite, as text or as an object.
+imageVectorOverwrite:
+
+image:
+  # No image is published. Build the Dockerfile's target "extension", push it, and name it here.
+  repository: registry.example.com/gardener-extension-azure-cloud-provider
+  # A tag, a digest, or both as tag@digest. The default is the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+
+replicaCount: 2
+# How many shoots each controller works on at a time.
+concurrentSyncs: 5
+logLevel: info
+resources:
+  requests:
+    cpu: 20m
+    memory: 128Mi
+vpa:
+  enabled: true
+metrics:
+  # Has the seed's Prometheus scrape the pods.
+  enableScraping: true
+alerts:
+  # Adds alerts to the seed's aggregate Prometheus. They need metrics.enableScraping.
+  enabled: true
+
+# gardenlet and gardener-operator set these.
+gardener: {}
+usablePorts: []
