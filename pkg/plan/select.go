@@ -9,6 +9,7 @@ import (
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/ptr"
 
+	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
@@ -53,6 +54,10 @@ type NodeManager struct {
 
 // Select chooses the images and the Windows variant for a Shoot. The error lists all that is wrong.
 func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, error) {
+	if provider := shoot.Spec.Provider.Type; provider != "" && provider != azurev1alpha1.ProviderType {
+		return nil, refusal.New(refusal.Settings, "spec.provider.type", "this extension serves shoots of type %s, not %q. Remove its entry from spec.extensions.",
+			azurev1alpha1.ProviderType, provider)
+	}
 	kubernetes, err := release.ParseKubernetes(shoot.Spec.Kubernetes.Version)
 	if err != nil {
 		return nil, refusal.New(refusal.Image, fieldKubernetesVersion, "%v. Correct it in the Shoot.", err)

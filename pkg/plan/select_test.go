@@ -44,6 +44,12 @@ func selected(shoot *gardencorev1beta1.Shoot) *plan.Selection {
 }
 
 var _ = Describe("Select", func() {
+	It("refuses a shoot in another cloud", func() {
+		shoot := newShoot("1.34.3", "")
+		shoot.Spec.Provider.Type = "aws"
+		Expect(plan.Select(operator, shoot)).Error().To(MatchError(ContainSubstring(`spec.provider.type: this extension serves shoots of type azure, not "aws"`)))
+	})
+
 	DescribeTable("chooses the release of the shoot's minor",
 		func(version, tag string, imageCount int) {
 			selection := selected(newShoot(version, ""))

@@ -3,7 +3,6 @@ package inputs
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -28,11 +27,8 @@ const (
 // FromShoot makes up, for a Shoot alone, the ControlPlane and the credentials that gardenlet would add.
 func FromShoot(shoot *gardencorev1beta1.Shoot) (plan.Input, error) {
 	provider := shoot.Spec.Provider
-	if provider.Type != "" && provider.Type != azurev1alpha1.ProviderType {
-		return plan.Input{}, fmt.Errorf("spec.provider.type: this extension serves shoots of type %s, not %q", azurev1alpha1.ProviderType, provider.Type)
-	}
-
 	shoot = shoot.DeepCopy()
+	shoot.Name = cmp.Or(shoot.Name, strings.ToLower(Placeholder))
 	networking := ptr.Deref(shoot.Spec.Networking, gardencorev1beta1.Networking{})
 	networking.Pods = cmp.Or(networking.Pods, new(PlaceholderNetwork))
 	shoot.Spec.Networking = &networking
