@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
@@ -26,10 +25,6 @@ import (
 const (
 	providerAzureAPIVersion = "azure.provider.extensions.gardener.cloud/v1alpha1"
 	genericKubeconfigSecret = "generic-token-kubeconfig"
-
-	// cacheDelay lets a controller's caches see a changed input before an operation is asked for. Nothing outside the
-	// controller can observe that; gardenlet gives it many seconds.
-	cacheDelay = 300 * time.Millisecond
 )
 
 // Objects returns all that gardenlet would write for the shoot, with apiVersion and kind.
@@ -43,40 +38,29 @@ func (f *Fixture) Objects() []client.Object {
 
 // Sync writes all of Objects but the ControlPlane and the Extension, which are written with an operation.
 func (f *Fixture) Sync(ctx context.Context) error {
-	var changed bool
 	for _, object := range f.inputs() {
-		updated, err := f.put(ctx, object)
-		if err != nil {
+		if err := f.put(ctx, object); err != nil {
 			return fmt.Errorf("writing %T %s: %w", object, client.ObjectKeyFromObject(object), err)
 		}
-		changed = changed || updated
 	}
-	if f.Credentials == nil {
-		err := f.Seed.Client.Delete(ctx, &corev1.Secret{ObjectMeta: f.meta(v1beta1constants.SecretNameCloudProvider)})
-		if client.IgnoreNotFound(err) != nil {
-			return err
-		}
-		changed = changed || err == nil
+	if f.Credentials != nil {
+		return nil
 	}
-	if changed {
-		time.Sleep(cacheDelay)
-	}
-	return nil
+	return client.IgnoreNotFound(f.Seed.Client.Delete(ctx, &corev1.Secret{ObjectMeta: f.meta(v1beta1constants.SecretNameCloudProvider)}))
 }
 
-// put creates or replaces an object, and reports whether it changed an existing one.
-func (f *Fixture) put(ctx context.Context, object client.Object) (updated bool, err error) {
+// put creates or replaces an object.
+func (f *Fixture) put(ctx context.Context, object client.Object) error {
 	existing := &metav1.PartialObjectMetadata{}
 	existing.SetGroupVersionKind(object.GetObjectKind().GroupVersionKind())
 	if err := f.Seed.Client.Get(ctx, client.ObjectKeyFromObject(object), existing); apierrors.IsNotFound(err) {
-		return false, f.Seed.Client.Create(ctx, object)
+		return f.Seed.Client.Create(ctx, object)
 	} else if err != nil {
-		return false, err
+		return err
 	}
 	object.SetResourceVersion(existing.ResourceVersion)
 	object.SetFinalizers(existing.Finalizers)
-	err = f.Seed.Client.Update(ctx, object)
-	return object.GetResourceVersion() != existing.ResourceVersion, err
+	return f.Seed.Client.Update(ctx, object)
 }
 
 func (f *Fixture) meta(name string) metav1.ObjectMeta {

@@ -20,6 +20,7 @@ const (
 var seedCRDs = []string{
 	"extensions.gardener.cloud_clusters",
 	"extensions.gardener.cloud_controlplanes",
+	"extensions.gardener.cloud_dnsrecords",
 	"extensions.gardener.cloud_extensions",
 	"resources.gardener.cloud_managedresources",
 	"monitoring.coreos.com_prometheusrules",

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
@@ -73,18 +74,18 @@ var _ = Describe("The agent under a Windows service manager", Ordered, func() {
 	}
 
 	BeforeAll(func(ctx context.Context) {
-		sb := must(sandbox.New(GinkgoWriter))
+		sb := Must(sandbox.New(GinkgoWriter))
 		DeferCleanup(sb.Close)
-		server = must(sb.StartAPIServer(ctx, sandbox.ServerOptions{}))
+		server = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{}))
 		registry = windowsnode.StartRegistry()
 		DeferCleanup(registry.Close)
-		kubelet := must(windowsnode.Join(ctx, server, "win-1", corev1.Windows))
+		kubelet := Must(windowsnode.Join(ctx, server, "win-1", corev1.Windows))
 		standIn = build(ctx, "standin")
 		publish(ctx, "first")
 
 		windows = newMachine(ctx)
-		windows.write(agent, must(os.ReadFile(*agentFile)))
-		windows.write(`C:\kubelet.conf`, must(os.ReadFile(kubelet.Kubeconfig)))
+		windows.write(agent, Must(os.ReadFile(*agentFile)))
+		windows.write(`C:\kubelet.conf`, Must(os.ReadFile(kubelet.Kubeconfig)))
 		install = []string{agent, "install", `--kubeconfig=C:\kubelet.conf`, registry.MirrorFlag(), "--interval=500ms", "--probation=3s"}
 	})
 
@@ -123,7 +124,7 @@ var _ = Describe("The agent under a Windows service manager", Ordered, func() {
 			ContainSubstring(` --windows-service --wait-routes=true --node-name=win-1 "--kubeconfig=%s\kubeconfig"`, directory),
 		))
 		Expect(windows.read(directory + `\kubeconfig`)).To(ContainSubstring(`tokenFile: %s\token`, directory))
-		service := must(server.TokenUser(windows.read(directory + `\token`)))
+		service := Must(server.TokenUser(windows.read(directory + `\token`)))
 		Expect(windowsnode.Initialize(ctx, service.Kubeconfig, "win-1")).To(Succeed())
 	})
 
@@ -176,13 +177,13 @@ var _ = Describe("The agent under a Windows service manager", Ordered, func() {
 	})
 
 	It("updates itself while it runs", func(ctx context.Context) {
-		windows.write(agent, append(must(os.ReadFile(*agentFile)), "a later build"...))
+		windows.write(agent, append(Must(os.ReadFile(*agentFile)), "a later build"...))
 		windows.succeed(ctx, install...)
 
 		Eventually(status).WithContext(ctx).Should(healthyWith("second"))
-		installed := must(filepath.Glob(windows.path(directory + `\bin\cloud-node-agent*`)))
+		installed := Must(filepath.Glob(windows.path(directory + `\bin\cloud-node-agent*`)))
 		Expect(installed).To(HaveLen(1))
-		Expect(strings.HasSuffix(string(must(os.ReadFile(installed[0]))), "a later build")).To(BeTrue())
+		Expect(strings.HasSuffix(string(Must(os.ReadFile(installed[0]))), "a later build")).To(BeTrue())
 	})
 
 	It("removes the service when the shoot turns it off, and brings it back", func(ctx context.Context) {

@@ -11,6 +11,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 // randomLibrary is the one function that Go needs and Wine 8 lacks.
@@ -89,7 +91,7 @@ func (m machine) succeed(ctx context.Context, command ...string) string {
 // onLinux collects the output in a file. A pipe would stay open for as long as the services that Wine starts.
 func (m machine) onLinux(ctx context.Context, program string, args ...string) (output string, exitCode int) {
 	GinkgoHelper()
-	file := must(os.CreateTemp(m.prefix, "output"))
+	file := Must(os.CreateTemp(m.prefix, "output"))
 	defer file.Close()
 
 	command := exec.CommandContext(ctx, program, args...)
@@ -99,5 +101,5 @@ func (m machine) onLinux(ctx context.Context, program string, args ...string) (o
 		"WINEDLLOVERRIDES=mscoree,mshtml=;winemenubuilder.exe=d")
 	err := command.Run()
 	Expect(command.ProcessState).NotTo(BeNil(), "%v; `make test-windows` installs what is missing", err)
-	return string(must(os.ReadFile(file.Name()))), command.ProcessState.ExitCode()
+	return string(Must(os.ReadFile(file.Name()))), command.ProcessState.ExitCode()
 }

@@ -7,17 +7,15 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"github.com/go-logr/logr"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 const (
@@ -34,21 +32,14 @@ var (
 	helm   string
 )
 
-func TestAdmission(t *testing.T) {
-	logf.SetLogger(logr.Discard())
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(2 * time.Minute)
-	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
-	RunSpecs(t, "Admission through an API server")
-}
+func TestAdmission(t *testing.T) { Run(t, "Admission through an API server") }
 
 var _ = BeforeSuite(func(ctx context.Context) {
 	Expect(gardencorev1beta1.AddToScheme(sandbox.Scheme)).To(Succeed())
-	sb = must(sandbox.New(GinkgoWriter))
-	DeferCleanup(sb.Close)
+	sb = New()
 
-	helm = must(sb.Tool(ctx, sandbox.Helm))
-	garden = must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Name: "garden"}))
+	helm = Must(sb.Tool(ctx, sandbox.Helm))
+	garden = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Name: "garden"}))
 	Expect(garden.EnsureNamespace(ctx, runtimeNamespace, virtualNamespace, project)).To(Succeed())
 	Expect(garden.InstallSeedCRDs(ctx, "autoscaling.k8s.io_verticalpodautoscalers", "monitoring.coreos.com_servicemonitors")).To(Succeed())
 	anything := apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}
@@ -77,12 +68,6 @@ var _ = JustAfterEach(func() {
 	}
 })
 
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
-}
+func inProject(path string) string { return filepath.Join(Must(sandbox.Root()), path) }
 
-func inProject(path string) string { return filepath.Join(must(sandbox.Root()), path) }
-
-func readProjectFile(path string) string { return string(must(os.ReadFile(inProject(path)))) }
+func readProjectFile(path string) string { return string(Must(os.ReadFile(inProject(path)))) }

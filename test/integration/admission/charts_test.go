@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 var _ = Describe("The charts", func() {
@@ -108,16 +109,16 @@ var _ = Describe("The charts", func() {
 	DescribeTable("render the same in gardener-operator's own Helm",
 		func(c chart) {
 			dir := GinkgoT().TempDir()
-			must(run(helm, "lint", "--strict", c.dir()))
-			must(run(helm, "package", c.dir(), "--destination", dir))
-			archive := must(os.ReadFile(must(filepath.Glob(filepath.Join(dir, "*.tgz")))[0]))
+			Must(run(helm, "lint", "--strict", c.dir()))
+			Must(run(helm, "package", c.dir(), "--destination", dir))
+			archive := Must(os.ReadFile(Must(filepath.Glob(filepath.Join(dir, "*.tgz")))[0]))
 			var values map[string]any
 			Expect(yaml.Unmarshal([]byte(ownerValues+c.injected), &values)).To(Succeed())
 
 			renderer := chartrenderer.NewWithServerVersion(&version.Info{GitVersion: "v1.34.3"})
 			var objects []client.Object
-			for _, manifest := range must(renderer.RenderArchive(archive, "azure-cloud-provider", c.namespace, values)).AsSecretData() {
-				objects = append(objects, must(sandbox.Decode(manifest))...)
+			for _, manifest := range Must(renderer.RenderArchive(archive, "azure-cloud-provider", c.namespace, values)).AsSecretData() {
+				objects = append(objects, Must(sandbox.Decode(manifest))...)
 			}
 			Expect(objects).To(ConsistOf(c.render(ownerValues)))
 		},

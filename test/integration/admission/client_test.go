@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 type shoot = gardencorev1beta1.Shoot
@@ -37,7 +38,7 @@ func send(request func(client.Client) error) (a answer) {
 	config := rest.CopyConfig(garden.Config)
 	config.WarningHandlerWithContext = &a
 	config.ContentType = runtime.ContentTypeJSON // Gardener's packages ask for protobuf, which a CRD lacks.
-	err := request(must(client.New(config, client.Options{Scheme: sandbox.Scheme, Mapper: garden.Client.RESTMapper()})))
+	err := request(Must(client.New(config, client.Options{Scheme: sandbox.Scheme, Mapper: garden.Client.RESTMapper()})))
 
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsInvalid(err) {
 		a.Refused = map[string]string{}
@@ -95,7 +96,7 @@ func settings(fields string) func(*shoot) {
 		if fields != "" {
 			config := "{apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1, kind: ShootConfig, " + fields + "}"
 			s.Spec.Extensions = []gardencorev1beta1.Extension{
-				{Type: "azure-cloud-provider", ProviderConfig: &runtime.RawExtension{Raw: must(yaml.YAMLToJSON([]byte(config)))}},
+				{Type: "azure-cloud-provider", ProviderConfig: &runtime.RawExtension{Raw: Must(yaml.YAMLToJSON([]byte(config)))}},
 			}
 		}
 	}

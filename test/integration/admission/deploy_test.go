@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 // chart is one of the two charts, with what gardener-operator renders it with.
@@ -43,19 +44,19 @@ func (c chart) withoutOperator() chart { return chart{suffix: c.suffix, namespac
 
 func (c chart) template(values string) ([]byte, error) {
 	return run(helm, "template", "azure-cloud-provider", c.dir(), "--namespace", c.namespace,
-		"--values", must(sb.WriteFile("values.yaml", []byte(values))), "--values", must(sb.WriteFile("injected.yaml", []byte(c.injected))))
+		"--values", Must(sb.WriteFile("values.yaml", []byte(values))), "--values", Must(sb.WriteFile("injected.yaml", []byte(c.injected))))
 }
 
 func (c chart) render(values string) []client.Object {
 	GinkgoHelper()
-	return must(sandbox.Decode(must(c.template(values))))
+	return Must(sandbox.Decode(Must(c.template(values))))
 }
 
 // apply sends what Helm printed, so that the API server refuses a misspelt field.
 func (c chart) apply(ctx context.Context, values string, options ...client.PatchOption) {
 	GinkgoHelper()
 	options = append(options, client.FieldOwner("test"), client.FieldValidation(metav1.FieldValidationStrict))
-	for manifest := range strings.SplitSeq(strings.TrimPrefix(string(must(c.template(values))), "---\n"), "\n---\n") {
+	for manifest := range strings.SplitSeq(strings.TrimPrefix(string(Must(c.template(values))), "---\n"), "\n---\n") {
 		object := &unstructured.Unstructured{}
 		Expect(yaml.Unmarshal([]byte(manifest), object)).To(Succeed())
 		Expect(garden.Client.Patch(ctx, object, client.RawPatch(types.ApplyPatchType, []byte(manifest)), options...)).To(Succeed())
@@ -98,7 +99,7 @@ func deploy(ctx context.Context, values string) *pod {
 	Expect(client.IgnoreAlreadyExists(garden.Client.Create(ctx, serviceAccount))).To(Succeed())
 
 	if serviceAddress == "" {
-		serviceAddress = must(sandbox.FreeAddress())
+		serviceAddress = Must(sandbox.FreeAddress())
 	}
 	p := startPod(ctx, serviceAddress)
 	waitUntilRefusing(ctx, p)
@@ -117,7 +118,7 @@ func waitUntilRefusing(ctx context.Context, p *pod) {
 
 func startPod(ctx context.Context, address string) *pod {
 	GinkgoHelper()
-	p := &pod{identity: must(garden.ServiceAccountUser(ctx, metav1.NamespaceSystem, account))}
+	p := &pod{identity: Must(garden.ServiceAccountUser(ctx, metav1.NamespaceSystem, account))}
 	Expect(sandbox.FreeAddresses(&p.health, &p.metrics)).To(Succeed())
 
 	deployment := &appsv1.Deployment{}
@@ -126,7 +127,7 @@ func startPod(ctx context.Context, address string) *pod {
 	container := deployment.Spec.Template.Spec.Containers[0]
 	paths := p.mount(ctx, deployment.Spec.Template.Spec)
 
-	command := sandbox.Command{Path: must(sb.Build(ctx, strings.TrimPrefix(container.Command[0], "/"))), Env: []string{"IMAGEVECTOR_OVERWRITE="}}
+	command := sandbox.Command{Path: Must(sb.Build(ctx, strings.TrimPrefix(container.Command[0], "/"))), Env: []string{"IMAGEVECTOR_OVERWRITE="}}
 	for _, variable := range container.Env {
 		command.Env = append(command.Env, variable.Name+"="+paths.Replace(variable.Value))
 	}
@@ -139,7 +140,7 @@ func startPod(ctx context.Context, address string) *pod {
 		"--webhook-config-url="+serviceAddress, "--webhook-config-server-host="+host, "--webhook-config-server-port="+port,
 		"--health-bind-address="+p.health, "--metrics-bind-address="+p.metrics)
 
-	p.Process = must(sb.Start(command))
+	p.Process = Must(sb.Start(command))
 	Expect(p.WaitForURL(ctx, "http://"+p.health+container.ReadinessProbe.HTTPGet.Path)).To(Succeed())
 	Expect(p.WaitForURL(ctx, "http://"+p.health+container.LivenessProbe.HTTPGet.Path)).To(Succeed())
 	return p
@@ -155,9 +156,9 @@ func (p *pod) mount(ctx context.Context, spec corev1.PodSpec) *strings.Replacer 
 		case volume.ConfigMap != nil:
 			Expect(garden.Client.Get(ctx, client.ObjectKey{Namespace: runtimeNamespace, Name: volume.ConfigMap.Name}, files)).To(Succeed())
 		case volume.Projected != nil:
-			files.Data = map[string]string{"kubeconfig": string(must(os.ReadFile(p.identity.Kubeconfig)))}
+			files.Data = map[string]string{"kubeconfig": string(Must(os.ReadFile(p.identity.Kubeconfig)))}
 		}
-		dirs[volume.Name] = must(os.MkdirTemp(sb.Dir, volume.Name))
+		dirs[volume.Name] = Must(os.MkdirTemp(sb.Dir, volume.Name))
 		for file, content := range files.Data {
 			Expect(os.WriteFile(filepath.Join(dirs[volume.Name], file), []byte(content), 0o600)).To(Succeed())
 		}

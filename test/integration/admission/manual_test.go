@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 var (
@@ -22,7 +23,7 @@ var (
 // describeManual needs a running webhook in owner mode.
 func describeManual() {
 	It("answers the examples of docs/shoot-owners.md as the page says", func(ctx context.Context) {
-		kubectl := must(sb.Tool(ctx, sandbox.Kubectl))
+		kubectl := Must(sb.Tool(ctx, sandbox.Kubectl))
 		examples := manualExample.FindAllStringSubmatch(readProjectFile("docs/shoot-owners.md"), -1)
 		Expect(examples).To(HaveLen(5))
 
@@ -31,7 +32,7 @@ func describeManual() {
 			Expect(yaml.UnmarshalStrict([]byte(example[1]), s)).To(Succeed())
 
 			_, err := run(kubectl, "--kubeconfig", garden.Kubeconfig, "--cache-dir", sb.Dir, "--warnings-as-errors",
-				"apply", "--dry-run=server", "-f", must(sb.WriteFile("shoot.yaml", must(yaml.Marshal(labelled(s))))))
+				"apply", "--dry-run=server", "-f", Must(sb.WriteFile("shoot.yaml", Must(yaml.Marshal(labelled(s))))))
 			if refusal == "" {
 				Expect(err).NotTo(HaveOccurred(), example[1])
 			} else {

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 const (
@@ -109,7 +110,7 @@ var _ = Describe("The webhook", Ordered, ContinueOnFailure, func() {
 	})
 
 	It("serves from a second replica with the same certificate, and without being the leader", func(ctx context.Context) {
-		leader := startPod(ctx, must(sandbox.FreeAddress()))
+		leader := startPod(ctx, Must(sandbox.FreeAddress()))
 		defer leader.Stop()
 		running.Stop()
 		Eventually(leader.Log).Should(ContainSubstring("Updated source webhook config"))
@@ -126,7 +127,7 @@ var _ = Describe("The webhook", Ordered, ContinueOnFailure, func() {
 	})
 
 	It("counts its requests", func(ctx context.Context) {
-		Expect(must(sandbox.Get(ctx, http.DefaultClient, "http://"+running.metrics+"/metrics"))).To(
+		Expect(Must(sandbox.Get(ctx, http.DefaultClient, "http://"+running.metrics+"/metrics"))).To(
 			MatchRegexp(`controller_runtime_webhook_requests_total\{code="200",webhook="/webhooks/settings"\} [1-9]`))
 	})
 

@@ -19,6 +19,7 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
@@ -130,7 +131,7 @@ var _ = Describe("From the extension to an initialized Node", func() {
 			resource.Namespace, resource.Name = shoot.fixture.Namespace, "extension-azure-cloud-provider-windows"
 			// It takes a later reconcile to drop the ManagedResource, which the record must outlive.
 			Eventually(func() error {
-				must(shoot.fixture.Extension().Reconcile(ctx))
+				Must(shoot.fixture.Extension().Reconcile(ctx))
 				return get(ctx, seed.User, resource)
 			}).Should(beNotFound)
 			expectServiceGone(ctx)
@@ -142,7 +143,7 @@ var _ = Describe("From the extension to an initialized Node", func() {
 
 		It("cannot touch another Node", func(ctx context.Context) {
 			other := join(ctx, shoot.APIServer)
-			service := must(shoot.TokenUser(n.read("token")))
+			service := Must(shoot.TokenUser(n.read("token")))
 			touch := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"annotations": {"touched": "yes"}}}`))
 			// The API server takes a moment to load a policy.
 			Eventually(service.Client.Patch).WithArguments(ctx, other.object(ctx), touch, client.DryRunAll).Should(beForbidden("only the Node that its token is bound to"))
@@ -152,13 +153,13 @@ var _ = Describe("From the extension to an initialized Node", func() {
 		})
 
 		It("cannot touch a Linux Node, even with a token for it, or call its own Node Linux", func(ctx context.Context) {
-			linux := &node{Host: must(windowsnode.NewHost(GinkgoT().TempDir())), name: "linux", server: shoot.APIServer}
-			linux.kubelet = must(windowsnode.Join(ctx, shoot.APIServer, linux.name, corev1.Linux))
+			linux := &node{Host: Must(windowsnode.NewHost(GinkgoT().TempDir())), name: "linux", server: shoot.APIServer}
+			linux.kubelet = Must(windowsnode.Join(ctx, shoot.APIServer, linux.name, corev1.Linux))
 			linux.install(ctx)
 			Expect(linux.pass(ctx)).To(Succeed())
 			relabel := func(host *node, os string) error {
 				patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"kubernetes.io/os": "`+os+`"}}}`))
-				return must(shoot.TokenUser(host.read("token"))).Client.Patch(ctx, host.object(ctx), patch)
+				return Must(shoot.TokenUser(host.read("token"))).Client.Patch(ctx, host.object(ctx), patch)
 			}
 
 			Expect(linux.initialize(ctx, linux.name)).To(beForbidden("kubernetes.io/os=windows"))
@@ -169,7 +170,7 @@ var _ = Describe("From the extension to an initialized Node", func() {
 		It("lets the agents' account do nothing but request the service's token, which is useless unless bound", func(ctx context.Context) {
 			secret := tokenSecret()
 			Expect(get(ctx, n.kubelet, secret)).To(Succeed())
-			agents := must(shoot.TokenUser(string(secret.Data["token"])))
+			agents := Must(shoot.TokenUser(string(secret.Data["token"])))
 			var request *authenticationv1.TokenRequest
 			tokenOf := func(account string) error {
 				request = &authenticationv1.TokenRequest{}
@@ -179,7 +180,7 @@ var _ = Describe("From the extension to an initialized Node", func() {
 			Expect(get(ctx, agents, n.object(ctx))).To(beForbidden("cannot get"))
 			Expect(tokenOf("cloud-node-manager-windows-agent")).To(beForbidden("cannot create"))
 			Expect(tokenOf("cloud-node-manager-windows-service")).To(Succeed())
-			unbound := must(shoot.TokenUser(request.Status.Token))
+			unbound := Must(shoot.TokenUser(request.Status.Token))
 			Expect(windowsnode.Initialize(ctx, unbound.Kubeconfig, n.name)).To(beForbidden("only the Node that its token is bound to"))
 		})
 
@@ -192,19 +193,19 @@ var _ = Describe("From the extension to an initialized Node", func() {
 					Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: "kube-system", Name: "cloud-node-manager"}},
 				},
 			})).To(Succeed())
-			theirs := must(shoot.ServiceAccountUser(ctx, "kube-system", "cloud-node-manager"))
+			theirs := Must(shoot.ServiceAccountUser(ctx, "kube-system", "cloud-node-manager"))
 			Eventually(windowsnode.Initialize).WithArguments(ctx, theirs.Kubeconfig, join(ctx, shoot.APIServer).name).Should(Succeed())
 		})
 
 		It("survives a rotation of the CA and of the signing key, with the kubelet's kubeconfig unchanged", func(ctx context.Context) {
 			certificate, key, err := certutil.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
 			Expect(err).NotTo(HaveOccurred())
-			newCA := must(certutil.EncodeCertificates(must(certutil.ParseCertsPEM(certificate))[1]))
+			newCA := Must(certutil.EncodeCertificates(Must(certutil.ParseCertsPEM(certificate))[1]))
 			starts := len(n.Started())
 
 			By("announcing the new CA beside the old one")
 			shoot.CA = slices.Concat(shoot.CA, newCA)
-			shoot.User = must(shoot.TokenUser(shoot.Config.BearerToken))
+			shoot.User = Must(shoot.TokenUser(shoot.Config.BearerToken))
 			Expect(shoot.StartResourceManager(ctx)).To(Succeed())
 			Eventually(func() ([]string, error) {
 				err := n.pass(ctx)
@@ -213,9 +214,9 @@ var _ = Describe("From the extension to an initialized Node", func() {
 
 			By("switching to the new CA and to a new signing key at once")
 			shoot.StopResourceManager()
-			signingKey := must(shoot.NewSigningKey())
+			signingKey := Must(shoot.NewSigningKey())
 			Expect(shoot.Restart(ctx,
-				"--tls-cert-file="+must(sb.WriteFile("tls.crt", certificate)), "--tls-private-key-file="+must(sb.WriteFile("tls.key", key)),
+				"--tls-cert-file="+Must(sb.WriteFile("tls.crt", certificate)), "--tls-private-key-file="+Must(sb.WriteFile("tls.key", key)),
 				"--service-account-key-file="+signingKey, "--service-account-signing-key-file="+signingKey,
 			)).To(Succeed())
 			Expect(windowsnode.Initialize(ctx, n.kubelet.Kubeconfig, n.name)).To(complain("unknown authority"))

@@ -13,6 +13,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
@@ -23,7 +24,7 @@ var _ = Describe("Confining a DaemonSet's cloud-node-manager", func() {
 	// inPodOn returns the account as a pod on the Node has it, with the token that its kubelet requests.
 	inPodOn := func(ctx context.Context, name string, os corev1.OSName, account string) *sandbox.User {
 		GinkgoHelper()
-		kubelet := must(windowsnode.Join(ctx, server, name, os))
+		kubelet := Must(windowsnode.Join(ctx, server, name, os))
 		pod := &corev1.Pod{ObjectMeta: inSystem(name), Spec: corev1.PodSpec{
 			NodeName: name, ServiceAccountName: account, Containers: []corev1.Container{{Name: "main", Image: values.Image}},
 			Volumes: []corev1.Volume{{Name: "token", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
@@ -35,14 +36,14 @@ var _ = Describe("Confining a DaemonSet's cloud-node-manager", func() {
 			BoundObjectRef: &authenticationv1.BoundObjectReference{APIVersion: "v1", Kind: "Pod", Name: pod.Name, UID: pod.UID},
 		}}
 		Eventually(kubelet.Client.SubResource("token").Create).WithArguments(ctx, &corev1.ServiceAccount{ObjectMeta: inSystem(account)}, request).Should(Succeed())
-		return must(server.TokenUser(request.Status.Token))
+		return Must(server.TokenUser(request.Status.Token))
 	}
 
 	DescribeTable("keeps it to its pod's Node, and leaves other accounts free", func(ctx context.Context, os corev1.OSName, account string, objects []component.Object) {
 		Expect(windowsnode.Publish(ctx, server, objects)).To(Succeed())
 		own, other := "own-"+string(os), "other-"+string(os)
 		manager := inPodOn(ctx, own, os, account)
-		must(windowsnode.Join(ctx, server, other, os))
+		Must(windowsnode.Join(ctx, server, other, os))
 		otherNode := &corev1.Node{}
 		otherNode.Name = other
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 var _ = Describe("Installing", func() {
@@ -28,7 +29,7 @@ var _ = Describe("Installing", func() {
 		Expect(n.Dir()).NotTo(BeADirectory())
 		Expect(n.service(agentService).Exists).To(BeFalse())
 	}
-	file := func(content string) string { return must(sb.WriteFile("input", []byte(content))) }
+	file := func(content string) string { return Must(sb.WriteFile("input", []byte(content))) }
 	supply := func(content string) []string {
 		return []string{"--executable=" + file(content), fmt.Sprintf("--executable-sha256=%X", sha256.Sum256([]byte(content)))}
 	}
@@ -54,11 +55,11 @@ var _ = Describe("Installing", func() {
 	It("closes a directory that was open to others", func(ctx context.Context) {
 		Expect(os.MkdirAll(n.Dir(), 0o755)).To(Succeed())
 		n.install(ctx)
-		Expect(must(os.Stat(n.Dir())).Mode().String()).To(Equal("drwx------"))
+		Expect(Must(os.Stat(n.Dir())).Mode().String()).To(Equal("drwx------"))
 	})
 
 	It("shows the same steps in a dry run, changes nothing, and keeps the proxy's password to itself", func(ctx context.Context) {
-		proxy := "--registry-proxy=http://user:hunter2@" + must(sandbox.FreeAddress())
+		proxy := "--registry-proxy=http://user:hunter2@" + Must(sandbox.FreeAddress())
 		dry := n.tryInstall(ctx, proxy, "--dry-run")
 		expectUntouched()
 		Expect(n.object(ctx).Annotations).To(BeEmpty())
@@ -77,7 +78,7 @@ var _ = Describe("Installing", func() {
 		Entry("an empty kubeconfig", func() []string { return []string{"--kubeconfig=" + file("")} }, "current-context leads to no cluster"),
 		Entry("an administrator's kubeconfig", func() []string { return []string{"--kubeconfig=" + server.Kubeconfig} }, "holds no kubelet's client certificate"),
 		Entry("plain HTTP", func() []string {
-			return []string{"--kubeconfig=" + file(strings.Replace(string(must(os.ReadFile(n.kubelet.Kubeconfig))), "https:", "http:", 1))}
+			return []string{"--kubeconfig=" + file(strings.Replace(string(Must(os.ReadFile(n.kubelet.Kubeconfig))), "https:", "http:", 1))}
 		}, "must name an https server"),
 		Entry("a server that is away", func() []string { n.cutOff(); return nil }, "connection refused"),
 		Entry("another node's name", func() []string { return []string{"--node-name=other"} }, "--node-name: the kubeconfig belongs to node win-"),

@@ -9,6 +9,7 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 // landscape is a shoot in Service mode, with its resource manager, on a seed where the extension runs.
@@ -22,10 +23,10 @@ var seed *sandbox.Seed
 func startLandscape(ctx context.Context, minor string) *landscape {
 	GinkgoHelper()
 	if seed == nil {
-		seed = must(sb.StartSeed(ctx, sandbox.SeedOptions{WithoutResourceManager: true}))
-		must(seed.StartExtension(ctx, sandbox.ExtensionOptions{Args: []string{"--disable-controllers=controlplane"}}))
+		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{WithoutResourceManager: true}))
+		Must(seed.StartExtension(ctx, sandbox.ExtensionOptions{Args: []string{"--disable-controllers=controlplane"}}))
 	}
-	l := &landscape{Shoot: must(sb.StartShoot(ctx, sandbox.ShootOptions{Version: minor, Exact: true}))}
+	l := &landscape{Shoot: Must(sb.StartShoot(ctx, sandbox.ShootOptions{Version: minor, Exact: true}))}
 	DeferCleanup(l.Stop)
 	DeferCleanup(l.StopResourceManager)
 	l.fixture = seed.NewFixture("v"+minor[2:], minor+".3")
@@ -38,7 +39,7 @@ func (l *landscape) setMode(ctx context.Context, mode shootv1alpha1.WindowsMode,
 	GinkgoHelper()
 	l.fixture.SetWindowsMode(mode)
 	l.fixture.Settings.CloudNodeManager.Windows.Nodes = nodes
-	must(l.fixture.Extension().Reconcile(ctx))
+	Must(l.fixture.Extension().Reconcile(ctx))
 	Expect(seed.WaitApplied(ctx, l.fixture.Namespace)).To(Succeed())
 }
 

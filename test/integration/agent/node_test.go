@@ -21,6 +21,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
@@ -44,8 +45,8 @@ func join(ctx context.Context, server *sandbox.APIServer) *node {
 	GinkgoHelper()
 	joined++
 	n := &node{name: fmt.Sprint("win-", joined), server: server}
-	n.Host = must(windowsnode.NewHost(must(os.MkdirTemp(sb.Dir, n.name))))
-	n.kubelet = must(windowsnode.Join(ctx, server, n.name, corev1.Windows))
+	n.Host = Must(windowsnode.NewHost(Must(os.MkdirTemp(sb.Dir, n.name))))
+	n.kubelet = Must(windowsnode.Join(ctx, server, n.name, corev1.Windows))
 	return n
 }
 
@@ -99,7 +100,7 @@ func (n *node) path(name string) string { return filepath.Join(n.Dir(), name) }
 
 func (n *node) read(name string) string {
 	GinkgoHelper()
-	return string(must(os.ReadFile(n.path(name))))
+	return string(Must(os.ReadFile(n.path(name))))
 }
 
 func (n *node) write(name, content string) {
@@ -120,7 +121,7 @@ func (n *node) files() (names []string) {
 
 func (n *node) service(name string) agent.ServiceStatus {
 	GinkgoHelper()
-	return must(n.Query(name))
+	return Must(n.Query(name))
 }
 
 // initialize does the cloud-node-manager's work on a Node, with the credentials of this host's service.
@@ -174,8 +175,8 @@ func onlyTheFilesInUse() OmegaMatcher {
 // cutOff points the kubelet's kubeconfig at a port on which nothing listens.
 func (n *node) cutOff() {
 	GinkgoHelper()
-	original := must(os.ReadFile(n.kubelet.Kubeconfig))
-	broken := strings.Replace(string(original), n.server.URL, "https://"+must(sandbox.FreeAddress()), 1)
+	original := Must(os.ReadFile(n.kubelet.Kubeconfig))
+	broken := strings.Replace(string(original), n.server.URL, "https://"+Must(sandbox.FreeAddress()), 1)
 	Expect(os.WriteFile(n.kubelet.Kubeconfig, []byte(broken), 0o600)).To(Succeed())
 
 }

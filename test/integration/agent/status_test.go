@@ -7,6 +7,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 var _ = Describe("Status", func() {
@@ -34,7 +36,7 @@ var _ = Describe("Status", func() {
 			"tokenExpires": "` + times.TokenExpires + `", "tokenBound": true, "checked": "` + times.Checked + `",
 			"logs": "` + n.path("logs") + `", "problems": []
 		}`))
-		Expect(n.report(ctx).TokenExpires).To(Equal(must(time.Parse(time.RFC3339, times.TokenExpires))))
+		Expect(n.report(ctx).TokenExpires).To(Equal(Must(time.Parse(time.RFC3339, times.TokenExpires))))
 	})
 
 	DescribeTable("exits with 1 and names", func(ctx context.Context, mishap func(context.Context, *node), problem string) {

@@ -4,25 +4,17 @@ package agent_test
 import (
 	"context"
 	"testing"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
-func TestAgent(t *testing.T) {
-	log.SetLogger(GinkgoLogr)
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(2 * time.Minute)
-	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
-	EnforceDefaultTimeoutsWhenUsingContexts()
-	RunSpecs(t, "Agent")
-}
+func TestAgent(t *testing.T) { Run(t, "Agent") }
 
 var (
 	sb       *sandbox.Sandbox
@@ -32,11 +24,10 @@ var (
 )
 
 var _ = BeforeSuite(func(ctx context.Context) {
-	sb = must(sandbox.New(GinkgoWriter))
-	DeferCleanup(sb.Close)
+	sb = New()
 	registry = windowsnode.StartRegistry()
 	DeferCleanup(registry.Close)
-	server = must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Exact: true}))
+	server = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Exact: true}))
 })
 
 var _ = JustAfterEach(func() {
@@ -66,10 +57,4 @@ func publish(ctx context.Context, release string, args ...string) {
 func turnOff(ctx context.Context) {
 	GinkgoHelper()
 	Expect(windowsnode.Publish(ctx, server, cnmservice.Off())).To(Succeed())
-}
-
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
 }

@@ -16,6 +16,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/keyutil"
 
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
@@ -32,7 +33,7 @@ var _ = Describe("The service's token", func() {
 
 	It("lasts twelve hours, and is renewed after six without a restart", func(ctx context.Context) {
 		claims := claimsOf(token)
-		Expect(must(claims["exp"].(json.Number).Int64()) - must(claims["iat"].(json.Number).Int64())).To(BeEquivalentTo(12 * 60 * 60))
+		Expect(Must(claims["exp"].(json.Number).Int64()) - Must(claims["iat"].(json.Number).Int64())).To(BeEquivalentTo(12 * 60 * 60))
 
 		n.Advance(5*time.Hour + 50*time.Minute)
 		Expect(n.pass(ctx)).To(Succeed())
@@ -67,7 +68,7 @@ var _ = Describe("The service's token", func() {
 		Expect(n.pass(ctx)).To(complain("the kubelet must register first"))
 		Expect(n.Running()).To(Equal("first"))
 
-		must(windowsnode.Join(ctx, server, n.name, corev1.Windows))
+		Must(windowsnode.Join(ctx, server, n.name, corev1.Windows))
 		Expect(n.pass(ctx)).To(Succeed())
 
 		Expect(claimsOf(n.read("token"))).To(HaveKeyWithValue("kubernetes.io", HaveKeyWithValue("node", HaveKeyWithValue("uid", string(n.object(ctx).UID)))))
@@ -107,11 +108,11 @@ func backdate(token string, by time.Duration) string {
 	GinkgoHelper()
 	claims := claimsOf(token)
 	for _, claim := range []string{"iat", "nbf", "exp"} {
-		claims[claim] = must(claims[claim].(json.Number).Int64()) - int64(by.Seconds())
+		claims[claim] = Must(claims[claim].(json.Number).Int64()) - int64(by.Seconds())
 	}
-	signed := strings.Split(token, ".")[0] + "." + base64.RawURLEncoding.EncodeToString(must(json.Marshal(claims)))
+	signed := strings.Split(token, ".")[0] + "." + base64.RawURLEncoding.EncodeToString(Must(json.Marshal(claims)))
 	digest := sha256.Sum256([]byte(signed))
-	r, s, err := ecdsa.Sign(rand.Reader, must(keyutil.PrivateKeyFromFile(server.SigningKey)).(*ecdsa.PrivateKey), digest[:])
+	r, s, err := ecdsa.Sign(rand.Reader, Must(keyutil.PrivateKeyFromFile(server.SigningKey)).(*ecdsa.PrivateKey), digest[:])
 	Expect(err).NotTo(HaveOccurred())
 	return signed + "." + base64.RawURLEncoding.EncodeToString(append(r.FillBytes(make([]byte, 32)), s.FillBytes(make([]byte, 32))...))
 }

@@ -6,6 +6,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 var _ = Describe("Access", func() {
@@ -43,7 +45,7 @@ var _ = Describe("Access", func() {
 	})
 
 	It("to Nodes is a must", func() {
-		Expect(doctor(must(shoot.NewUser("nobody")))).To(And(
+		Expect(doctor(Must(shoot.NewUser("nobody")))).To(And(
 			HaveField("Code", 1), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring("nodes is forbidden"))))
 	})
 
@@ -56,7 +58,7 @@ var _ = Describe("Access", func() {
 	})
 
 	It("must be named", func() {
-		GinkgoT().Setenv("KUBECONFIG", must(sb.WriteFile("empty", nil)))
+		GinkgoT().Setenv("KUBECONFIG", Must(sb.WriteFile("empty", nil)))
 
 		Expect(ccmctl("doctor")).To(And(HaveField("Code", 2), HaveField("Stderr", ContainSubstring("--kubeconfig or $KUBECONFIG"))))
 		Expect(ccmctl("doctor", "--kubeconfig", "missing.yaml")).To(And(HaveField("Code", 1), HaveField("Stderr", ContainSubstring("missing.yaml"))))

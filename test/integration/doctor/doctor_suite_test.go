@@ -11,15 +11,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-logr/logr"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 var (
@@ -29,23 +28,18 @@ var (
 	reader *sandbox.User
 )
 
-func TestDoctor(t *testing.T) {
-	logf.SetLogger(logr.Discard())
-	RegisterFailHandler(Fail)
-	RunSpecs(t, "ccmctl doctor")
-}
+func TestDoctor(t *testing.T) { Run(t, "ccmctl doctor") }
 
 var _ = BeforeSuite(func(ctx context.Context) {
-	sb = must(sandbox.New(GinkgoWriter))
-	DeferCleanup(sb.Close)
-	shoot = must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Name: "shoot"}))
+	sb = New()
+	shoot = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Name: "shoot"}))
 	reader = userWithout(ctx, "")
 })
 
 // userWithout returns a user with the manual's role, less one resource.
 func userWithout(ctx context.Context, resource string) *sandbox.User {
 	GinkgoHelper()
-	role := must(sandbox.Decode([]byte(manual("yaml"))))[0].(*rbacv1.ClusterRole)
+	role := Must(sandbox.Decode([]byte(manual("yaml"))))[0].(*rbacv1.ClusterRole)
 	role.Name += strings.TrimSuffix("-"+resource, "-")
 	for _, rule := range role.Rules {
 		for i := range rule.Resources {
@@ -60,7 +54,7 @@ func userWithout(ctx context.Context, resource string) *sandbox.User {
 		Subjects:   []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: role.Name}},
 	})
 
-	user := must(shoot.NewUser(role.Name))
+	user := Must(shoot.NewUser(role.Name))
 	// The authorizer learns of the role a moment later.
 	Eventually(func() string { return doctor(user).Stderr }, "1m").ShouldNot(ContainSubstring("listing the Nodes"))
 	return user
@@ -69,7 +63,7 @@ func userWithout(ctx context.Context, resource string) *sandbox.User {
 // manual returns the first code block of a language in docs/doctor.md.
 func manual(language string) string {
 	GinkgoHelper()
-	page := must(os.ReadFile(filepath.Join(must(sandbox.Root()), "docs", "doctor.md")))
+	page := Must(os.ReadFile(filepath.Join(Must(sandbox.Root()), "docs", "doctor.md")))
 	return string(regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindSubmatch(page)[1])
 }
 
@@ -122,10 +116,4 @@ func diagnose(user *sandbox.User) checks {
 	}
 	Expect(result.Code).To(Equal(min(len(found), 1)))
 	return found
-}
-
-func must[T any](value T, err error) T {
-	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
 }

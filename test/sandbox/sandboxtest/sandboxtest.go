@@ -9,15 +9,19 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
 // Run runs a suite, with enough patience for a busy machine.
 func Run(t *testing.T, name string) {
+	logf.SetLogger(GinkgoLogr)
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(2 * time.Minute)
 	SetDefaultEventuallyPollingInterval(100 * time.Millisecond)
+	// Gomega would otherwise wait for ever where it is given a context.
+	EnforceDefaultTimeoutsWhenUsingContexts()
 	RunSpecs(t, name)
 }
 
