@@ -4,7 +4,6 @@ package controller
 import (
 	"context"
 
-	extensionspredicate "github.com/gardener/gardener/extensions/pkg/predicate"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -15,26 +14,8 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
-
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
-
-// Options configures a controller.
-type Options struct {
-	Operator   plan.Operator
-	Controller controller.Options
-	// IgnoreOperationAnnotation reconciles on every change, and not only when gardenlet asks.
-	IgnoreOperationAnnotation bool
-}
-
-// Predicates are Gardener's, without the one that filters out failed shoots. That one drops an event for good when
-// it cannot read the Cluster, and Gardener's reconcilers skip failed shoots anyway.
-func (o Options) Predicates() []predicate.Predicate {
-	return extensionspredicate.DefaultControllerPredicates(o.IgnoreOperationAnnotation)
-}
 
 // ConfigureManager sets the scheme, cache and client that the controllers rely on.
 // Only the watched resources and the Clusters are cached, so that memory does not grow with the rest of the seed.

@@ -6,6 +6,7 @@ package controlplane
 import (
 	"github.com/gardener/gardener/extensions/pkg/controller/controlplane"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
@@ -28,8 +29,9 @@ func AddToManager(mgr manager.Manager, options controller.Options) error {
 			client:   mgr.GetClient(),
 			operator: options.Operator,
 			reporter: report.Reporter{Client: mgr.GetClient(), Recorder: mgr.GetEventRecorder(shootv1alpha1.ExtensionType)},
+			settled:  cache.NewExpiring(),
 		},
-		ControllerOptions:         options.Controller,
+		ControllerOptions:         options.WithBackoff(),
 		IgnoreOperationAnnotation: options.IgnoreOperationAnnotation,
 		Predicates:                options.Predicates(),
 	})

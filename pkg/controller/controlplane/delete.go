@@ -51,11 +51,7 @@ func (o *operation) delete(ctx context.Context, inShoot seed.Removal) error {
 	if err := o.removeResources(ctx, inShoot); err != nil {
 		return err
 	}
-	certificates, err := o.certificates(ctx)
-	if err != nil {
-		return err
-	}
-	return certificates.cleanUp(ctx)
+	return o.deleteCertificates(ctx)
 }
 
 // removeResources goes from what depends on a controller to that controller: snapshots need the CSI drivers

@@ -10,6 +10,7 @@ import (
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/report"
@@ -28,12 +29,14 @@ type actuator struct {
 	client   client.Client
 	operator plan.Operator
 	reporter report.Reporter
+	// settled maps a namespace to the state of its certificates.
+	settled *cache.Expiring
 }
 
 // operation is one call of the actuator, with all that it has read.
 type operation struct {
+	*actuator
 	log       logr.Logger
-	operator  plan.Operator
 	cluster   *extensionscontroller.Cluster
 	input     plan.Input
 	namespace *seed.Namespace
@@ -48,8 +51,8 @@ func (a *actuator) read(ctx context.Context, log logr.Logger, cp *extensionsv1al
 		return nil, fmt.Errorf("the Cluster %s holds no Shoot", cp.Namespace)
 	}
 	o := &operation{
+		actuator: a,
 		log:      log,
-		operator: a.operator,
 		cluster:  cluster,
 		input:    plan.Input{Shoot: shoot, ControlPlane: cp, ClusterAnnotations: cluster.ObjectMeta.Annotations},
 		report:   a.reporter.On(cp),
@@ -138,28 +141,22 @@ func (o *operation) deploy(ctx context.Context, p *plan.Plan) (requeue bool, err
 }
 
 func (o *operation) deployControlPlane(ctx context.Context, p *plan.Plan) error {
-	certificates, err := o.certificates(ctx)
-	if err != nil {
-		return err
-	}
-	runtime := o.runtime()
-	if runtime.ServerCertificateSecret, err = certificates.generate(ctx); err != nil {
-		return err
-	}
-	for _, account := range render.Accounts(p) {
-		if err := o.namespace.Grant(ctx, seed.Access{Account: account}); err != nil {
-			return err
+	return o.withCertificates(ctx, func(serverSecret string) error {
+		for _, account := range render.Accounts(p) {
+			if err := o.namespace.Grant(ctx, seed.Access{Account: account}); err != nil {
+				return err
+			}
 		}
-	}
-	for _, resource := range render.ControlPlane(p, runtime) {
-		if err := o.namespace.Write(ctx, resource, nil); err != nil {
-			return err
+		runtime := o.runtime()
+		runtime.ServerCertificateSecret = serverSecret
+		for _, resource := range render.ControlPlane(p, runtime) {
+			if err := o.namespace.Write(ctx, resource, nil); err != nil {
+				return err
+			}
 		}
-	}
-	if !v1beta1helper.IsShootSelfHosted(o.input.Shoot.Spec.Provider.Workers) {
-		if err := o.namespace.Reserve(ctx, shootWebhooks); err != nil {
-			return err
+		if v1beta1helper.IsShootSelfHosted(o.input.Shoot.Spec.Provider.Workers) {
+			return nil
 		}
-	}
-	return certificates.cleanUp(ctx)
+		return o.namespace.Reserve(ctx, shootWebhooks)
+	})
 }

@@ -31,7 +31,7 @@ func AddToManager(mgr manager.Manager, options controller.Options) error {
 			operator: options.Operator,
 			reporter: report.Reporter{Client: mgr.GetClient(), Recorder: mgr.GetEventRecorder(shootv1alpha1.ExtensionType)},
 		},
-		ControllerOptions:         options.Controller,
+		ControllerOptions:         options.WithBackoff(),
 		IgnoreOperationAnnotation: options.IgnoreOperationAnnotation,
 		Predicates:                options.Predicates(),
 	})
