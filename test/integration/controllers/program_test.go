@@ -1,0 +1,107 @@
+package controllers_test
+
+import (
+	"encoding/json"
+	"net/http"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	eventsv1 "k8s.io/api/events/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+func fetch(address, path string) (string, error) {
+	body, err := sandbox.Get(ctx, http.DefaultClient, "http://"+address+path)
+	return string(body), err
+}
+
+var _ = Describe("The program", func() {
+	It("leads, answers its probes and keeps the heartbeat", func() {
+		useExtension(sandbox.ExtensionOptions{LeaderElection: true})
+		lease := func(name string) func() (*coordinationv1.Lease, error) {
+			return Getter[coordinationv1.Lease](seed.Client, sandbox.ExtensionNamespace, name)
+		}
+
+		Eventually(lease("gardener-extension-azure-cloud-provider-leader-election")).Should(HaveField("Spec.HolderIdentity", HaveValue(Not(BeEmpty()))))
+		Eventually(lease("gardener-extension-heartbeat")).Should(HaveField("Spec.HolderIdentity", HaveValue(Equal("gardener-extension-azure-cloud-provider"))))
+		Expect(fetch(extension.HealthAddress, "/healthz")).To(Equal("ok"))
+		Expect(fetch(extension.HealthAddress, "/readyz")).To(Equal("ok"))
+	})
+
+	It("leaves finished shoots alone when it starts", func() {
+		finished := newFixture("1.24.3")
+		reconcile(finished)
+
+		proxy.Reset()
+		useExtension(sandbox.ExtensionOptions{})
+		reconcile(newFixture("1.24.3"))
+		Expect(written(finished)).To(BeEmpty())
+	})
+
+	DescribeTable("does not start on a wrong file",
+		func(options func() sandbox.ExtensionOptions, message string) {
+			process := Must(seed.LaunchExtension(ctx, options()))
+			Expect(process.State().ExitCode()).To(Equal(1))
+			Expect(process.Log()).To(MatchRegexp(message))
+		},
+		Entry("the configuration", func() sandbox.ExtensionOptions {
+			return sandbox.ExtensionOptions{ConfigFile: operatorConfig("outOfTreeSinse: '1.23'")}
+		}, `config.yaml:3: outOfTreeSinse.*outOfTreeSince`),
+		Entry("the overwrite", func() sandbox.ExtensionOptions {
+			overwrite := Must(sb.WriteFile("overwrite.yaml", []byte("images:\n- name: cloud-node-manager\n  tga: v1.34.1\n")))
+			return sandbox.ExtensionOptions{Env: []string{"IMAGEVECTOR_OVERWRITE=" + overwrite}}
+		}, `overwrite.yaml:3: .*tga.*tag`),
+	)
+
+	Context("with one change and one refusal behind it", Ordered, func() {
+		const clientSecret = "never-show-this"
+		var f *sandbox.Fixture
+
+		events := func() ([]eventsv1.Event, error) {
+			var list eventsv1.EventList
+			err := seed.Client.List(ctx, &list, client.InNamespace(f.Namespace))
+			return list.Items, err
+		}
+		metrics := func() (string, error) { return fetch(extension.MetricsAddress, "/metrics") }
+
+		BeforeAll(func() {
+			f = newFixture("1.24.3")
+			f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
+			f.Credentials.Data["clientSecret"] = []byte(clientSecret)
+			reconcile(f)
+
+			f.Credentials.Data["clientSecret"] = []byte(clientSecret + "\xff")
+			refused(f.ControlPlane())
+		})
+
+		It("has sent an event for each", func() {
+			Eventually(events).Should(ConsistOf(
+				And(HaveField("Reason", "Updated"), HaveField("Note", ContainSubstring("cloud-controller-manager is now "+oldRegistry))),
+				And(HaveField("Reason", "Refused"), HaveField("Type", "Warning"), HaveField("Note", ContainSubstring("data.clientSecret"))),
+			))
+		})
+
+		It("has shown the credentials nowhere", func() {
+			Expect(events()).To(HaveEach(HaveField("Note", Not(ContainSubstring(clientSecret)))))
+			Expect(json.Marshal(Must(f.ControlPlane().Get(ctx)))).NotTo(ContainSubstring(clientSecret))
+			Expect(extension.Log()).To(And(ContainSubstring("data.clientSecret"), Not(ContainSubstring(clientSecret))))
+		})
+
+		It("counts the refusal, and shows tags and variants also after a restart", func() {
+			Expect(metrics()).To(MatchRegexp(`azure_cloud_provider_refusals_total{reason="InvalidCredentials"} [1-9]`))
+
+			startExtension(sandbox.ExtensionOptions{})
+			shoot := `shoot_namespace="` + f.Namespace + `"`
+			Eventually(metrics).Should(And(
+				ContainSubstring(`image_info{image="cloud-controller-manager",kind="ControlPlane",kubernetes="1.24.3",`+shoot+`,tag="v1.24.22",variant="OutOfTree"} 1`),
+				ContainSubstring(`image_info{image="cloud-node-manager-windows",kind="ControlPlane",kubernetes="1.24.3",`+shoot+`,tag="v1.24.22",variant="HostProcess"} 1`),
+				ContainSubstring(`shoot_refused{kind="ControlPlane",reason="InvalidCredentials",`+shoot+`} 1`),
+			))
+		})
+	})
+})

@@ -1,0 +1,118 @@
+package controllers_test
+
+import (
+	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+var configurationProblem = []gardencorev1beta1.ErrorCode{"ERR_CONFIGURATION_PROBLEM"}
+
+var _ = Describe("Bad input", func() {
+	DescribeTable("is refused before anything is written",
+		func(spoil func(*sandbox.Fixture), message string, codes []gardencorev1beta1.ErrorCode) {
+			f := newFixture("1.27.5")
+			spoil(f)
+
+			lastError := refused(f.ControlPlane()).Status.LastError
+			Expect(lastError.Description).To(MatchRegexp(message))
+			Expect(lastError.Codes).To(Equal(codes))
+			Expect(written(f)).To(HaveEach("controlplanes"))
+		},
+		Entry("a version with no image", func(f *sandbox.Fixture) { f.Shoot.Spec.Kubernetes.Version = "1.99.0" },
+			`spec.kubernetes.version: .*1\.99`, configurationProblem),
+		Entry("a missing credential key", func(f *sandbox.Fixture) { delete(f.Credentials.Data, "tenantID") },
+			`data.tenantID: is missing or empty. Add it`, configurationProblem),
+		Entry("a missing infrastructure field", func(f *sandbox.Fixture) { f.Infrastructure.RouteTables = nil },
+			`infrastructureProviderStatus.routeTables.*is missing. Reconcile`, configurationProblem),
+		Entry("an unknown setting", func(f *sandbox.Fixture) { f.SetRawSettings(settings(`"cloudNodeManager": {"verbosty": 3}`)) },
+			`spec.extensions\[0\].providerConfig.cloudNodeManager.verbosty: unknown field. Did you mean "verbosity"`, configurationProblem),
+		Entry("workload identity before 1.28", func(f *sandbox.Fixture) { f.UseWorkloadIdentity("token") },
+			`workload identity needs Kubernetes 1.28 or later.*Upgrade the shoot`, configurationProblem),
+		Entry("no Secret yet, which gardenlet's retry can cure", func(f *sandbox.Fixture) { f.Credentials = nil },
+			`spec.secretRef: the Secret .*/cloudprovider does not exist`, nil),
+	)
+
+	Context("in a running shoot", Ordered, func() {
+		var f *sandbox.Fixture
+
+		BeforeAll(func() {
+			f = newFixture("1.27.5")
+			reconcile(f)
+			f.Shoot.Spec.Kubernetes.Version = "1.99.0"
+		})
+
+		It("leaves what runs alone, and is not retried in a loop", func() {
+			proxy.Reset()
+			status := statusOf(refused(f.ControlPlane()))
+			Expect(status.Refusal).To(Equal("NoImage"))
+			Expect(status.Images[ccmName].Image).To(HaveSuffix(":v1.27.21"))
+
+			// The annotation, the start, the providerStatus and the error.
+			Eventually(func() []string { return written(f) }).Should(HaveLen(4))
+			Consistently(func() []string { return written(f) }).WithTimeout(2 * time.Second).Should(And(HaveLen(4), HaveEach("controlplanes")))
+		})
+
+		It("does not block hibernation", func() {
+			f.SetHibernation(true)
+			Expect(reconcile(f).Warnings).To(ConsistOf(ContainSubstring("keeping the last good objects: spec.kubernetes.version")))
+			Expect(replicas(f)()).To(BeEquivalentTo(1))
+
+			fallAsleep(f)
+			Eventually(replicas(f)).Should(BeZero())
+		})
+
+		It("does not block waking up, with credentials that changed meanwhile", func() {
+			f.Credentials.Data["clientSecret"] = []byte("changed-in-sleep")
+			wakeUp(f)
+			reconcile(f)
+
+			Expect(replicas(f)()).To(BeEquivalentTo(1))
+			Expect(mountedCloudConfig(f).ClientSecret).To(Equal("changed-in-sleep"))
+			Expect(container(ccm(f).Spec.Template).Image).To(HaveSuffix(":v1.27.21"))
+			f.Shoot.Status.IsHibernated = false
+		})
+
+		It("is refused again once the shoot is awake, until it is corrected", func() {
+			refused(f.ControlPlane())
+
+			f.Shoot.Spec.Kubernetes.Version = "1.28.1"
+			Expect(reconcile(f)).To(And(HaveField("Refusal", ""), HaveField("Warnings", BeEmpty())))
+		})
+
+		It("does not block a migration, after which the shoot runs on the default settings", func() {
+			f.SetRawSettings(settings(`"typo": true`))
+			f.MarkMigrating()
+			reconcile(f)
+			Must(f.ControlPlane().Migrate(ctx))
+			Eventually(resourceNames(f)).Should(BeEmpty())
+			Expect(f.ControlPlane().Delete(ctx)).To(Succeed())
+
+			f.MarkRestoring()
+			Expect(statusOf(Must(f.ControlPlane().Restore(ctx))).Warnings).To(ConsistOf(ContainSubstring("typo: unknown field")))
+			Eventually(replicas(f)).Should(BeEquivalentTo(1))
+		})
+
+		It("does not block deletion", func() {
+			f.MarkDeleted()
+			f.Credentials = nil
+			reconcile(f)
+			Expect(f.ControlPlane().Delete(ctx)).To(Succeed())
+			Eventually(resourceNames(f)).Should(BeEmpty())
+		})
+	})
+
+	It("does not block the deletion of a shoot that never ran", func() {
+		f := newFixture("1.99.0")
+		refused(f.ControlPlane())
+
+		f.MarkDeleted()
+		Must(f.ControlPlane().Reconcile(ctx))
+		Expect(f.ControlPlane().Delete(ctx)).To(Succeed())
+	})
+})
