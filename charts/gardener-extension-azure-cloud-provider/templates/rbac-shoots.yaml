@@ -12,10 +12,14 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [extensions.gardener.cloud]
   resources: [extensions{{ if $owner }}, controlplanes{{ end }}]
-  verbs: [list, watch, patch]
+  verbs: [get, list, watch, patch]
 - apiGroups: [extensions.gardener.cloud]
   resources: [extensions/status{{ if $owner }}, controlplanes/status{{ end }}]
   verbs: [patch]
+# Gardener's reconciler checks that an Extension lies in a shoot's namespace.
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [get]
 # A new shoot advertises no address yet, so Windows nodes get the one in its internal DNSRecord.
 - apiGroups: [extensions.gardener.cloud]
   resources: [dnsrecords]

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"archive/tar"
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	// The standard library's output may change with Go's version. This one's changes only with go.mod.
+	"github.com/klauspost/compress/gzip"
+
+	project "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
+)
+
+const (
+	chartsFolder   = "charts"
+	metadataFile   = "Chart.yaml"
+	extensionChart = "gardener-extension-azure-cloud-provider"
+)
+
+// chart is a chart that carries the project's version.
+type chart struct {
+	metadata, archive []byte
+}
+
+func chartVersion() string {
+	return strings.TrimPrefix(project.Version(), "v")
+}
+
+func readCharts() (map[string]chart, error) {
+	entries, err := os.ReadDir(chartsFolder)
+	if err != nil {
+		return nil, err
+	}
+	charts := map[string]chart{}
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			continue
+		}
+		if charts[entry.Name()], err = pack(entry.Name()); err != nil {
+			return nil, fmt.Errorf("packing chart %s: %w", entry.Name(), err)
+		}
+	}
+	return charts, nil
+}
+
+// pack differs from `helm package` in that the same files give the same bytes.
+func pack(name string) (packed chart, err error) {
+	var buffer bytes.Buffer
+	compressed := gzip.NewWriter(&buffer)
+	archive := tar.NewWriter(compressed)
+
+	folder := os.DirFS(filepath.Join(chartsFolder, name))
+	err = fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+			return err
+		}
+		content, err := fs.ReadFile(folder, file)
+		if err != nil {
+			return err
+		}
+		if file == metadataFile {
+			content = withVersion(content)
+			packed.metadata = content
+		}
+		if err := archive.WriteHeader(&tar.Header{Name: path.Join(name, file), Mode: 0o644, Size: int64(len(content))}); err != nil {
+			return err
+		}
+		_, err = archive.Write(content)
+		return err
+	})
+	err = errors.Join(err, archive.Close(), compressed.Close())
+	packed.archive = buffer.Bytes()
+	return packed, err
+}
+
+func withVersion(metadata []byte) []byte {
+	for key, value := range map[string]string{"version": chartVersion(), "appVersion": project.Version()} {
+		metadata = regexp.MustCompile(`(?m)^`+key+`:.*$`).ReplaceAllLiteral(metadata, []byte(key+": "+value))
+	}
+	return metadata
+}

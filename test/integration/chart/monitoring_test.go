@@ -1,0 +1,123 @@
+package chart_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	seedprometheus "github.com/gardener/gardener/pkg/component/observability/monitoring/prometheus/seed"
+	gardenerutils "github.com/gardener/gardener/pkg/utils/gardener"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+const metricPrefix = "gardener_extension_azure_cloud_provider_"
+
+var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
+	var (
+		objects []client.Object
+		rules   []monitoringv1.Rule
+		leader  *pod
+	)
+
+	BeforeAll(func(ctx context.Context) {
+		objects = render()
+		rules = only[*monitoringv1.PrometheusRule](objects).Spec.Groups[0].Rules
+		install(ctx, "mode: Owner")
+		leader = startPod(ctx, Must(seed.StartProxy()))
+		DeferCleanup(leader.Stop)
+
+		refused := seed.NewFixture("refused", "1.99.0")
+		_, err := refused.ControlPlane().Reconcile(ctx)
+		Expect(err).To(MatchError(sandbox.ErrOperationFailed))
+
+		contested := seed.NewFixture("contested", "1.34.3")
+		Must(contested.ControlPlane().Reconcile(ctx))
+		resource := Get[resourcesv1alpha1.ManagedResource](seed.Client, contested.Namespace, "extension-controlplane-storageclasses")
+		Expect(seed.Client.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: contested.Namespace, Name: "of-another-writer"}})).To(Succeed())
+		resource.Spec.SecretRefs[0].Name = "of-another-writer"
+		Expect(seed.Client.Update(ctx, resource)).To(Succeed())
+		Must(contested.ControlPlane().Reconcile(ctx))
+	})
+
+	It("has pods that the seed Prometheus discovers", func() {
+		var monitor *monitoringv1.PodMonitor
+		Expect(seedprometheus.CentralPodMonitors()).To(ContainElement(HaveField("Name", "extensions"), &monitor))
+		keep, annotations := monitor.Spec.PodMetricsEndpoints[0].RelabelConfigs[0], podOf(objects).Annotations
+		discovered := map[monitoringv1.LabelName]string{
+			"__meta_kubernetes_namespace":                           namespace,
+			"__meta_kubernetes_pod_annotation_prometheus_io_scrape": annotations["prometheus.io/scrape"],
+			"__meta_kubernetes_pod_annotation_prometheus_io_port":   annotations["prometheus.io/port"],
+		}
+		var source []string
+		for _, label := range keep.SourceLabels {
+			source = append(source, discovered[label])
+		}
+
+		Expect(strings.Join(source, ";")).To(MatchRegexp("^" + keep.Regex + "$"))
+		Expect(podOf(objects).Spec.Containers[0].Args).To(ContainElement("--metrics-bind-address=:" + annotations["prometheus.io/port"]))
+	})
+
+	It("opens the network to it as Gardener's own components do", func() {
+		wanted := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{resourcesv1alpha1.NetworkingPodLabelSelectorNamespaceAlias: "extensions"}}}
+		port := networkingv1.NetworkPolicyPort{Protocol: new(corev1.ProtocolTCP), Port: new(intstr.FromInt32(8080))}
+		Expect(gardenerutils.InjectNetworkPolicyAnnotationsForSeedScrapeTargets(wanted, port)).To(Succeed())
+		Expect(gardenerutils.InjectNetworkPolicyNamespaceSelectors(wanted, metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: "garden"}})).To(Succeed())
+
+		Expect(only[*corev1.Service](objects).Annotations).To(Equal(wanted.Annotations))
+	})
+
+	It("alerts only on metrics that the program has", func(ctx context.Context) {
+		metrics := captures(`(?m)^# TYPE (\w+)`, Must(leader.metrics(ctx)))
+		for _, rule := range rules {
+			Expect(captures(`\b((?:gardener|leader)_\w+)`, rule.Expr.StrVal)).To(HaveEach(BeElementOf(metrics)), rule.Alert)
+		}
+	})
+
+	It("is described by the manual", func(ctx context.Context) {
+		manual, metrics := read("docs/operators.md"), Must(leader.metrics(ctx))
+		var alerts []string
+		for _, rule := range rules {
+			alerts = append(alerts, rule.Alert)
+		}
+		Expect(captures("\\| `(AzureCloudProvider\\w+)` \\|", manual)).To(Equal(alerts))
+
+		for _, metric := range captures(`# TYPE `+metricPrefix+`(\w+)`, metrics) {
+			documented := captures("(?m)^\\| `"+metric+"` \\| (.*?) \\|", manual)
+			Expect(documented).To(HaveLen(1), metric)
+			series := captures(metricPrefix+metric+`(\{.*\})`, metrics)[0]
+			Expect(captures("`(\\w+)`", documented[0])).To(ConsistOf(captures(`(\w+)="`, series)), metric)
+		}
+	})
+
+	It("raises each alert through two real Prometheus servers", func(ctx context.Context) {
+		alerts := startPrometheusPair(ctx, objects, leader)
+		describe := func(ctx context.Context) (described []string, err error) {
+			raised, err := alerts(ctx)
+			for _, alert := range raised {
+				described = append(described, fmt.Sprint(alert.Labels["alertname"], ": ", alert.Annotations["description"]))
+			}
+			slices.Sort(described)
+			return described, err
+		}
+
+		Eventually(ctx, describe).Should(HaveExactElements(
+			"AzureCloudProviderLastingWarning: Read status.providerStatus.warnings of the ControlPlane in shoot--test--contested.",
+			HavePrefix("AzureCloudProviderRefusesShoot: The ControlPlane in shoot--test--refused has been refused for 30 minutes (NoImage)."),
+			HavePrefix("AzureCloudProviderSecondWriter: Another controller has rewritten ManagedResources in shoot--test--contested."),
+		))
+		leader.Stop()
+		Eventually(ctx, describe).Should(ContainElement(HavePrefix("AzureCloudProviderDown: ")))
+	})
+})
