@@ -42,7 +42,7 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 
 		shoots := newFixtures(3)
 		for _, step := range life {
-			step.run(shoots, func() {})
+			liveOn(shoots, step)
 			mu.Lock()
 			clear(inStep)
 			mu.Unlock()
@@ -56,7 +56,7 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 	It("when the API server restarts in the middle of an operation", func() {
 		extension := startExtension(proxy, sandbox.ExtensionOptions{})
 		shoots := newFixtures(3)
-		creation.run(shoots, func() {})
+		liveOn(shoots, creation)
 
 		wire := newTripwire(proxy, shoots, 3)
 		upgrade.run(shoots, func() {
@@ -67,8 +67,7 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 		})
 
 		// The watches have yet to recover, each in its own time.
-		newSecret.run(shoots, func() {})
-		deletion.run(shoots, func() {})
+		liveOn(shoots, newSecret, takeover, deletion)
 		Expect(extension.Exited()).NotTo(BeClosed())
 	})
 
@@ -94,7 +93,7 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 			leader.Kill()
 			close(wire.released)
 		})
-		deletion.run(shoots, func() {})
+		liveOn(shoots, upgrade, newSecret, takeover, deletion)
 		Expect(holder()).NotTo(Equal(first))
 	})
 
@@ -103,7 +102,7 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 		shoots := newFixtures(3)
 		broken, hanging, healthy := shoots[0], shoots[1], shoots[2:]
 
-		creation.run(shoots[1:2], func() {})
+		liveOn(shoots[1:2], creation)
 		stuck := Get[resourcesv1alpha1.ManagedResource](seed.Client, hanging.Namespace, "extension-controlplane-shoot")
 		stuck.Finalizers = []string{"resources.gardener.cloud/gardener-resource-manager"}
 		Expect(seed.Client.Update(ctx, stuck)).To(Succeed())
@@ -116,9 +115,7 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 		_, err = broken.ControlPlane().Reconcile(ctx)
 		Expect(err).To(MatchError(sandbox.ErrOperationFailed))
 
-		for _, step := range life {
-			step.run(healthy, func() {})
-		}
+		liveOn(healthy, life...)
 
 		stuck = Get[resourcesv1alpha1.ManagedResource](seed.Client, hanging.Namespace, stuck.Name)
 		stuck.Finalizers = nil

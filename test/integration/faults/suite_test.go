@@ -133,3 +133,11 @@ func (s step) run(shoots []*sandbox.Fixture, disturb func()) {
 		}
 	}
 }
+
+// liveOn takes the shoots through steps with no further disturbance.
+func liveOn(shoots []*sandbox.Fixture, steps ...step) {
+	GinkgoHelper()
+	for _, step := range steps {
+		step.run(shoots, func() {})
+	}
+}
