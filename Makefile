@@ -64,7 +64,9 @@ lint: ## Run golangci-lint. PACKAGES=./pkg/plan/... narrows it.
 
 .PHONY: vet
 vet: ## Run go vet, also for Windows. PACKAGES= narrows it.
-	@hack/for-packages.sh '$(PACKAGES)' go vet
+	@hack/for-packages.sh '$(PACKAGES)' go vet -tags=wine
+	@echo "For Windows: all that ccmctl and cloud-node-agent consist of"
+	@export GOOS=windows && go vet $$(go list -deps ./cmd/ccmctl ./cmd/cloud-node-agent | grep "^$$(go list -m)")
 
 .PHONY: format
 format: ## Format the code and sort its imports. PACKAGES= narrows it.

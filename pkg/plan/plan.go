@@ -98,7 +98,7 @@ func For(operator Operator, in Input) (*Plan, error) {
 		Selection: selection,
 		Namespace: in.ControlPlane.Namespace,
 		GenericKubeconfigSecret: cmp.Or(in.ClusterAnnotations[v1beta1constants.AnnotationKeyGenericTokenKubeconfigSecretName],
-			v1beta1constants.SecretNameGenericTokenKubeconfig), //nolint:staticcheck // Gardener falls back to this name too.
+			v1beta1constants.SecretNameGenericTokenKubeconfig), // Gardener falls back to this name too.
 		Cloud: cloudconfig.Config{
 			Credentials:              credentials,
 			Infrastructure:           infrastructure,

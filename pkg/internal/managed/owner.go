@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// Label, set to LabelValue, finds this extension's ManagedResources and Secrets with one request each.
-	Label      = shootv1alpha1.GroupName + "/managed"
+	// Label finds this extension's ManagedResources and Secrets with one request each.
+	Label = shootv1alpha1.GroupName + "/managed"
+	// LabelValue is the only value of Label.
 	LabelValue = "true"
 
 	// AnnotationSecret names the Secret that this extension last put into a ManagedResource. Other controllers

@@ -44,7 +44,7 @@ var _ = Describe("Being killed", func() {
 	upgrading := func(ctx context.Context, release string) func() *node {
 		Expect(registry.Push(imageOf(release), []byte(release))).To(Succeed())
 		return func() *node {
-			n := nodeRunning(ctx, "first")
+			n := nodeRunning(ctx)
 			want(ctx, release)
 			n.Advance(7 * time.Hour) // so that the token is renewed too
 			return n
@@ -52,7 +52,7 @@ var _ = Describe("Being killed", func() {
 	}
 
 	It("during an install is repaired by the next", func(ctx context.Context) {
-		nodeRunning(ctx, "first")
+		nodeRunning(ctx)
 		atEveryStep(func() *node { return join(ctx, server) }, func(n *node) { n.tryInstall(ctx) }, func(n *node) {
 			n.install(ctx)
 			repaired(ctx, "first")(n)
@@ -60,7 +60,7 @@ var _ = Describe("Being killed", func() {
 	})
 
 	It("during the first pass is repaired by the next", func(ctx context.Context) {
-		nodeRunning(ctx, "first")
+		nodeRunning(ctx)
 		atEveryStep(func() *node {
 			n := join(ctx, server)
 			n.install(ctx)
@@ -89,7 +89,7 @@ var _ = Describe("Being killed", func() {
 
 	It("while the service is turned off still removes it", func(ctx context.Context) {
 		atEveryStep(func() *node {
-			n := nodeRunning(ctx, "first")
+			n := nodeRunning(ctx)
 			turnOff(ctx)
 			return n
 		}, pass(ctx), func(n *node) {
@@ -100,7 +100,7 @@ var _ = Describe("Being killed", func() {
 	})
 
 	It("during an uninstall is repaired by the next", func(ctx context.Context) {
-		atEveryStep(func() *node { return nodeRunning(ctx, "first") }, func(n *node) { n.command(ctx, "uninstall") }, func(n *node) {
+		atEveryStep(func() *node { return nodeRunning(ctx) }, func(n *node) { n.command(ctx, "uninstall") }, func(n *node) {
 			Expect(n.command(ctx, "uninstall")).To(HaveField("Code", 0))
 			Expect(n.service(managerService).Exists).To(BeFalse())
 			Expect(n.Dir()).NotTo(BeADirectory())

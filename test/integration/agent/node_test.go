@@ -50,14 +50,14 @@ func join(ctx context.Context, server *sandbox.APIServer) *node {
 	return n
 }
 
-// nodeRunning returns a node of the suite's server on which a release has stayed up.
-func nodeRunning(ctx context.Context, release string) *node {
+// nodeRunning returns a node of the suite's server on which the release "first" has stayed up.
+func nodeRunning(ctx context.Context) *node {
 	GinkgoHelper()
-	publish(ctx, release)
+	publish(ctx, "first")
 	n := join(ctx, server)
 	n.install(ctx)
 	Eventually(n.pass).WithContext(ctx).Should(Succeed())
-	Expect(n.Running()).To(Equal(release))
+	Expect(n.Running()).To(Equal("first"))
 	return n
 }
 

@@ -15,7 +15,7 @@ import (
 var _ = Describe("Removing the service", func() {
 	var n *node
 
-	BeforeEach(func(ctx context.Context) { n = nodeRunning(ctx, "first") })
+	BeforeEach(func(ctx context.Context) { n = nodeRunning(ctx) })
 
 	It("happens when the shoot says so, and is undone when it changes its mind", func(ctx context.Context) {
 		turnOff(ctx)

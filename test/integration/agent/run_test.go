@@ -42,7 +42,7 @@ var _ = Describe("The agent's service", func() {
 	})
 
 	It("does not blame an executable for being stopped during its probation", func(ctx context.Context) {
-		n := nodeRunning(ctx, "first")
+		n := nodeRunning(ctx)
 		n.install(ctx, "--probation=1h")
 		publish(ctx, "second")
 		serving, stop := context.WithCancel(ctx)

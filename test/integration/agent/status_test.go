@@ -20,7 +20,7 @@ var _ = Describe("Status", func() {
 	})
 
 	It("describes a healthy host in JSON, without its token", func(ctx context.Context) {
-		n := nodeRunning(ctx, "first")
+		n := nodeRunning(ctx)
 		Expect(n.Start(agentService)).To(Succeed())
 
 		outcome := n.command(ctx, "status", "-o", "json")
@@ -40,7 +40,7 @@ var _ = Describe("Status", func() {
 	})
 
 	DescribeTable("exits with 1 and names", func(ctx context.Context, mishap func(context.Context, *node), problem string) {
-		n := nodeRunning(ctx, "first")
+		n := nodeRunning(ctx)
 		Expect(n.Start(agentService)).To(Succeed())
 		mishap(ctx, n)
 		Expect(n.command(ctx, "status")).To(And(HaveField("Code", 1), HaveField("Stdout", MatchRegexp("Problem: +"+problem))))

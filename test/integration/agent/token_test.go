@@ -27,7 +27,7 @@ var _ = Describe("The service's token", func() {
 	)
 
 	BeforeEach(func(ctx context.Context) {
-		n = nodeRunning(ctx, "first")
+		n = nodeRunning(ctx)
 		token = n.read("token")
 	})
 

@@ -15,7 +15,7 @@ import (
 var _ = Describe("Upgrading", func() {
 	var n *node
 
-	BeforeEach(func(ctx context.Context) { n = nodeRunning(ctx, "first") })
+	BeforeEach(func(ctx context.Context) { n = nodeRunning(ctx) })
 
 	It("does nothing while nothing changes", func(ctx context.Context) {
 		requests, token, version := registry.Requests.Load(), n.read("token"), n.object(ctx).ResourceVersion

@@ -186,7 +186,8 @@ func (n *Namespace) Grant(ctx context.Context, access Access) error {
 	if existing == nil {
 		err = n.Client.Create(ctx, wanted.DeepCopy())
 	}
-	if apierrors.IsAlreadyExists(err) || (existing != nil && !(hasAll(existing.Labels, wanted.Labels) && hasAll(existing.Annotations, wanted.Annotations))) {
+	edited := existing != nil && (!hasAll(existing.Labels, wanted.Labels) || !hasAll(existing.Annotations, wanted.Annotations))
+	if edited || apierrors.IsAlreadyExists(err) {
 		// A merge patch leaves the token in place.
 		err = n.Client.Patch(ctx, wanted, client.Merge)
 	}
