@@ -12,7 +12,7 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [extensions.gardener.cloud]
   resources: [extensions{{ if $owner }}, controlplanes{{ end }}]
-  verbs: [get, list, watch, patch]
+  verbs: [list, watch, patch]
 - apiGroups: [extensions.gardener.cloud]
   resources: [extensions/status{{ if $owner }}, controlplanes/status{{ end }}]
   verbs: [patch]

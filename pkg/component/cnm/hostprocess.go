@@ -1,6 +1,7 @@
 package cnm
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/gardener/gardener/pkg/utils"
@@ -8,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientcmdv1 "k8s.io/client-go/tools/clientcmd/api/v1"
-	"sigs.k8s.io/yaml"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
@@ -98,14 +98,14 @@ func access(kubeconfigMap string) workload.Mount {
 
 func kubeconfig(server string) string {
 	const name = "shoot"
-	data, err := yaml.Marshal(clientcmdv1.Config{
+	data, err := json.MarshalIndent(clientcmdv1.Config{
 		APIVersion:     "v1",
 		Kind:           "Config",
 		CurrentContext: name,
 		Contexts:       []clientcmdv1.NamedContext{{Name: name, Context: clientcmdv1.Context{Cluster: name, AuthInfo: name}}},
 		Clusters:       []clientcmdv1.NamedCluster{{Name: name, Cluster: clientcmdv1.Cluster{Server: server, CertificateAuthority: corev1.ServiceAccountRootCAKey}}},
 		AuthInfos:      []clientcmdv1.NamedAuthInfo{{Name: name, AuthInfo: clientcmdv1.AuthInfo{TokenFile: corev1.ServiceAccountTokenKey}}},
-	})
+	}, "", "  ")
 	utilruntime.Must(err) // a struct of strings always marshals
 	return string(data)
 }

@@ -62,6 +62,11 @@ func (a *actuator) read(ctx context.Context, log logr.Logger, cp *extensionsv1al
 	if o.namespace, err = seed.Open(ctx, a.client, cp.Namespace); err != nil {
 		return nil, err
 	}
+	if o.namespace.Labelled(render.Seed) == nil {
+		if err := o.namespace.ListNames(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if ref := cp.Spec.SecretRef; ref.Name != "" {
 		if o.input.Credentials, err = seed.Get[corev1.Secret](ctx, a.client, cmp.Or(ref.Namespace, cp.Namespace), ref.Name); err != nil {
 			return nil, err

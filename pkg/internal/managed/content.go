@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/andybalholm/brotli"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
@@ -34,17 +35,41 @@ func encode(w io.Writer, objects []component.Object) {
 	}
 }
 
+// protobuf is what Kubernetes' own types implement. It is as deterministic as JSON, and several times faster.
+type protobuf interface {
+	Size() int
+	MarshalToSizedBuffer([]byte) (int, error)
+}
+
 // Checksum identifies the objects without the cost of compressing them.
 func Checksum(objects []component.Object) string {
 	hash := sha256.New()
-	encode(hash, objects)
+	var buffer []byte
+	for i, object := range objects {
+		message, ok := object.(protobuf)
+		if !ok {
+			encode(hash, objects[i:i+1])
+			continue
+		}
+		size := message.Size()
+		buffer = slices.Grow(buffer[:0], size)[:size]
+		_, err := message.MarshalToSizedBuffer(buffer)
+		utilruntime.Must(err)
+		fmt.Fprintln(hash, object.GetObjectKind().GroupVersionKind(), size) // protobuf leaves the kind out
+		hash.Write(buffer)
+	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
+
+// compressors are reused, because each has buffers many times the size of its input.
+var compressors = sync.Pool{New: func() any { return brotli.NewWriterOptions(nil, brotli.WriterOptions{Quality: 2, LGWin: 16}) }}
 
 // Secret returns the Secret that carries the objects of the named ManagedResource.
 func Secret(namespace, name string, objects []component.Object) *corev1.Secret {
 	var compressed bytes.Buffer
-	writer := brotli.NewWriterOptions(&compressed, brotli.WriterOptions{Quality: 2, LGWin: 16})
+	writer := compressors.Get().(*brotli.Writer)
+	defer compressors.Put(writer)
+	writer.Reset(&compressed)
 	encode(writer, objects)
 	utilruntime.Must(writer.Close())
 

@@ -1,6 +1,8 @@
 package managed_test
 
 import (
+	"strings"
+
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -38,6 +40,24 @@ var _ = Describe("A ManagedResource", func() {
 		Expect(managed.Intact("name", secret)).To(BeTrue())
 		secret.Data = managed.Secret("ns", "name", configMap("b")).Data
 		Expect(managed.Intact("name", secret)).To(BeFalse())
+	})
+
+	It("has a checksum that follows the kind, and the content of custom resources", func() {
+		otherKind := configMap("a")
+		otherKind[0].(*corev1.ConfigMap).APIVersion = "v2"
+		Expect(managed.Checksum(otherKind)).NotTo(Equal(managed.Checksum(configMap("a"))))
+
+		custom := func(class string) []component.Object {
+			return []component.Object{&resourcesv1alpha1.ManagedResource{Spec: resourcesv1alpha1.ManagedResourceSpec{Class: &class}}}
+		}
+		Expect(managed.Checksum(custom("a"))).NotTo(Equal(managed.Checksum(custom("b"))))
+	})
+
+	It("gets the same Secret from the same objects, whatever was compressed before", func() {
+		large := configMap(strings.Repeat("some text, ", 20000))
+		first := managed.Secret("ns", "name", large)
+		managed.Secret("ns", "name", configMap(strings.Repeat("some other text, ", 20000)))
+		Expect(managed.Secret("ns", "name", large)).To(Equal(first))
 	})
 
 	It("holds what its Secrets say, and what only its status still lists", func() {

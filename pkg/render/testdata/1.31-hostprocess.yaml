@@ -709,24 +709,38 @@ subjects:
 --- # extension-azure-cloud-provider-windows
 apiVersion: v1
 data:
-  kubeconfig: |
-    apiVersion: v1
-    clusters:
-    - cluster:
-        certificate-authority: ca.crt
-        server: https://api.dev.example.com
-      name: shoot
-    contexts:
-    - context:
-        cluster: shoot
-        user: shoot
-      name: shoot
-    current-context: shoot
-    kind: Config
-    users:
-    - name: shoot
-      user:
-        tokenFile: token
+  kubeconfig: |-
+    {
+      "kind": "Config",
+      "apiVersion": "v1",
+      "clusters": [
+        {
+          "name": "shoot",
+          "cluster": {
+            "server": "https://api.dev.example.com",
+            "certificate-authority": "ca.crt"
+          }
+        }
+      ],
+      "users": [
+        {
+          "name": "shoot",
+          "user": {
+            "tokenFile": "token"
+          }
+        }
+      ],
+      "contexts": [
+        {
+          "name": "shoot",
+          "context": {
+            "cluster": "shoot",
+            "user": "shoot"
+          }
+        }
+      ],
+      "current-context": "shoot"
+    }
 kind: ConfigMap
 metadata:
   name: cloud-node-manager-windows-kubeconfig
@@ -747,7 +761,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/kubeconfig: 02667a514fcc162ebd4b1aeebaaa290f554e071a998188063b9685eb773783f7
+        checksum/kubeconfig: cd9bb6ca6b2f4d9de3fad8344d3770f25d408b44969996d08b9592d13650ba05
       labels:
         k8s-app: cloud-node-manager-windows
     spec:

@@ -11,7 +11,9 @@ import (
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
@@ -27,6 +29,8 @@ type Namespace struct {
 	// A nil entry is an object that is known not to exist.
 	resources map[string]*resourcesv1alpha1.ManagedResource
 	secrets   map[string]*corev1.Secret
+	// existing names all ManagedResources, whoever wrote them. It is nil before ListNames.
+	existing sets.Set[string]
 }
 
 // Open reads this extension's ManagedResources and Secrets. Any others are read when they are asked for.
@@ -45,7 +49,21 @@ func Open(ctx context.Context, c client.Client, name string) (*Namespace, error)
 
 // Resource returns a ManagedResource, or nil if it does not exist.
 func (n *Namespace) Resource(ctx context.Context, name string) (*resourcesv1alpha1.ManagedResource, error) {
+	if n.existing != nil && n.resources[name] == nil && !n.existing.Has(name) {
+		return nil, nil
+	}
 	return lookUp(ctx, n, n.resources, name)
+}
+
+// ListNames spares Resource a request for each name that does not exist. That pays off where none is ours yet.
+func (n *Namespace) ListNames(ctx context.Context) error {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(resourcesv1alpha1.SchemeGroupVersion.WithKind("ManagedResourceList"))
+	if err := n.Client.List(ctx, list, client.InNamespace(n.Name)); err != nil {
+		return fmt.Errorf("listing ManagedResources: %w", err)
+	}
+	n.existing = sets.KeySet(byName(list.Items))
+	return nil
 }
 
 // Labelled returns a ManagedResource that this extension has written at some time, or nil. It costs no request.
