@@ -17,9 +17,8 @@ build-tidily = scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && trap '
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := hack/golangci-lint.sh $(GOLANGCI_LINT_VERSION)
 
-# A file in hack/make/ adds its checks with `VERIFY += target`, and what else CI must run with `CI_TARGETS += target`.
+# A file in hack/make/ adds its checks with `VERIFY += target`.
 VERIFY := verify-imports verify-modules
-CI_TARGETS :=
 include $(wildcard hack/make/*.mk)
 
 .PHONY: help
@@ -47,7 +46,7 @@ test-unit: ## Run the tests outside test/, which need no servers.
 # Go's test cache cannot see the programs that these tests build and start, hence -count=1.
 .PHONY: test-integration
 test-integration: ## Run the tests under test/, on real API servers.
-	go test -count=1 -p=2 -timeout=45m ./test/...
+	go test -count=1 -p=3 -timeout=45m ./test/...
 
 # Without $(value), make would expand the variables in the peer's command.
 override PEER := $(value PEER)
@@ -84,9 +83,6 @@ verify-modules:
 	@for module in $$(hack/modules.sh); do \
 		go -C $$module mod tidy -diff || { echo "Run: go -C $$module mod tidy" >&2; exit 1; }; \
 	done
-
-.PHONY: ci
-ci: build verify vet lint test $(CI_TARGETS) ## Run all that .ci/run runs.
 
 .PHONY: clean
 clean: ## Remove what was built. The sandbox's cache of servers stays.

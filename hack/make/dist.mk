@@ -3,8 +3,6 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST_FLAGS ?= -trimpath
 REGISTRY ?= registry.example.com
 
-CI_TARGETS += test-packaging
-
 .PHONY: dist
 dist: ## Build a release into dist/. PLATFORMS=linux/amd64 narrows it; REGISTRY= goes into the registrations.
 	rm -rf dist

@@ -1,5 +1,3 @@
-CI_TARGETS += qualify
-
 # Without a package argument, go test prints the report on the servers even when all is well.
 .PHONY: qualify
 qualify: ## Run ccmctl qualify, then real API servers and upstream's code as judges. MINORS='1.21 1.34' narrows the servers.

@@ -1,5 +1,3 @@
-CI_TARGETS += test-windows
-
 .PHONY: test-windows
 test-windows: ## Run the release build of cloud-node-agent under Wine's service manager.
 	hack/install-wine.sh

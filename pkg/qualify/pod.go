@@ -100,7 +100,8 @@ func (r referrer) open(mounted files, file string) {
 	)
 	if json.Unmarshal([]byte(content), &config) == nil {
 		named = append(named, config.FederatedTokenFile)
-	} else if content != "" && yaml.Unmarshal([]byte(content), &kubeconfig) == nil {
+	}
+	if content != "" && yaml.Unmarshal([]byte(content), &kubeconfig) == nil {
 		for _, cluster := range kubeconfig.Clusters {
 			named = append(named, cluster.Cluster.CertificateAuthority)
 		}

@@ -52,7 +52,7 @@ var _ = Describe("Windows in owner mode", func() {
 		It("took the API server's name from the DNSRecord, since the Shoot advertised none yet", func() {
 			objects := Must(seed.ManagedObjects(ctx, f.Namespace, windowsResource))
 			Expect(sandbox.Find[*corev1.ConfigMap](objects, windowsName+"-kubeconfig").Data["kubeconfig"]).
-				To(ContainSubstring("server: https://api.from-record.example.com"))
+				To(ContainSubstring(`"server": "https://api.from-record.example.com"`))
 		})
 
 		It("keeps it when the settings turn wrong, while Linux follows an upgrade", func() {
