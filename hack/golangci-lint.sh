@@ -16,4 +16,8 @@ if [[ ! -x $dir/bin/golangci-lint ]]; then
     GOTOOLCHAIN=$(go env GOVERSION) GOOS='' GOBIN=$dir/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
   fi
 fi
+
+# Cached findings hold absolute paths. Those of a checkout that is gone escape their exclusions and fail the run.
+checkout=$(cd "$(dirname "$0")/.." && pwd -P | cksum | cut -d' ' -f1)
+export GOLANGCI_LINT_CACHE=${GOLANGCI_LINT_CACHE:-$dir/cache/$checkout}
 exec "$dir/bin/golangci-lint" "$@"
