@@ -8,7 +8,9 @@ import (
 	controllercmd "github.com/gardener/gardener/extensions/pkg/controller/cmd"
 	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
 	heartbeatcmd "github.com/gardener/gardener/extensions/pkg/controller/heartbeat/cmd"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/spf13/pflag"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
@@ -80,4 +82,18 @@ func (o *options) adder(add func(manager.Manager, controller.Options) error, fla
 
 func (o *options) enabled(controllerName string) bool {
 	return slices.Contains(o.switches.Enabled, controllerName) && !slices.Contains(o.switches.Disabled, controllerName)
+}
+
+// cachedKinds returns what the enabled controllers read from the cache. The chart grants access to no others.
+func (o *options) cachedKinds() (kinds []client.Object) {
+	if o.enabled(controlplane.ControllerName) {
+		kinds = append(kinds, &extensionsv1alpha1.ControlPlane{})
+	}
+	if o.enabled(extension.ControllerName) {
+		kinds = append(kinds, &extensionsv1alpha1.Extension{})
+	}
+	if len(kinds) > 0 {
+		kinds = append(kinds, &extensionsv1alpha1.Cluster{})
+	}
+	return kinds
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gardener/gardener/extensions/pkg/controller/heartbeat"
 	"github.com/gardener/gardener/pkg/controllerutils/routes"
-	gardenerhealthz "github.com/gardener/gardener/pkg/healthz"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
@@ -42,9 +41,11 @@ func (o *options) run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("creating the manager: %w", err)
 	}
+	ready := &readiness{cache: mgr.GetCache(), kinds: o.cachedKinds()}
 	if err := errors.Join(
+		mgr.Add(ready),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
-		mgr.AddReadyzCheck("informer-sync", gardenerhealthz.NewCacheSyncHealthz(mgr.GetCache())),
+		mgr.AddReadyzCheck("informer-sync", ready.check),
 		o.switches.Completed().AddToManager(ctx, mgr),
 	); err != nil {
 		return fmt.Errorf("adding the controllers: %w", err)

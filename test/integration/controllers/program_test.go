@@ -20,17 +20,69 @@ func fetch(address, path string) (string, error) {
 	return string(body), err
 }
 
+func lease(name string) func() (*coordinationv1.Lease, error) {
+	return Getter[coordinationv1.Lease](seed.Client, sandbox.ExtensionNamespace, name)
+}
+
+func startLeader() {
+	GinkgoHelper()
+	useExtension(sandbox.ExtensionOptions{LeaderElection: true})
+	Eventually(lease("gardener-extension-azure-cloud-provider-leader-election")).Should(HaveField("Spec.HolderIdentity", HaveValue(Not(BeEmpty()))))
+}
+
 var _ = Describe("The program", func() {
 	It("leads, answers its probes and keeps the heartbeat", func() {
-		useExtension(sandbox.ExtensionOptions{LeaderElection: true})
-		lease := func(name string) func() (*coordinationv1.Lease, error) {
-			return Getter[coordinationv1.Lease](seed.Client, sandbox.ExtensionNamespace, name)
-		}
-
-		Eventually(lease("gardener-extension-azure-cloud-provider-leader-election")).Should(HaveField("Spec.HolderIdentity", HaveValue(Not(BeEmpty()))))
+		startLeader()
 		Eventually(lease("gardener-extension-heartbeat")).Should(HaveField("Spec.HolderIdentity", HaveValue(Equal("gardener-extension-azure-cloud-provider"))))
 		Expect(fetch(extension.HealthAddress, "/healthz")).To(Equal("ok"))
 		Expect(fetch(extension.HealthAddress, "/readyz")).To(Equal("ok"))
+	})
+
+	Context("as a second replica that may not read a resource", func() {
+		var (
+			replica *sandbox.Extension
+			denying *sandbox.Proxy
+		)
+		probe := func(path string) (string, error) { return fetch(replica.HealthAddress, path) }
+		launchWithout := func(resource string) {
+			GinkgoHelper()
+			startLeader()
+			denying = Must(seed.StartProxy())
+			denying.SetHooks(sandbox.Hooks{Before: func(r sandbox.Request) int {
+				if r.Resource == resource {
+					return http.StatusForbidden
+				}
+				return 0
+			}})
+			replica = Must(seed.LaunchExtension(ctx, sandbox.ExtensionOptions{Kubeconfig: denying.Kubeconfig, LeaderElection: true}))
+			DeferCleanup(replica.Stop)
+			Eventually(probe).WithArguments("/healthz").Should(Equal("ok"))
+		}
+
+		DescribeTable("is not ready until it may",
+			func(resource string) {
+				launchWithout(resource)
+				readiness := func() error {
+					_, err := probe("/readyz")
+					return err
+				}
+				Consistently(readiness, "500ms", "100ms").Should(MatchError(ContainSubstring("500 Internal Server Error")))
+
+				denying.SetHooks(sandbox.Hooks{})
+				Eventually(readiness).Should(Succeed())
+			},
+			Entry("ControlPlanes", "controlplanes"),
+			Entry("Extensions", "extensions"),
+			Entry("Clusters", "clusters"),
+		)
+
+		It("says why, and ends when it is told to", func() {
+			launchWithout("clusters")
+			Eventually(replica.Log).Should(ContainSubstring("failed to list *v1alpha1.Cluster"))
+
+			replica.Stop()
+			Expect(replica.State().ExitCode()).To(BeZero())
+		})
 	})
 
 	It("leaves finished shoots alone when it starts", func() {
