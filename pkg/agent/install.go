@@ -12,7 +12,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/cluster"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/reconcile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/store"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 func installCommand(on opener) *cobra.Command {
@@ -39,7 +39,7 @@ type installation struct {
 	services reconcile.Services
 	// self is the path of the running program.
 	self   string
-	record wanted.Record
+	record agentapi.Record
 }
 
 func install(command *cobra.Command, h Host, options installOptions) (err error) {
@@ -59,7 +59,7 @@ func install(command *cobra.Command, h Host, options installOptions) (err error)
 	if err := perform(command.OutOrStdout(), i.steps(), i.dryRun); err != nil {
 		return err
 	}
-	if i.record.Mode == wanted.ModeService {
+	if i.record.Mode == agentapi.ModeService {
 		printLine(command.OutOrStdout(), "The agent then runs %s from %s as the service %s. `cloud-node-agent status` shows how far it is.",
 			i.record.Executable, cmp.Or(i.executable, i.config.Registry.Locate(i.record.Image)), reconcile.ManagerService)
 	}
@@ -92,9 +92,9 @@ func (i *installation) checkShoot(ctx context.Context, warnings io.Writer) error
 	switch {
 	case err != nil && !errors.Is(err, cluster.ErrNoRecord):
 		return err
-	case i.record.Mode == wanted.ModeService:
+	case i.record.Mode == agentapi.ModeService:
 		_, err = shoot.Grant(ctx)
-	case i.record.Mode == wanted.ModeOff:
+	case i.record.Mode == agentapi.ModeOff:
 		err = errors.New("the shoot has left Service mode; set cloudNodeManager.windows.mode to Service")
 	}
 	if err != nil {
@@ -133,7 +133,7 @@ func (i *installation) checkSupplied() error {
 		return fmt.Errorf("--executable: %w", err)
 	case sum != i.sha256:
 		return fmt.Errorf("--executable: %s has the SHA-256 %s, not %s; copy the file again", i.executable, sum, i.sha256)
-	case i.record.Mode != wanted.ModeService:
+	case i.record.Mode != agentapi.ModeService:
 		return errors.New("--executable stands for the shoot's current image, and there is none; turn Service mode on first")
 	}
 	i.config.Supplied = &store.Supplied{Image: i.record.Image, Executable: store.Executable{Program: reconcile.ManagerService, SHA256: sum}}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/reconcile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/store"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 // serviceState is how `status` describes a service.
@@ -28,19 +28,19 @@ const (
 
 // status is the result of `status`. Scripts rely on its JSON form.
 type status struct {
-	Healthy      bool         `json:"healthy"`
-	Node         string       `json:"node,omitempty"`
-	Agent        serviceState `json:"agent"`
-	Service      serviceState `json:"service"`
-	Mode         wanted.Mode  `json:"mode,omitempty"`
-	WantedImage  string       `json:"wantedImage,omitempty"`
-	Image        string       `json:"image,omitempty"`
-	SHA256       string       `json:"sha256,omitempty"`
-	TokenExpires time.Time    `json:"tokenExpires,omitzero"`
-	TokenBound   bool         `json:"tokenBound"`
-	Checked      time.Time    `json:"checked,omitzero"`
-	Logs         string       `json:"logs"`
-	Problems     []string     `json:"problems"`
+	Healthy      bool          `json:"healthy"`
+	Node         string        `json:"node,omitempty"`
+	Agent        serviceState  `json:"agent"`
+	Service      serviceState  `json:"service"`
+	Mode         agentapi.Mode `json:"mode,omitempty"`
+	WantedImage  string        `json:"wantedImage,omitempty"`
+	Image        string        `json:"image,omitempty"`
+	SHA256       string        `json:"sha256,omitempty"`
+	TokenExpires time.Time     `json:"tokenExpires,omitzero"`
+	TokenBound   bool          `json:"tokenBound"`
+	Checked      time.Time     `json:"checked,omitzero"`
+	Logs         string        `json:"logs"`
+	Problems     []string      `json:"problems"`
 }
 
 func statusCommand(on opener) *cobra.Command {
@@ -130,7 +130,7 @@ func (s status) findProblems(lastPass string, now time.Time) []string {
 		problems = append(problems, strings.Split(lastPass, "\n")...)
 	case s.Checked.IsZero() || s.Image != s.WantedImage:
 		problems = append(problems, "the agent has not finished setting the service up")
-	case s.Mode == wanted.ModeService && s.Service != running:
+	case s.Mode == agentapi.ModeService && s.Service != running:
 		problems = append(problems, "the service "+reconcile.ManagerService+" does not run; see its log")
 	}
 	if !s.TokenExpires.IsZero() && now.After(s.TokenExpires) {

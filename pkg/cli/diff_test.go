@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 )
 
 var _ = Describe("diff", func() {
@@ -39,12 +39,12 @@ var _ = Describe("diff", func() {
 			for _, object := range resource.Objects {
 				objects = append(objects, object)
 			}
-			secret := managed.Secret(namespace, resource.Name, objects)
+			secret := managedresource.Secret(namespace, resource.Name, objects)
 			secret.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}
 			secretList = append(secretList, secret)
 			resourceList = append(resourceList, resourcesv1alpha1.ManagedResource{
 				TypeMeta:   metav1.TypeMeta{APIVersion: "resources.gardener.cloud/v1alpha1", Kind: "ManagedResource"},
-				ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: resource.Name, Annotations: map[string]string{managed.AnnotationSecret: secret.Name}},
+				ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: resource.Name, Annotations: map[string]string{managedresource.AnnotationSecret: secret.Name}},
 				Spec:       resourcesv1alpha1.ManagedResourceSpec{SecretRefs: []corev1.LocalObjectReference{{Name: secret.Name}}},
 			})
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
 
@@ -49,11 +49,11 @@ func addFileFlags(cmd *cobra.Command) *fileFlags {
 }
 
 // read returns the objects of all the files, in order.
-func (f *fileFlags) read(cmd *cobra.Command) ([]document.Document, error) {
+func (f *fileFlags) read(cmd *cobra.Command) ([]yamlfile.Document, error) {
 	if len(f.paths) == 0 {
 		return nil, usageErrorf("no input: name a file with -f, or use -f - for stdin")
 	}
-	var all []document.Document
+	var all []yamlfile.Document
 	for _, path := range f.paths {
 		documents, err := readInput(cmd, path)
 		if err != nil {
@@ -64,9 +64,9 @@ func (f *fileFlags) read(cmd *cobra.Command) ([]document.Document, error) {
 	return all, nil
 }
 
-func readInput(cmd *cobra.Command, path string) ([]document.Document, error) {
+func readInput(cmd *cobra.Command, path string) ([]yamlfile.Document, error) {
 	if path == "-" {
-		return document.Read("stdin", cmd.InOrStdin())
+		return yamlfile.Read("stdin", cmd.InOrStdin())
 	}
-	return document.ReadFile(path)
+	return yamlfile.ReadFile(path)
 }

@@ -14,8 +14,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/inputs"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -31,7 +32,7 @@ func newRenderCommand() *cobra.Command {
 		Long: `Print the objects that the extension writes for a shoot, without contacting any server.
 
 The input is a Cluster with its ControlPlane and cloudprovider Secret, or a Shoot alone. For a Shoot alone,
-` + inputs.Placeholder + ` stands for what only the seed knows. The name of the server certificate's Secret
+` + placeholder.Text + ` stands for what only the seed knows. The name of the server certificate's Secret
 lacks the suffix that Gardener gives it.`,
 		Example: `  # What does this Shoot get?
   ccmctl render -f shoot.yaml
@@ -60,7 +61,7 @@ lacks the suffix that Gardener gives it.`,
 			return err
 		}
 		operator.AddOn = *addOn
-		objects, err := inputs.Read(documents)
+		objects, err := export.Read(documents)
 		if err != nil {
 			return err
 		}
@@ -86,7 +87,7 @@ lacks the suffix that Gardener gives it.`,
 	return cmd
 }
 
-func chooseInput(cmd *cobra.Command, objects *inputs.Objects, namespace string) (plan.Input, error) {
+func chooseInput(cmd *cobra.Command, objects *export.Objects, namespace string) (plan.Input, error) {
 	controlPlanes := slices.DeleteFunc(objects.Azure(), func(controlPlane *extensionsv1alpha1.ControlPlane) bool {
 		return namespace != "" && controlPlane.Namespace != namespace
 	})
@@ -102,8 +103,8 @@ func chooseInput(cmd *cobra.Command, objects *inputs.Objects, namespace string) 
 	case namespace != "":
 		return plan.Input{}, fmt.Errorf("the input holds no ControlPlane of type azure in namespace %q. Correct --namespace", namespace)
 	case len(objects.Shoots) == 1:
-		warn(cmd, fmt.Sprintf("the input is a Shoot alone: %s and the network %s stand for what only the seed knows.", inputs.Placeholder, inputs.PlaceholderNetwork))
-		return inputs.FromShoot(slices.Collect(maps.Values(objects.Shoots))[0])
+		warn(cmd, fmt.Sprintf("the input is a Shoot alone: %s and the network %s stand for what only the seed knows.", placeholder.Text, placeholder.Network))
+		return placeholder.Input(slices.Collect(maps.Values(objects.Shoots))[0])
 	default:
 		return plan.Input{}, errors.New("the input must hold a ControlPlane of type azure with its Cluster and Secret, or exactly one Shoot")
 	}
@@ -125,8 +126,8 @@ func (r *renderResult) addAll(cmd *cobra.Command, operator plan.Operator, input 
 	})
 	for _, resource := range r.ManagedResources {
 		for _, object := range resource.Objects {
-			if secret, ok := object.(*corev1.Secret); ok && workload.IsCloudConfigSecret(secret.Name) && !showSecrets {
-				secret.Data[workload.CloudConfigKey] = p.Cloud.Masked().ForControllers()
+			if secret, ok := object.(*corev1.Secret); ok && cloudconfig.IsSecret(secret.Name) && !showSecrets {
+				secret.Data[cloudconfig.SecretKey] = p.Cloud.Masked().ForControllers()
 			}
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
 )
 
 // Credentials are the keys of a cloud config that say who calls Azure.
@@ -51,7 +50,7 @@ func ReadCredentials(secret *corev1.Secret) (Credentials, error) {
 	}
 	if secret.Labels[securityconstants.LabelPurpose] == securityconstants.LabelPurposeWorkloadIdentityTokenRequestor {
 		credentials.WorkloadIdentity = true
-		credentials.FederatedTokenFile = workload.FederatedTokenPath
+		credentials.FederatedTokenFile = FederatedTokenPath
 	} else {
 		credentials.ClientSecret = read("clientSecret", trimLineEnd)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 )
 
 // vocabulary is the keys of one level of a file. Unknown keys cannot simply be refused, because landscapes
@@ -34,13 +34,13 @@ var (
 )
 
 // check refuses near misses, and returns the other unknown keys.
-func (v vocabulary) check(d document.Document) (unknown []string, err error) {
+func (v vocabulary) check(d yamlfile.Document) (unknown []string, err error) {
 	keys := d.Keys()
 	for _, key := range keys {
 		if slices.Contains(v.known, key) {
 			continue
 		}
-		if suggestion, ok := document.Suggest(key, v.known); ok {
+		if suggestion, ok := yamlfile.Suggest(key, v.known); ok {
 			err = errors.Join(err, d.Errorf(key, "unknown key. Did you mean %q?", suggestion))
 		} else {
 			unknown = append(unknown, key)
@@ -54,5 +54,5 @@ var namePattern = regexp.MustCompile(`^[\w.+/-]+$`)
 
 // suggestName also knows the images by the last part of their repositories.
 func suggestName(name string) (string, bool) {
-	return document.Suggest(strings.TrimPrefix(name, "azure-"), Names())
+	return yamlfile.Suggest(strings.TrimPrefix(name, "azure-"), Names())
 }

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -31,7 +31,7 @@ type Finding struct {
 	Message string `json:"message"`
 }
 
-func newFinding(check string, d document.Document, key, format string, args ...any) Finding {
+func newFinding(check string, d yamlfile.Document, key, format string, args ...any) Finding {
 	return Finding{Check: check, Message: d.Errorf(key, format, args...).Error()}
 }
 

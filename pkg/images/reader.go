@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 )
 
 // maxErrors keeps the report on a wrong generated file readable.
@@ -36,7 +36,7 @@ type item struct {
 }
 
 // refuseEmpty keeps a variable that a template left empty from widening a range, or from restoring an old tag.
-func (i item) refuseEmpty(d document.Document) error {
+func (i item) refuseEmpty(d yamlfile.Document) error {
 	values := map[string]string{"repository": i.Repository, "tag": i.Tag, "ref": i.Ref, "targetVersion": i.TargetVersion}
 	for _, key := range d.Keys() {
 		if value, checked := values[key]; checked && value == "" {
@@ -49,7 +49,7 @@ func (i item) refuseEmpty(d document.Document) error {
 // otherCloudPattern matches the sources of other extensions, which give their images the same name as ours.
 var otherCloudPattern = regexp.MustCompile(`/cloud-provider-(alibaba-cloud|aws|equinix-metal|gcp|openstack|vsphere)$`)
 
-func (r *reader) read(documents []document.Document) error {
+func (r *reader) read(documents []yamlfile.Document) error {
 	r.entries = map[string][]*entry{}
 	var errs []error
 	for _, d := range documents {
@@ -70,7 +70,7 @@ func (r *reader) read(documents []document.Document) error {
 	return errors.Join(errs...)
 }
 
-func (r *reader) items(d document.Document) ([]document.Document, error) {
+func (r *reader) items(d yamlfile.Document) ([]yamlfile.Document, error) {
 	unknown, err := fileKeys.check(d)
 	if err != nil {
 		return nil, err
@@ -86,13 +86,13 @@ func (r *reader) items(d document.Document) ([]document.Document, error) {
 	}
 
 	var file struct {
-		Images []document.Document `json:"images"`
+		Images []yamlfile.Document `json:"images"`
 	}
 	err = d.Decode(&file)
-	return keep(file.Images, func(item document.Document) bool { return len(item.Keys()) > 0 }), err
+	return keep(file.Images, func(item yamlfile.Document) bool { return len(item.Keys()) > 0 }), err
 }
 
-func (r *reader) add(d document.Document) error {
+func (r *reader) add(d yamlfile.Document) error {
 	unknown, err := entryKeys.check(d)
 	if err != nil {
 		return err
@@ -139,7 +139,7 @@ func (r *reader) add(d document.Document) error {
 }
 
 // ownName returns "" for the image of another extension.
-func (r *reader) ownName(d document.Document) (string, error) {
+func (r *reader) ownName(d yamlfile.Document) (string, error) {
 	var item struct {
 		Name string `json:"name"`
 	}
@@ -161,7 +161,7 @@ func (r *reader) ownName(d document.Document) (string, error) {
 }
 
 // readLocation quotes no wrong reference, which may be a URL with a password in it.
-func readLocation(d document.Document, item item) (location, error) {
+func readLocation(d yamlfile.Document, item item) (location, error) {
 	if item.Ref != "" {
 		if item.Repository != "" || item.Tag != "" {
 			return location{}, d.Errorf("ref", "stands for repository and tag together. Remove either it or them")
@@ -196,7 +196,7 @@ func readLocation(d document.Document, item item) (location, error) {
 	return l, nil
 }
 
-func readSpan(d document.Document, item item) (span, error) {
+func readSpan(d yamlfile.Document, item item) (span, error) {
 	if item.RuntimeVersion != "" {
 		return span{}, d.Errorf("runtimeVersion", `these images do not depend on the seed's version. Remove the key, or use "targetVersion" for the shoot's`)
 	}
@@ -225,6 +225,6 @@ func (r *reader) fitsArchitectures(e *entry, architectures []string) (bool, erro
 	return true, nil
 }
 
-func (r *reader) warn(check string, d document.Document, key, format string, args ...any) {
+func (r *reader) warn(check string, d yamlfile.Document, key, format string, args ...any) {
 	r.warnings = append(r.warnings, newFinding(check, d, key, format, args...))
 }

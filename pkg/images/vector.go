@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/imagevector"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -39,7 +39,7 @@ type entry struct {
 
 	// number counts the entries of the file from 1. Unlike a line, it stays when the file is reformatted.
 	number int
-	source document.Document
+	source yamlfile.Document
 }
 
 func (e *entry) matches(kubernetes release.Kubernetes) bool {
@@ -68,7 +68,7 @@ var builtIn = sync.OnceValue(func() *Vector {
 })
 
 func parseBuiltIn(text string) (*Vector, error) {
-	documents, err := document.Read("imagevector/images.yaml", strings.NewReader(text))
+	documents, err := yamlfile.Read("imagevector/images.yaml", strings.NewReader(text))
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func Load(overwritePath string) (*Vector, error) {
 	if overwritePath == "" {
 		return BuiltIn(), nil
 	}
-	documents, err := document.ReadSettings(overwritePath)
+	documents, err := yamlfile.ReadSettings(overwritePath)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -38,7 +38,7 @@ func loadConfig(path string) (config configv1alpha1.ControllerConfiguration, err
 	if path == "" {
 		return config, nil
 	}
-	documents, err := document.ReadSettings(path)
+	documents, err := yamlfile.ReadSettings(path)
 	if err != nil {
 		return config, err
 	}
@@ -58,7 +58,7 @@ func loadConfig(path string) (config configv1alpha1.ControllerConfiguration, err
 // executablePattern allows only what is safe on a command line that may pass through cmd.exe.
 var executablePattern = regexp.MustCompile(`^(\w[\w.-]*[/\\])*\w[\w.-]*\.exe$`)
 
-func validateConfig(config configv1alpha1.ControllerConfiguration, file document.Document) error {
+func validateConfig(config configv1alpha1.ControllerConfiguration, file yamlfile.Document) error {
 	var problems []error
 	refuse := func(key, rest, format string, args ...any) {
 		problems = append(problems, fmt.Errorf("%s: %s%s: %s", file.PositionOf(key), key, rest, fmt.Sprintf(format, args...)))

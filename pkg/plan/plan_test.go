@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/inputs"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
@@ -31,7 +31,7 @@ var _ = Describe("For", func() {
 
 	BeforeEach(func() {
 		var err error
-		input, err = inputs.FromShoot(newShoot("1.33.4", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`))
+		input, err = placeholder.Input(newShoot("1.33.4", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`))
 		Expect(err).NotTo(HaveOccurred())
 	})
 

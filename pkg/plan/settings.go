@@ -15,8 +15,8 @@ import (
 	strictjson "sigs.k8s.io/json"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 )
 
 const (
@@ -143,7 +143,7 @@ func (s *settings) refuseKey(prefix string, err error) {
 	if dot := strings.LastIndex(field, "."); dot >= 0 && knownKeys[field[:dot]] != nil {
 		block, key = field[:dot], field[dot+1:]
 	}
-	if suggestion, ok := document.Suggest(key, knownKeys[block]); ok {
+	if suggestion, ok := yamlfile.Suggest(key, knownKeys[block]); ok {
 		s.refuse(field, "unknown field. Did you mean %q?", suggestion)
 	} else {
 		s.refuse(field, "unknown field. Remove it; the fields here are %s.", strings.Join(knownKeys[block], ", "))

@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/document"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -66,7 +66,7 @@ func (s *subject) findPrograms() []program {
 		}
 	}
 	for _, configMap := range all[*corev1.ConfigMap](s.shoot) {
-		if record, err := wanted.ParseRecord(configMap.Data[wanted.RecordKey]); err == nil && record.Mode == wanted.ModeService {
+		if record, err := agentapi.ParseRecord(configMap.Data[agentapi.RecordKey]); err == nil && record.Mode == agentapi.ModeService {
 			add(images.CloudNodeManagerWindows, describe(configMap), record.Image, record.Args)
 		}
 	}
@@ -131,7 +131,7 @@ func checkFlags(s *subject) {
 }
 
 func hint(r release.Release, term release.Term, name string) string {
-	if suggestion, ok := document.Suggest(name, r.Vocabulary(term)); ok {
+	if suggestion, ok := yamlfile.Suggest(name, r.Vocabulary(term)); ok {
 		return fmt.Sprintf("; it has %q", suggestion)
 	}
 	return ""

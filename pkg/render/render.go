@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
@@ -15,7 +17,6 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/snapshotcrds"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/storageclasses"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
@@ -78,7 +79,7 @@ func All(p *plan.Plan, runtime Runtime) []ManagedResource {
 
 // ControlPlane returns the ManagedResources apart from the one for Windows, in the order to write them.
 func ControlPlane(p *plan.Plan, runtime Runtime) []ManagedResource {
-	cloudConfig := workload.CloudConfigSecret(p.Namespace, p.Cloud.ForControllers())
+	cloudConfig := cloudconfig.Secret(p.Namespace, p.Cloud.ForControllers())
 	controlPlane := component.ControlPlane{
 		Namespace:               p.Namespace,
 		Replicas:                runtime.Replicas(),
@@ -118,7 +119,7 @@ func registryConfig(p *plan.Plan) []component.Object {
 		return nil
 	}
 	return []component.Object{&corev1.ConfigMap{
-		ObjectMeta: workload.Meta(p.Namespace, "kubelet-acr-config", nil),
+		ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: "kubelet-acr-config"},
 		Data:       map[string]string{"acr.conf": string(p.Cloud.ForKubelets(p.RegistryIdentity))},
 	}}
 }

@@ -19,7 +19,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/inputs"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -45,7 +45,7 @@ var _ = Describe("All", func() {
 		shoot.Spec.Extensions = []gardencorev1beta1.Extension{{Type: "azure-cloud-provider", ProviderConfig: &runtime.RawExtension{
 			Raw: []byte(`{"apiVersion": "azure-cloud-provider.extensions.gardener.cloud/v1alpha1", "kind": "ShootConfig"` + settings + `}`),
 		}}}
-		input, err := inputs.FromShoot(shoot)
+		input, err := placeholder.Input(shoot)
 		Expect(err).NotTo(HaveOccurred())
 		p, err := plan.For(operator, input)
 		Expect(err).NotTo(HaveOccurred())

@@ -13,8 +13,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/workload"
 )
 
 // Name is the name of the Deployment, of its Service, and of its ServiceAccount in the shoot.
@@ -121,7 +122,7 @@ func command(values Values) []string {
 
 	command = append(command,
 		"--cloud-provider=azure",
-		"--cloud-config="+workload.CloudConfigPath,
+		"--cloud-config="+cloudconfig.FilePath,
 		"--cluster-name="+values.Namespace, // names the load balancer, so it must never change
 		"--concurrent-service-syncs=1",     // upstream refuses any other value
 		cloudRoutesFlag+strconv.FormatBool(values.CloudRoutes),

@@ -9,7 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/seedsecret"
 )
 
 func service(namespace string) *corev1.Service {
@@ -44,7 +45,7 @@ func serviceMonitor(namespace string) *monitoringv1.ServiceMonitor {
 	// Prometheus dials pod IPs, and does not have the CA of this certificate.
 	endpoint.TLSConfig = &monitoringv1.TLSConfig{SafeTLSConfig: monitoringv1.SafeTLSConfig{InsecureSkipVerify: new(true)}}
 	endpoint.Authorization = &monitoringv1.SafeAuthorization{Credentials: &corev1.SecretKeySelector{
-		LocalObjectReference: corev1.LocalObjectReference{Name: workload.AccessSecretName("prometheus-shoot")},
+		LocalObjectReference: corev1.LocalObjectReference{Name: seedsecret.AccessName("prometheus-shoot")},
 		Key:                  resourcesv1alpha1.DataKeyToken,
 	}}
 

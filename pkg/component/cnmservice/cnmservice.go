@@ -11,16 +11,16 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/confinement"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/confinement"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 const (
 	// AgentAccount is the ServiceAccount whose token Gardener's token requestor must keep in TokenSecret.
-	AgentAccount = wanted.AgentAccount
+	AgentAccount = agentapi.AgentAccount
 	// TokenSecret is the token requestor's target in kube-system. It must receive the CA bundle too.
-	TokenSecret = wanted.TokenSecret
+	TokenSecret = agentapi.TokenSecret
 	// TokenLifetime is how long a token in TokenSecret should be valid.
 	TokenLifetime = 12 * time.Hour
 
@@ -44,8 +44,8 @@ type Values struct {
 // Objects returns everything for Service mode in the shoot.
 func Objects(values Values) []component.Object {
 	objects := slices.Concat(
-		publish(wanted.Record{
-			Mode:       wanted.ModeService,
+		publish(agentapi.Record{
+			Mode:       agentapi.ModeService,
 			Image:      values.Image,
 			Executable: values.Executable,
 			Args:       slices.Concat([]string{"--windows-service"}, values.Args),
@@ -55,7 +55,7 @@ func Objects(values Values) []component.Object {
 		serviceAccount(),
 	)
 	if values.Confine {
-		objects = append(objects, confinement.Objects(wanted.ServiceAccount, wanted.ServiceAccount, corev1.Windows)...)
+		objects = append(objects, confinement.Objects(agentapi.ServiceAccount, agentapi.ServiceAccount, corev1.Windows)...)
 	}
 	return objects
 }
@@ -63,20 +63,20 @@ func Objects(values Values) []component.Object {
 // Off returns the record that tells agents to remove the service. It outlives its ManagedResource, because a host may
 // be powered off meanwhile, and an agent that finds no record changes nothing.
 func Off() []component.Object {
-	objects := publish(wanted.Record{Mode: wanted.ModeOff})
+	objects := publish(agentapi.Record{Mode: agentapi.ModeOff})
 	for _, object := range objects {
 		workload.Keep(object)
 	}
 	return objects
 }
 
-func publish(record wanted.Record) []component.Object {
+func publish(record agentapi.Record) []component.Object {
 	return []component.Object{
 		&corev1.ConfigMap{
-			ObjectMeta: workload.SystemMeta(wanted.ConfigMap, nil),
-			Data:       map[string]string{wanted.RecordKey: record.Encode()},
+			ObjectMeta: workload.SystemMeta(agentapi.ConfigMap, nil),
+			Data:       map[string]string{agentapi.RecordKey: record.Encode()},
 		},
-		workload.Role(recordReaders, workload.Only(workload.Rule("", "configmaps", "get"), wanted.ConfigMap)),
+		workload.Role(recordReaders, workload.Only(workload.Rule("", "configmaps", "get"), agentapi.ConfigMap)),
 		workload.RoleBinding(recordReaders, recordReaders, kubelets(nil)...),
 	}
 }
@@ -95,13 +95,13 @@ func agentToken(nodes []string) []component.Object {
 func agentAccount() []component.Object {
 	return []component.Object{
 		workload.ServiceAccount(AgentAccount),
-		workload.Role(AgentAccount, workload.Only(workload.Rule("", "serviceaccounts/token", "create"), wanted.ServiceAccount)),
+		workload.Role(AgentAccount, workload.Only(workload.Rule("", "serviceaccounts/token", "create"), agentapi.ServiceAccount)),
 		workload.RoleBinding(AgentAccount, AgentAccount, workload.Account(AgentAccount)),
 	}
 }
 
 func serviceAccount() []component.Object {
-	const name = wanted.ServiceAccount
+	const name = agentapi.ServiceAccount
 	return []component.Object{
 		workload.ServiceAccount(name),
 		workload.ClusterRole(name, workload.NodeManagerRules()...),

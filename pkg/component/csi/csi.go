@@ -11,7 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/workload"
 )
 
 // The names under which the drivers register.
@@ -61,7 +62,7 @@ func driverContainer(name, image string, healthPort int32, probe corev1.Probe, a
 	probe.FailureThreshold = 5
 
 	driver := container(name, image, "50Mi", append([]string{flagEndpoint, flagVerbosity}, args...)...)
-	driver.Env = []corev1.EnvVar{{Name: "AZURE_CREDENTIAL_FILE", Value: workload.CloudConfigPath}}
+	driver.Env = []corev1.EnvVar{{Name: "AZURE_CREDENTIAL_FILE", Value: cloudconfig.FilePath}}
 	driver.Ports = []corev1.ContainerPort{{Name: healthPortName, ContainerPort: healthPort, Protocol: corev1.ProtocolTCP}}
 	driver.LivenessProbe = &probe
 	return driver

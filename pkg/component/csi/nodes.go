@@ -12,8 +12,9 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/workload"
 )
 
 const (
@@ -37,7 +38,7 @@ type NodeValues struct {
 func Nodes(values NodeValues) []component.Object {
 	objects := []component.Object{&corev1.ConfigMap{
 		ObjectMeta: workload.SystemMeta(nodeConfigName, nil),
-		Data:       map[string]string{workload.CloudConfigKey: string(values.CloudConfig)},
+		Data:       map[string]string{cloudconfig.SecretKey: string(values.CloudConfig)},
 	}}
 	for _, plugin := range []plugin{diskPlugin(values), filePlugin(values)} {
 		objects = append(objects,
@@ -108,7 +109,7 @@ func (p plugin) daemonSet(values NodeValues) *appsv1.DaemonSet {
 	kubelet := hostDir("kubelet-dir", kubeletDir, kubeletDir, corev1.HostPathDirectoryOrCreate)
 	// What the driver mounts must become visible to the kubelet.
 	kubelet.At.MountPropagation = new(corev1.MountPropagationBidirectional)
-	config := workload.ReadOnly("cloud-provider-config", path.Dir(workload.CloudConfigPath), corev1.VolumeSource{
+	config := workload.ReadOnly("cloud-provider-config", path.Dir(cloudconfig.FilePath), corev1.VolumeSource{
 		ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: nodeConfigName}},
 	})
 

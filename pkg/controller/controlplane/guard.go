@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
@@ -23,10 +23,10 @@ func (o *operation) guard(ctx context.Context, p *plan.Plan) error {
 		if err != nil {
 			return err
 		}
-		if resource == nil || managed.Ours(resource) {
+		if resource == nil || managedresource.Ours(resource) {
 			continue
 		}
-		if managed.Displaced(resource) {
+		if managedresource.Displaced(resource) {
 			displaced = append(displaced, name)
 		}
 
@@ -34,7 +34,7 @@ func (o *operation) guard(ctx context.Context, p *plan.Plan) error {
 		if err != nil {
 			return err
 		}
-		held, err := managed.Held(resource, secrets...)
+		held, err := managedresource.Held(resource, secrets...)
 		if err != nil {
 			problems.Add(refusal.Takeover, "ManagedResource "+name, "%v, so what would be lost is unknown. Have its controller write it again.", err)
 		}

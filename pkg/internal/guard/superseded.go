@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 )
 
 const (
@@ -37,7 +37,7 @@ var supersededKinds = map[string]map[string][]string{
 }
 
 func superseded(managedResource string, id ID) bool {
-	if managedResource == seedConfiguration && id.Kind == "Secret" && workload.IsCloudConfigSecret(id.Name) {
+	if managedResource == seedConfiguration && id.Kind == "Secret" && cloudconfig.IsSecret(id.Name) {
 		return true // also with an earlier content, which is in the name
 	}
 	return slices.Contains(supersededKinds[managedResource][id.Name], id.Kind)

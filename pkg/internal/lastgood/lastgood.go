@@ -16,7 +16,6 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
 )
 
 // Amendment is the content of a ManagedResource after an edit.
@@ -28,10 +27,10 @@ type Amendment struct {
 // WithCredentials puts the credentials into the cloud config among the objects.
 func WithCredentials(objects []*unstructured.Unstructured, credentials cloudconfig.Credentials) (Amendment, error) {
 	return amend(objects, "Secret", func(secret *corev1.Secret) error {
-		if !workload.IsCloudConfigSecret(secret.Name) {
+		if !cloudconfig.IsSecret(secret.Name) {
 			return nil
 		}
-		config, err := cloudconfig.Parse(secret.Data[workload.CloudConfigKey])
+		config, err := cloudconfig.Parse(secret.Data[cloudconfig.SecretKey])
 		if err != nil || config.Credentials == credentials {
 			return err
 		}
@@ -39,7 +38,7 @@ func WithCredentials(objects []*unstructured.Unstructured, credentials cloudconf
 			return errors.New("a switch between client secret and workload identity changes the pods, which needs valid input")
 		}
 		config.Credentials = credentials
-		renewed := workload.CloudConfigSecret(secret.Namespace, config.ForControllers())
+		renewed := cloudconfig.Secret(secret.Namespace, config.ForControllers())
 		renewed.TypeMeta = secret.TypeMeta
 		*secret = *renewed
 		return nil
@@ -49,7 +48,7 @@ func WithCredentials(objects []*unstructured.Unstructured, credentials cloudconf
 // CloudConfigSecret returns the name of the cloud config among the objects, or "" if there is none.
 func CloudConfigSecret[T component.Object](objects []T) string {
 	for _, object := range objects {
-		if workload.IsCloudConfigSecret(object.GetName()) {
+		if cloudconfig.IsSecret(object.GetName()) {
 			return object.GetName()
 		}
 	}
@@ -63,7 +62,7 @@ func Workloads(objects []*unstructured.Unstructured, cloudConfigSecret string, r
 
 		for _, volume := range deployment.Spec.Template.Spec.Volumes {
 			if secret := volume.Secret; secret != nil && cloudConfigSecret != "" &&
-				secret.SecretName != cloudConfigSecret && workload.IsCloudConfigSecret(secret.SecretName) {
+				secret.SecretName != cloudConfigSecret && cloudconfig.IsSecret(secret.SecretName) {
 				secret.SecretName = cloudConfigSecret
 				return references.InjectAnnotations(deployment)
 			}

@@ -9,12 +9,12 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/lastgood"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 )
 
 func decode(manifests string) []*unstructured.Unstructured {
 	GinkgoHelper()
-	objects, err := managed.Decode(&corev1.Secret{Data: map[string][]byte{"objects": []byte(manifests)}})
+	objects, err := managedresource.Decode(&corev1.Secret{Data: map[string][]byte{"objects": []byte(manifests)}})
 	Expect(err).NotTo(HaveOccurred())
 	return objects
 }

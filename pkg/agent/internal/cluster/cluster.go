@@ -19,7 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	extension "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 const requestTimeout = 20 * time.Second
@@ -52,24 +52,24 @@ func (c *Cluster) Close() {
 }
 
 // Record reads the wanted state.
-func (c *Cluster) Record(ctx context.Context) (wanted.Record, error) {
+func (c *Cluster) Record(ctx context.Context) (agentapi.Record, error) {
 	var configMap corev1.ConfigMap
-	err := c.api.Get().Namespace(wanted.Namespace).Resource("configmaps").Name(wanted.ConfigMap).Do(ctx).Into(&configMap)
+	err := c.api.Get().Namespace(agentapi.Namespace).Resource("configmaps").Name(agentapi.ConfigMap).Do(ctx).Into(&configMap)
 	if apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
-		return wanted.Record{}, fmt.Errorf("%w (%w)", ErrNoRecord, err)
+		return agentapi.Record{}, fmt.Errorf("%w (%w)", ErrNoRecord, err)
 	}
 	if err != nil {
-		return wanted.Record{}, fmt.Errorf("reading the record from %s as the kubelet: %w", c.config.Host, err)
+		return agentapi.Record{}, fmt.Errorf("reading the record from %s as the kubelet: %w", c.config.Host, err)
 	}
-	record, err := wanted.ParseRecord(configMap.Data[wanted.RecordKey])
+	record, err := agentapi.ParseRecord(configMap.Data[agentapi.RecordKey])
 	if err != nil {
-		return wanted.Record{}, fmt.Errorf("ConfigMap %s/%s: %w", wanted.Namespace, wanted.ConfigMap, err)
+		return agentapi.Record{}, fmt.Errorf("ConfigMap %s/%s: %w", agentapi.Namespace, agentapi.ConfigMap, err)
 	}
 	return record, nil
 }
 
 // Report puts the report on the Node, or takes it off if it is nil. It writes only what differs.
-func (c *Cluster) Report(ctx context.Context, report *wanted.Report) error {
+func (c *Cluster) Report(ctx context.Context, report *agentapi.Report) error {
 	node, err := c.getNode(ctx, c.api)
 	if apierrors.IsNotFound(err) {
 		return nil
@@ -80,7 +80,7 @@ func (c *Cluster) Report(ctx context.Context, report *wanted.Report) error {
 	if report != nil {
 		value = new(report.Encode())
 	}
-	if old, exists := node.Annotations[wanted.ReportAnnotation]; exists == (value != nil) && (!exists || old == *value) {
+	if old, exists := node.Annotations[agentapi.ReportAnnotation]; exists == (value != nil) && (!exists || old == *value) {
 		return nil
 	}
 
@@ -89,7 +89,7 @@ func (c *Cluster) Report(ctx context.Context, report *wanted.Report) error {
 			Annotations map[string]*string `json:"annotations"`
 		} `json:"metadata"`
 	}
-	patch.Metadata.Annotations = map[string]*string{wanted.ReportAnnotation: value}
+	patch.Metadata.Annotations = map[string]*string{agentapi.ReportAnnotation: value}
 	body, err := json.Marshal(patch)
 	if err != nil {
 		return err

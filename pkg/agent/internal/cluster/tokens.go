@@ -13,7 +13,7 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 const tokenLifetime = 12 * time.Hour
@@ -41,16 +41,16 @@ type Token struct {
 
 // Grant reads the token Secret.
 func (c *Cluster) Grant(ctx context.Context) (Grant, error) {
-	const secretName = "Secret " + wanted.Namespace + "/" + wanted.TokenSecret
+	const secretName = "Secret " + agentapi.Namespace + "/" + agentapi.TokenSecret
 
 	var secret corev1.Secret
-	err := c.api.Get().Namespace(wanted.Namespace).Resource("secrets").Name(wanted.TokenSecret).Do(ctx).Into(&secret)
+	err := c.api.Get().Namespace(agentapi.Namespace).Resource("secrets").Name(agentapi.TokenSecret).Do(ctx).Into(&secret)
 	switch {
 	case apierrors.IsForbidden(err):
 		return Grant{}, fmt.Errorf("node %s may not read %s; add it to cloudNodeManager.windows.nodes", c.node, secretName)
 	case err != nil:
 		return Grant{}, fmt.Errorf("reading %s: %w", secretName, err)
-	case len(secret.Data[wanted.TokenKey]) == 0:
+	case len(secret.Data[agentapi.TokenKey]) == 0:
 		return Grant{}, fmt.Errorf("%s holds no token; if this lasts, reconcile the shoot", secretName)
 	}
 	node, err := c.getNode(ctx, c.api)
@@ -62,7 +62,7 @@ func (c *Cluster) Grant(ctx context.Context) (Grant, error) {
 		return Grant{}, fmt.Errorf("reading the API server's version: %w", err)
 	}
 
-	grant := Grant{CABundle: secret.Data[wanted.CABundleKey], agentToken: string(secret.Data[wanted.TokenKey]), nodeUID: node.UID}
+	grant := Grant{CABundle: secret.Data[agentapi.CABundleKey], agentToken: string(secret.Data[agentapi.TokenKey]), nodeUID: node.UID}
 	grant.Origin = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, grant.agentToken, grant.nodeUID, version)))
 	return grant, nil
 }
@@ -73,7 +73,7 @@ func (c *Cluster) Issue(ctx context.Context, grant Grant) (Token, error) {
 	request := func(node *authenticationv1.BoundObjectReference) error {
 		spec := authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(tokenLifetime.Seconds())), BoundObjectRef: node}
 		return c.withToken(grant.agentToken, func(api *rest.RESTClient) error {
-			return api.Post().Namespace(wanted.Namespace).Resource("serviceaccounts").Name(wanted.ServiceAccount).SubResource("token").
+			return api.Post().Namespace(agentapi.Namespace).Resource("serviceaccounts").Name(agentapi.ServiceAccount).SubResource("token").
 				Body(&authenticationv1.TokenRequest{Spec: spec}).Do(ctx).Into(&answer)
 		})
 	}
@@ -84,12 +84,12 @@ func (c *Cluster) Issue(ctx context.Context, grant Grant) (Token, error) {
 		err = request(nil)
 	}
 	if apierrors.IsUnauthorized(err) {
-		return Token{}, fmt.Errorf("the API server rejects the token in Secret %s/%s; if this lasts, reconcile the shoot", wanted.Namespace, wanted.TokenSecret)
+		return Token{}, fmt.Errorf("the API server rejects the token in Secret %s/%s; if this lasts, reconcile the shoot", agentapi.Namespace, agentapi.TokenSecret)
 	} else if err != nil {
 		return Token{}, fmt.Errorf("requesting the service's token: %w", err)
 	}
 
-	issued, expires, err := wanted.Lifetime(answer.Status.Token)
+	issued, expires, err := agentapi.Lifetime(answer.Status.Token)
 	if err != nil {
 		return Token{}, fmt.Errorf("the API server's answer is %w", err)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/cluster"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/store"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 // maxProblem limits how many characters of an error, which may quote a proxy's error page, reach the Node.
@@ -74,7 +74,7 @@ func (p *pass) follow(ctx context.Context) error {
 		return errors.Join(err, p.carryOn(ctx))
 	}
 	p.state.Wanted = record
-	if record.Mode == wanted.ModeOff {
+	if record.Mode == agentapi.ModeOff {
 		return p.turnOff()
 	}
 
@@ -132,11 +132,11 @@ func (p *pass) conclude(ctx context.Context, problem error) error {
 	return p.save()
 }
 
-func (p *pass) report() *wanted.Report {
-	if p.state.Wanted.Mode == wanted.ModeOff && p.state.Problem == "" {
+func (p *pass) report() *agentapi.Report {
+	if p.state.Wanted.Mode == agentapi.ModeOff && p.state.Problem == "" {
 		return nil
 	}
-	report := &wanted.Report{AgentVersion: extension.Version(), TokenExpires: p.state.Token.Expires, Problem: p.state.Problem}
+	report := &agentapi.Report{AgentVersion: extension.Version(), TokenExpires: p.state.Token.Expires, Problem: p.state.Problem}
 	if p.state.Good != nil {
 		report.Image = p.state.Good.Record.Image
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/image"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/store"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 )
 
 // rollOut makes the service run what the record names, or else the last revision that stayed up.
-func (p *pass) rollOut(ctx context.Context, record wanted.Record) error {
+func (p *pass) rollOut(ctx context.Context, record agentapi.Record) error {
 	if p.state.Setback != nil && !store.SameService(p.state.Setback.Record, record) {
 		p.state.Setback = nil
 	}
@@ -51,7 +51,7 @@ func (p *pass) rollOut(ctx context.Context, record wanted.Record) error {
 	return errors.Join(setback, p.keepGood(ctx))
 }
 
-func (p *pass) reached(record wanted.Record) bool {
+func (p *pass) reached(record agentapi.Record) bool {
 	if p.state.Good == nil || !store.SameService(p.state.Good.Record, record) {
 		return false
 	}
@@ -60,7 +60,7 @@ func (p *pass) reached(record wanted.Record) bool {
 }
 
 // attempt tries the record once. With an error it returns how long to pause before the next attempt.
-func (p *pass) attempt(ctx context.Context, record wanted.Record) (time.Duration, error) {
+func (p *pass) attempt(ctx context.Context, record agentapi.Record) (time.Duration, error) {
 	executable, err := p.obtain(ctx, record)
 	if err != nil {
 		return shortPause, err
@@ -84,7 +84,7 @@ func (p *pass) attempt(ctx context.Context, record wanted.Record) (time.Duration
 	return 0, p.save()
 }
 
-func (p *pass) setBack(record wanted.Record, reason error, pause time.Duration) error {
+func (p *pass) setBack(record agentapi.Record, reason error, pause time.Duration) error {
 	earlier := 0
 	if p.state.Setback != nil {
 		earlier = p.state.Setback.Attempts
@@ -99,7 +99,7 @@ func (p *pass) setBack(record wanted.Record, reason error, pause time.Duration) 
 }
 
 // obtain returns the record's executable, and downloads it unless the host has it.
-func (p *pass) obtain(ctx context.Context, record wanted.Record) (store.Executable, error) {
+func (p *pass) obtain(ctx context.Context, record agentapi.Record) (store.Executable, error) {
 	if supplied, ok := p.supplied(record); ok && p.store.Intact(supplied) {
 		return supplied, nil
 	}
@@ -123,7 +123,7 @@ func (p *pass) obtain(ctx context.Context, record wanted.Record) (store.Executab
 	return executable, err
 }
 
-func (p *pass) supplied(record wanted.Record) (store.Executable, bool) {
+func (p *pass) supplied(record agentapi.Record) (store.Executable, bool) {
 	if p.config.Supplied == nil || p.config.Supplied.Image != record.Image {
 		return store.Executable{}, false
 	}

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/image"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/wanted"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 const formatVersion = 1
@@ -45,7 +45,7 @@ type Supplied struct {
 // State is what the agent remembers.
 type State struct {
 	// Wanted is the last record that could be read.
-	Wanted wanted.Record `json:"wanted,omitzero"`
+	Wanted agentapi.Record `json:"wanted,omitzero"`
 	// Good is the last revision that stayed up.
 	Good *Revision `json:"good,omitempty"`
 	// Setback is set while Wanted cannot be reached.
@@ -60,16 +60,16 @@ type State struct {
 
 // Revision is a record together with the executable that it led to.
 type Revision struct {
-	Record     wanted.Record `json:"record"`
-	Executable Executable    `json:"executable"`
+	Record     agentapi.Record `json:"record"`
+	Executable Executable      `json:"executable"`
 }
 
 // Setback remembers failed attempts at a record, so that they are repeated ever more rarely.
 type Setback struct {
-	Record   wanted.Record `json:"record"`
-	Reason   string        `json:"reason"`
-	Attempts int           `json:"attempts"`
-	RetryAt  time.Time     `json:"retryAt"`
+	Record   agentapi.Record `json:"record"`
+	Reason   string          `json:"reason"`
+	Attempts int             `json:"attempts"`
+	RetryAt  time.Time       `json:"retryAt"`
 }
 
 // TokenInfo describes the service's token.
@@ -82,12 +82,12 @@ type TokenInfo struct {
 }
 
 // SameFile reports whether two records ask for the same executable.
-func SameFile(a, b wanted.Record) bool {
+func SameFile(a, b agentapi.Record) bool {
 	return a.Image == b.Image && a.Executable == b.Executable
 }
 
 // SameService reports whether two records ask for the same executable with the same arguments.
-func SameService(a, b wanted.Record) bool {
+func SameService(a, b agentapi.Record) bool {
 	return SameFile(a, b) && slices.Equal(a.Args, b.Args)
 }
 

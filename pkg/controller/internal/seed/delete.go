@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/seedsecret"
 )
 
 // Removal says how ManagedResources are deleted.
@@ -73,7 +73,7 @@ func (n *Namespace) remove(ctx context.Context, resource *resourcesv1alpha1.Mana
 
 // Revoke deletes the Secret that Grant wrote, if there is one.
 func (n *Namespace) Revoke(ctx context.Context, account string) error {
-	if name := workload.AccessSecretName(account); n.secrets[name] != nil {
+	if name := seedsecret.AccessName(account); n.secrets[name] != nil {
 		return n.removeSecret(ctx, name)
 	}
 	return nil
@@ -82,12 +82,12 @@ func (n *Namespace) Revoke(ctx context.Context, account string) error {
 // RemoveSecrets deletes all of this extension's Secrets, and the access Secrets of the accounts whoever wrote them.
 func (n *Namespace) RemoveSecrets(ctx context.Context, accounts ...string) error {
 	for _, account := range accounts {
-		if err := n.removeSecret(ctx, workload.AccessSecretName(account)); err != nil {
+		if err := n.removeSecret(ctx, seedsecret.AccessName(account)); err != nil {
 			return err
 		}
 	}
 	for name, secret := range n.secrets {
-		if secret != nil && secret.Labels[managed.Label] == managed.LabelValue {
+		if secret != nil && secret.Labels[managedresource.Label] == managedresource.LabelValue {
 			if err := n.removeSecret(ctx, name); err != nil {
 				return err
 			}
@@ -97,7 +97,7 @@ func (n *Namespace) RemoveSecrets(ctx context.Context, accounts ...string) error
 }
 
 func (n *Namespace) removeSecret(ctx context.Context, name string) error {
-	if err := n.Client.Delete(ctx, &corev1.Secret{ObjectMeta: workload.Meta(n.Name, name, nil)}); client.IgnoreNotFound(err) != nil {
+	if err := n.Client.Delete(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: n.Name, Name: name}}); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("deleting Secret %s: %w", name, err)
 	}
 	n.secrets[name] = nil

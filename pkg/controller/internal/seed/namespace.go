@@ -16,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 )
 
 // Namespace is a control plane namespace.
@@ -40,7 +40,7 @@ func Open(ctx context.Context, c client.Client, name string) (*Namespace, error)
 		secrets   corev1.SecretList
 	)
 	for _, list := range []client.ObjectList{&resources, &secrets} {
-		if err := c.List(ctx, list, client.InNamespace(name), client.MatchingLabels{managed.Label: managed.LabelValue}); err != nil {
+		if err := c.List(ctx, list, client.InNamespace(name), client.MatchingLabels{managedresource.Label: managedresource.LabelValue}); err != nil {
 			return nil, fmt.Errorf("listing the extension's objects: %w", err)
 		}
 	}
@@ -96,7 +96,7 @@ func (n *Namespace) Objects(ctx context.Context, name string) ([]*unstructured.U
 	if err != nil || len(secrets) < len(resource.Spec.SecretRefs) {
 		return nil, err
 	}
-	objects, _ := managed.Decode(secrets...)
+	objects, _ := managedresource.Decode(secrets...)
 	return objects, nil
 }
 

@@ -17,14 +17,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managed"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/seedsecret"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
 // Write makes a ManagedResource hold the wanted objects, and marks it as this extension's.
 func (n *Namespace) Write(ctx context.Context, wanted render.ManagedResource, annotations map[string]string) error {
-	checksum := managed.Checksum(wanted.Objects)
+	checksum := managedresource.Checksum(wanted.Objects)
 	secret, err := n.ensureSecret(ctx, wanted.Name, wanted.Objects, checksum)
 	if err != nil {
 		return err
@@ -40,16 +40,16 @@ func (n *Namespace) Write(ctx context.Context, wanted render.ManagedResource, an
 // Amend replaces the objects of an existing ManagedResource. One of another controller stays that controller's,
 // so that the guard goes on protecting it.
 func (n *Namespace) Amend(ctx context.Context, name string, objects []component.Object) error {
-	checksum := managed.Checksum(objects)
+	checksum := managedresource.Checksum(objects)
 	secret, err := n.ensureSecret(ctx, name, objects, checksum)
 	if err != nil {
 		return err
 	}
 	return n.edit(ctx, name, func(resource *resourcesv1alpha1.ManagedResource) {
-		if managed.Ours(resource) {
+		if managedresource.Ours(resource) {
 			claim(resource, secret, checksum)
 		} else {
-			delete(resource.Annotations, managed.AnnotationSecret)
+			delete(resource.Annotations, managedresource.AnnotationSecret)
 		}
 		refer(resource, secret)
 	})
@@ -61,7 +61,7 @@ func (n *Namespace) Reserve(ctx context.Context, name string) error {
 		return err
 	}
 	return n.edit(ctx, name, func(resource *resourcesv1alpha1.ManagedResource) {
-		metav1.SetMetaDataLabel(&resource.ObjectMeta, managed.Label, managed.LabelValue)
+		metav1.SetMetaDataLabel(&resource.ObjectMeta, managedresource.Label, managedresource.LabelValue)
 		resource.Spec.SecretRefs = []corev1.LocalObjectReference{}
 	})
 }
@@ -76,7 +76,7 @@ func specOf(wanted render.ManagedResource) resourcesv1alpha1.ManagedResourceSpec
 	switch wanted.Name {
 	case render.SeedConfiguration:
 		// The resource manager leaves old cloud configs to its collector. This lets RemoveSecrets find them.
-		spec.InjectLabels = map[string]string{managed.Label: managed.LabelValue}
+		spec.InjectLabels = map[string]string{managedresource.Label: managedresource.LabelValue}
 	case render.StorageClasses:
 		// Otherwise a class would stay the default after the shoot's owner has said that it should not.
 		spec.ForceOverwriteAnnotations = new(true)
@@ -90,21 +90,21 @@ func refer(resource *resourcesv1alpha1.ManagedResource, secret string) {
 }
 
 func claim(resource *resourcesv1alpha1.ManagedResource, secret, checksum string) {
-	metav1.SetMetaDataLabel(&resource.ObjectMeta, managed.Label, managed.LabelValue)
-	metav1.SetMetaDataAnnotation(&resource.ObjectMeta, managed.AnnotationSecret, secret)
-	metav1.SetMetaDataAnnotation(&resource.ObjectMeta, managed.AnnotationChecksum, checksum)
+	metav1.SetMetaDataLabel(&resource.ObjectMeta, managedresource.Label, managedresource.LabelValue)
+	metav1.SetMetaDataAnnotation(&resource.ObjectMeta, managedresource.AnnotationSecret, secret)
+	metav1.SetMetaDataAnnotation(&resource.ObjectMeta, managedresource.AnnotationChecksum, checksum)
 }
 
 // ensureSecret returns the name of a Secret that holds the objects. Gardener collects the previous one.
 func (n *Namespace) ensureSecret(ctx context.Context, name string, objects []component.Object, checksum string) (string, error) {
-	if resource := n.resources[name]; resource != nil && resource.Annotations[managed.AnnotationChecksum] == checksum {
-		if secret := n.secrets[resource.Annotations[managed.AnnotationSecret]]; secret != nil && managed.Intact(name, secret) {
+	if resource := n.resources[name]; resource != nil && resource.Annotations[managedresource.AnnotationChecksum] == checksum {
+		if secret := n.secrets[resource.Annotations[managedresource.AnnotationSecret]]; secret != nil && managedresource.Intact(name, secret) {
 			return secret.Name, nil
 		}
 	}
 
-	secret := managed.Secret(n.Name, name, objects)
-	if existing := n.secrets[secret.Name]; existing != nil && managed.Intact(name, existing) {
+	secret := managedresource.Secret(n.Name, name, objects)
+	if existing := n.secrets[secret.Name]; existing != nil && managedresource.Intact(name, existing) {
 		return secret.Name, nil
 	}
 	err := n.Client.Create(ctx, secret)
@@ -127,7 +127,7 @@ func (n *Namespace) edit(ctx context.Context, name string, change func(*resource
 	if err != nil {
 		return err
 	}
-	resource := &resourcesv1alpha1.ManagedResource{ObjectMeta: workload.Meta(n.Name, name, nil)}
+	resource := &resourcesv1alpha1.ManagedResource{ObjectMeta: metav1.ObjectMeta{Namespace: n.Name, Name: name}}
 	if existing == nil {
 		change(resource)
 		err = n.Client.Create(ctx, resource)
@@ -163,9 +163,9 @@ type Access struct {
 func (n *Namespace) Grant(ctx context.Context, access Access) error {
 	wanted := &corev1.Secret{Type: corev1.SecretTypeOpaque, ObjectMeta: metav1.ObjectMeta{
 		Namespace: n.Name,
-		Name:      workload.AccessSecretName(access.Account),
+		Name:      seedsecret.AccessName(access.Account),
 		Labels: map[string]string{
-			managed.Label:                            managed.LabelValue,
+			managedresource.Label:                    managedresource.LabelValue,
 			resourcesv1alpha1.ResourceManagerPurpose: resourcesv1alpha1.LabelPurposeTokenRequest,
 			resourcesv1alpha1.ResourceManagerClass:   resourcesv1alpha1.ResourceManagerClassShoot,
 		},

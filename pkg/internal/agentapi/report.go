@@ -1,0 +1,54 @@
+package agentapi
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+)
+
+// ReportAnnotation holds a Report on the agent's Node. The agent removes it together with the service.
+const ReportAnnotation = "azure-cloud-provider.extensions.gardener.cloud/cloud-node-agent"
+
+// Report is what an agent says about its host. It is rewritten only when it changes, so it is no heartbeat.
+type Report struct {
+	FormatVersion int    `json:"formatVersion"`
+	AgentVersion  string `json:"agentVersion"`
+	// Image is what the service runs. It differs from the Record's after a failed download or a rollback.
+	Image string `json:"image,omitempty"`
+	// TokenExpires is when the service's token ends. A working agent keeps it hours ahead.
+	TokenExpires time.Time `json:"tokenExpires,omitzero"`
+	// Problem says why the host is not in the wanted state.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Encode returns the report in the current format.
+func (r Report) Encode() string {
+	r.FormatVersion = FormatVersion
+	return encode(r)
+}
+
+// ParseReport reads the value of ReportAnnotation.
+func ParseReport(text string) (Report, error) {
+	var report Report
+	if err := decode(text, &report); err != nil {
+		return Report{}, err
+	}
+	return report, nil
+}
+
+// Lifetime reads from a ServiceAccount token when it was issued and when it expires. It does not check the signature.
+func Lifetime(token string) (issued, expires time.Time, err error) {
+	var claims struct {
+		Issued  int64 `json:"iat"`
+		Expires int64 `json:"exp"`
+	}
+	if parts := strings.Split(token, "."); len(parts) == 3 {
+		payload, err := base64.RawURLEncoding.DecodeString(parts[1])
+		if err == nil && json.Unmarshal(payload, &claims) == nil && claims.Expires != 0 {
+			return time.Unix(claims.Issued, 0).UTC(), time.Unix(claims.Expires, 0).UTC(), nil
+		}
+	}
+	return time.Time{}, time.Time{}, errors.New("not a ServiceAccount token with an expiry")
+}

@@ -1,0 +1,155 @@
+package yamlfile_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
+)
+
+func read(text string) ([]yamlfile.Document, error) {
+	return yamlfile.Read("in.yaml", strings.NewReader(text))
+}
+
+func readOne(text string) yamlfile.Document {
+	GinkgoHelper()
+	documents, err := read(text)
+	Expect(err).NotTo(HaveOccurred())
+	Expect(documents).To(HaveLen(1))
+	return documents[0]
+}
+
+func utf16(text string, order unicode.Endianness, bom unicode.BOMPolicy) string {
+	encoded, err := unicode.UTF16(order, bom).NewEncoder().String(text)
+	Expect(err).NotTo(HaveOccurred())
+	return encoded
+}
+
+func save(text string) string {
+	path := filepath.Join(GinkgoT().TempDir(), "in.yaml")
+	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
+	return path
+}
+
+var _ = Describe("Read", func() {
+	const (
+		first      = "kind: Secret\nstringData:\n  key: |\n    ä/😀\n"
+		second     = "kind: Secret\nstringData: {key: b}\n"
+		both       = first + "---\n" + second
+		firstJSON  = "{\n\t\"kind\": \"Secret\",\n\t\"stringData\": {\"key\": \"\\u00e4\\/\\ud83d\\ude00\\n\"}\n}"
+		secondJSON = `{"kind": "Secret", "type": null, "immutable": false, "stringData": {"key": "b"}}`
+	)
+	crlf := strings.ReplaceAll(both, "\n", "\r\n")
+
+	DescribeTable("gives the same objects however they were saved", func(text string) {
+		documents, err := read(text)
+		Expect(err).NotTo(HaveOccurred())
+
+		var values []string
+		for _, d := range documents {
+			var secret corev1.Secret
+			Expect(d.DecodeStrict(&secret)).To(Succeed())
+			values = append(values, d.Kind+" "+secret.StringData["key"])
+		}
+		Expect(values).To(Equal([]string{"Secret ä/😀\n", "Secret b"}))
+	},
+		Entry("clean", both),
+		Entry("BOM", "\uFEFF"+both),
+		Entry("two files with a BOM, joined", "\uFEFF---\n"+first+"\uFEFF---\n"+second),
+		Entry("CRLF", crlf),
+		Entry("UTF-16 from PowerShell", utf16(crlf, unicode.LittleEndian, unicode.UseBOM)),
+		Entry("UTF-16, big-endian", utf16(both, unicode.BigEndian, unicode.UseBOM)),
+		Entry("UTF-16 without a BOM", utf16(both, unicode.LittleEndian, unicode.IgnoreBOM)),
+		Entry("comments and empty documents", "# one\n---\n---\n{}\n---\n"+both+"---\n# end\n"),
+		Entry("concatenated JSON", firstJSON+secondJSON),
+		Entry("JSON in UTF-16", utf16(firstJSON+"\r\n"+secondJSON, unicode.LittleEndian, unicode.UseBOM)),
+		Entry("a JSON array", "["+firstJSON+","+secondJSON+"]"),
+		Entry("YAML and JSON", first+"---\n"+secondJSON),
+		Entry("a List", `{"kind": "List", "metadata": {}, "items": [`+firstJSON+","+secondJSON+"]}"),
+		Entry("a typed list", "kind: SecretList\nitems:\n- stringData: {key: \"ä/😀\\n\"}\n- stringData: {key: b}"),
+		Entry("anchors and merges", "- &a {kind: Secret, stringData: {key: \"ä/😀\\n\"}}\n- stringData: {key: b}\n  <<: *a"),
+	)
+
+	DescribeTable("knows where each object starts", func(text string, want ...string) {
+		documents, err := read(text)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(documents).To(HaveExactElements(HaveField("Position()", want[0]), HaveField("Position()", want[1])))
+	},
+		Entry("YAML", "# comment\n"+crlf, "in.yaml:2", "in.yaml:7"),
+		Entry("JSON", firstJSON+"\n\n"+secondJSON, "in.yaml:1", "in.yaml:6"),
+	)
+
+	laughs := "a0: &a0 [x]\n"
+	for i := 1; i < 30; i++ {
+		laughs += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
+	}
+
+	DescribeTable("refuses with the line, and without the value", func(text, want string) {
+		_, err := read(text)
+		Expect(err).To(MatchError(HavePrefix(want)))
+		Expect(err.Error()).NotTo(ContainSubstring("hunter2"))
+	},
+		Entry("a repeated key", "a: hunter2\nb: 1\na: hunter2", `in.yaml:3: the key "a" is already on line 1`),
+		Entry("a repeated key in JSON", "{\"a\": 1,\n\"a\": \"hunter2\"}", `in.yaml:2: the key "a" is already on line 1`),
+		Entry("a tab", "a:\n\tb: hunter2", "in.yaml:2: neither YAML nor JSON"),
+		Entry("an unquoted range", "a: 1\nb: >= hunter2", "in.yaml:2: neither YAML nor JSON"),
+		Entry("a mistake inside a later item", "a:\n- b: 1\n  c: 2\n- b: 1\n  c: 2\n   d: hunter2", "in.yaml:6: neither YAML nor JSON"),
+		Entry("cut JSON", "{\"a\": [\"hunter2\"", "in.yaml:1: neither YAML nor JSON"),
+		Entry("a value like an alias", "a: 1\nb: *hunter2", "in.yaml:2: an alias has no anchor"),
+		Entry("a value like a tag", "a: 1\nb: !hunter2", "in.yaml:2: a value starts with !"),
+		Entry("a template", "a: {{ hunter2 }}", "in.yaml:1: a key must be text"),
+		Entry("plain text", "hunter2", "in.yaml:1: expected keys with values, found text"),
+		Entry("Latin-1", "a: 1\nb: hunter2\xe4", "in.yaml:2: holds a byte that is not text"),
+		Entry("cut UTF-16", utf16("a: hunter2", unicode.LittleEndian, unicode.UseBOM)+"x", "in.yaml:1: broken UTF-16"),
+		Entry("an alias cycle", "a: &a\n  b: *a", "in.yaml:2: an alias stands inside its own anchor"),
+		Entry("a merge of text", "<<: hunter2", "in.yaml:1: << merges keys with values"),
+		Entry("exploding aliases", laughs, "in.yaml:7: aliases expand to more than the limit of 16 MiB"),
+		Entry("deep nesting", strings.Repeat("[", 300)+strings.Repeat("]", 300), "in.yaml:1: nested deeper than the limit of 200"),
+	)
+
+	DescribeTable("names the slip behind a syntax error", func(text, remedy string) {
+		Expect(read(text)).Error().To(MatchError(ContainSubstring(remedy)))
+	},
+		Entry(nil, "```yaml\na: 1\n```", "Markdown fences"),
+		Entry(nil, "a:\u00a01\nb: 2", "no-break spaces"),
+		Entry(nil, "a:\n- b: 1\n\tc: 2", "not with tabs"),
+		Entry(nil, "{\n// note\n\"a\": 1}", "not with //"),
+		Entry(nil, "a: 1\ntargetVersion: >= 1.34", "in quotes"),
+		Entry(nil, "a: [1", "brackets"),
+	)
+
+	DescribeTable("refuses a file past the size limit", func(readFile func(string) ([]yamlfile.Document, error), mebibytes int) {
+		path := save("")
+		Expect(os.Truncate(path, int64(mebibytes)<<20+1)).To(Succeed())
+		Expect(readFile(path)).Error().To(MatchError(ContainSubstring("larger than the limit of %d MiB", mebibytes)))
+	}, Entry("objects", yamlfile.ReadFile, 256), Entry("settings", yamlfile.ReadSettings, 4))
+
+	It("refuses an endless file", func() {
+		Expect(yamlfile.ReadSettings("/dev/zero")).Error().To(MatchError(ContainSubstring("larger than the limit")))
+	})
+})
+
+var _ = Describe("ReadSettings", func() {
+	DescribeTable("unwraps a ConfigMap, and counts lines in the outer file", func(text, want string) {
+		documents, err := yamlfile.ReadSettings(save(text))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(documents).To(HaveExactElements(HaveField("Kind", "Inner")))
+		Expect(documents[0].PositionOf("kind")).To(HaveSuffix(want))
+	},
+		Entry("a block", "apiVersion: v1\ndata:\n  file.yaml: |\n    a: 1\n    kind: Inner\nkind: ConfigMap", "in.yaml:5"),
+		Entry("a quoted string", "{\"kind\": \"ConfigMap\",\n\"data\": {\"file.yaml\": \"a: 1\\r\\nkind: Inner\"}}", "in.yaml:2"),
+		Entry("no ConfigMap", "kind: Inner", "in.yaml:1"),
+	)
+
+	It("does not guess among several keys", func() {
+		Expect(yamlfile.ReadSettings(save("kind: ConfigMap\ndata: {a: x, b: y}"))).Error().
+			To(MatchError(ContainSubstring("in.yaml:2: data: a ConfigMap must have exactly one key")))
+	})
+})
