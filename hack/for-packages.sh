@@ -27,7 +27,8 @@ for module in $modules; do
   selected=()
   for pattern in "${patterns[@]}"; do
     if [[ $pattern == ./... ]]; then
-      selected+=(./...)
+      # A module may only pin tools, and have no package.
+      [[ -z $(find "$module" -name '*.go' -print -quit) ]] || selected+=(./...)
     elif [[ $(module_of "$pattern") == "$module" ]]; then
       selected+=(".${pattern#"$module"}")
     fi
