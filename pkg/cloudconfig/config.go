@@ -48,7 +48,7 @@ func (c Config) ForNodes() []byte {
 		Subscription
 		Infrastructure
 		UseInstanceMetadata bool `json:"useInstanceMetadata"`
-	}{c.Subscription, c.Infrastructure, true})
+	}{c.Subscription, c.WithoutRateLimits(), true})
 }
 
 // ForKubelets returns the file with which kubelets pull from Azure Container Registry as a managed identity.

@@ -28,11 +28,11 @@ type Infrastructure struct {
 	BackoffSeconds  int     `json:"cloudProviderBackoffDuration"`
 	BackoffJitter   float64 `json:"cloudProviderBackoffJitter"`
 
-	RateLimit   bool `json:"cloudProviderRateLimit"`
-	ReadQPS     int  `json:"cloudProviderRateLimitQPS"`
-	ReadBucket  int  `json:"cloudProviderRateLimitBucket"`
-	WriteQPS    int  `json:"cloudProviderRateLimitQPSWrite"`
-	WriteBucket int  `json:"cloudProviderRateLimitBucketWrite"`
+	RateLimit   bool `json:"cloudProviderRateLimit,omitempty"`
+	ReadQPS     int  `json:"cloudProviderRateLimitQPS,omitempty"`
+	ReadBucket  int  `json:"cloudProviderRateLimitBucket,omitempty"`
+	WriteQPS    int  `json:"cloudProviderRateLimitQPSWrite,omitempty"`
+	WriteBucket int  `json:"cloudProviderRateLimitBucketWrite,omitempty"`
 }
 
 // ReadInfrastructure derives the keys from a ControlPlane's region and infrastructure status.
@@ -97,6 +97,12 @@ func ReadInfrastructure(region string, status azurev1alpha1.InfrastructureStatus
 		return Infrastructure{}, problems
 	}
 	return infrastructure, nil
+}
+
+// WithoutRateLimits is for a program that ignores them. It then need not restart when a pool's maximum changes.
+func (i Infrastructure) WithoutRateLimits() Infrastructure {
+	i.RateLimit, i.ReadQPS, i.ReadBucket, i.WriteQPS, i.WriteBucket = false, 0, 0, 0, 0
+	return i
 }
 
 func isForNodes(resource azurev1alpha1.Resource) bool {

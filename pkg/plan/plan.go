@@ -22,6 +22,10 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
+// ignoresRateLimits is the first line of cloud-provider-azure that parses the rate limits and never applies them.
+// The CSI drivers are built on a later one.
+const ignoresRateLimits release.Minor = 32
+
 // Input is what the seed knows about one shoot.
 type Input struct {
 	Shoot        *gardencorev1beta1.Shoot
@@ -110,6 +114,9 @@ func For(operator Operator, in Input) (*Plan, error) {
 		Egress:             status.Networks.OutboundAccessType != azurev1alpha1.OutboundAccessNATGateway && in.Shoot.Annotations[annotationSkipEgress] != "true",
 		ShootHasAutoscaler: v1beta1helper.ShootWantsVerticalPodAutoscaler(in.Shoot),
 		Storage:            storage,
+	}
+	if selection.Images[images.CloudControllerManager].Release.Minor >= ignoresRateLimits {
+		plan.Cloud.Infrastructure = infrastructure.WithoutRateLimits()
 	}
 	if credentials.WorkloadIdentity {
 		plan.WorkloadIdentitySecret = spec.SecretRef.Name

@@ -35,9 +35,8 @@ var _ = Describe("For", func() {
 		Expect(err).NotTo(HaveOccurred())
 	})
 
-	It("carries the grace period and the pools' maxima into the cloud config", func() {
-		input.Shoot.Spec.Provider.Workers = []gardencorev1beta1.Worker{{Maximum: 100}, {Maximum: 20}}
-		Expect(planned().Cloud).To(And(HaveField("NodeNotFoundGraceSeconds", 300), HaveField("ReadQPS", 120), HaveField("WriteBucket", 120)))
+	It("carries the grace period into the cloud config", func() {
+		Expect(planned().Cloud.NodeNotFoundGraceSeconds).To(Equal(300))
 	})
 
 	It("accepts fields that provider-azure has added since", func() {

@@ -87,7 +87,7 @@ var _ = Describe("Upstream's parser of cloud configs", func() {
 			HaveField("RouteTableName", "routes"),
 			HaveField("SecurityGroupName", "workers"),
 			HaveField("VMType", "standard"),
-			HaveField("CloudProviderRateLimitQPS", BeNumerically("==", 30)),
+			HaveField("CloudProviderBackoffRetries", 6),
 		))
 	},
 		Entry("a secret with quotes and backslashes", `a"b\c'd\n`),
