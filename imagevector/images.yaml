@@ -268,12 +268,12 @@ images:
 - name: csi-driver-disk
   sourceRepository: github.com/kubernetes-sigs/azuredisk-csi-driver
   repository: mcr.microsoft.com/oss/v2/kubernetes-csi/azuredisk-csi
-  tag: v1.34.4
+  tag: v1.34.5
   targetVersion: '>= 1.32, < 1.39'
 - name: csi-driver-file
   sourceRepository: github.com/kubernetes-sigs/azurefile-csi-driver
   repository: mcr.microsoft.com/oss/v2/kubernetes-csi/azurefile-csi
-  tag: v1.35.4
+  tag: v1.35.7
   targetVersion: '>= 1.32, < 1.39'
 - name: csi-provisioner
   sourceRepository: github.com/kubernetes-csi/external-provisioner

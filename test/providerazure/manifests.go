@@ -129,10 +129,11 @@ func autoscaler(name string, target Manifest) Manifest {
 }
 
 func monitoring(namespace, name string) []Manifest {
-	return []Manifest{
-		NewManifest("PrometheusRule", namespace, "shoot-"+name, "spec: {}"),
-		NewManifest("ServiceMonitor", namespace, "shoot-"+name, "spec: {selector: {}, endpoints: [{port: metrics}]}"),
-	}
+	return []Manifest{NewManifest("PrometheusRule", namespace, "shoot-"+name, "spec: {}"), serviceMonitor(namespace, name)}
+}
+
+func serviceMonitor(namespace, name string) Manifest {
+	return NewManifest("ServiceMonitor", namespace, "shoot-"+name, "spec: {selector: {}, endpoints: [{port: metrics}]}")
 }
 
 func when(condition bool, flags string) string {

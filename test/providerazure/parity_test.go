@@ -41,6 +41,9 @@ var (
 	// different matches "kind name field" for the settings that docs/takeover.md lists as different.
 	different = anyOf(
 		`^ClusterRole system:azure-cloud-provider rules`,
+		`^ClusterRole .*:csi-driver rules|:csi-driver-controller-disk rules\[nodes\]$|:csi-driver-controller-file rules\[secrets\]$`,
+		`^Deployment csi-driver-controller-.*\[azure-csi-driver\].flags\[--cloud-config-secret-name\]$`,
+		`\.cloudProviderRateLimit\w*$`,
 		`^VerticalPodAutoscaler .* spec.updatePolicy.updateMode$`,
 		`^Secret .* immutable$|volumes\[cloud-provider-config\].secret.secretName$`,
 		`^DaemonSet .*\.nodeSelector.kubernetes.io/os$`,
@@ -97,7 +100,8 @@ var _ = DescribeTable("Each object of provider-azure's is carried over with its 
 			for _, field := range change.Fields {
 				subject := change.Kind + " " + change.Name + " " + field.Path
 				newTag := strings.HasSuffix(field.Path, ".image") && repository(field.From) == repository(field.To)
-				if !newTag && !different.MatchString(subject) && !schema.MatchString(subject) && (field.From != "" || !undescribed.MatchString(subject)) {
+				newMetrics := !shoot.CSIMetrics && field.From == "" && strings.HasSuffix(field.Path, "[--metrics-address]")
+				if !newTag && !newMetrics && !different.MatchString(subject) && !schema.MatchString(subject) && (field.From != "" || !undescribed.MatchString(subject)) {
 					altered = append(altered, subject+": "+field.From+" -> "+field.To)
 				}
 			}
@@ -108,9 +112,18 @@ var _ = DescribeTable("Each object of provider-azure's is carried over with its 
 		Expect(changes).To(HaveEach(HaveField("Downgrades", BeEmpty())))
 		Expect(changes).To(ContainElement(HaveField("Replaces", "cloud-provider-config")), "the cloud configs were compared")
 		Expect(changes).NotTo(ContainElement(And(HaveField("Action", "created"), HaveField("Kind", BeElementOf(
-			"Service", "ConfigMap", "Deployment", "DaemonSet", "StorageClass", "VerticalPodAutoscaler")))))
+			"ConfigMap", "Deployment", "DaemonSet", "StorageClass", "VerticalPodAutoscaler")))))
+		newServices := slices.DeleteFunc(changes, func(c change) bool {
+			return c.Action != "created" || (c.Kind != "Service" && c.Kind != "ServiceMonitor")
+		})
+		if shoot.CSIMetrics {
+			Expect(newServices).To(BeEmpty())
+		} else {
+			Expect(newServices).To(And(HaveLen(4), HaveEach(HaveField("Name", ContainSubstring("csi-driver-controller-")))))
+		}
 	},
 	Entry("zoned", providerazure.Shoot{Name: "zoned", Version: "1.34.3"}),
+	Entry("with the metrics of later releases", providerazure.Shoot{Name: "metrics", Version: "1.34.3", CSIMetrics: true}),
 	Entry("flexible scale sets", providerazure.Shoot{Name: "flex", Version: "1.33.4", Flex: true}),
 	Entry("workload identity", providerazure.Shoot{Name: "identity", Version: "1.35.2", WorkloadIdentity: true}),
 	Entry("every setting changed", providerazure.Shoot{Name: "tuned", Version: "1.33.4", Tuned: true}),

@@ -47,6 +47,8 @@ type Shoot struct {
 	// Tuned has every storage setting and annotation away from its default, no egress Services, and a registry identity.
 	Tuned            bool
 	RemedyController bool
+	// CSIMetrics has what later releases add to the CSI controllers, as provider-azure's pull request 1631 describes it.
+	CSIMetrics bool
 }
 
 // Namespace is the control plane namespace.

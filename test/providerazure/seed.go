@@ -124,8 +124,9 @@ func (s Shoot) csiController(kind, image, provisionerFlags string, driverFlags .
 		return container("azure-csi-"+name, sidecarImages+"csi-"+name+":"+tag, append(flags, address, apiClient, leader)...)
 	}
 
-	return controller(s.Namespace(), "csi-driver-controller-"+kind, "app=csi,role=controller-"+kind, "300", 1,
-		container("azure-csi-driver", image, append(driverFlags, endpoint, apiClient, "--v=5")...),
+	name := "csi-driver-controller-" + kind
+	manifests := controller(s.Namespace(), name, "app=csi,role=controller-"+kind, "300", 1,
+		container("azure-csi-driver", image, append(driverFlags, endpoint, apiClient, "--v=5", when(s.CSIMetrics, "--metrics-address=0.0.0.0:29604"))...),
 		sidecar("provisioner", tags[s.minor()].provisioner, "--v=5 --timeout=120s --default-fstype=ext4 --extra-create-metadata=true",
 			"--volume-name-prefix=pv-"+s.Namespace(), "--feature-gates=Topology=true", gate, provisionerFlags),
 		sidecar("attacher", "v4.12.0", "--v=5 --timeout=1200s --worker-threads=500"),
@@ -133,6 +134,12 @@ func (s Shoot) csiController(kind, image, provisionerFlags string, driverFlags .
 		sidecar("resizer", tags[s.minor()].resizer, "--v=5 --handle-volume-inuse-error=false", gate),
 		container("azure-csi-liveness-probe", livenessImage, address),
 	)
+	if s.CSIMetrics {
+		manifests = append(manifests, serviceMonitor(s.Namespace(), name),
+			NewManifest("Service", s.Namespace(), name, `spec: {type: ClusterIP, clusterIP: None,
+				selector: {app: csi, role: %s}, ports: [{name: metrics, protocol: TCP, port: 29604}]}`, "controller-"+kind))
+	}
+	return manifests
 }
 
 // remedyController stays when it is disabled, at zero replicas. Only the names of its objects matter here.

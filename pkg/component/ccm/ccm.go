@@ -24,7 +24,6 @@ const Name = "cloud-controller-manager"
 const (
 	containerName  = "azure-cloud-controller-manager"
 	port           = 10258
-	portName       = "metrics"
 	certificateDir = "/var/lib/cloud-controller-manager-server"
 
 	cloudRoutesFlag = "--configure-cloud-routes="
@@ -93,7 +92,7 @@ func container(values Values) corev1.Container {
 		Image:           values.Image,
 		ImagePullPolicy: corev1.PullIfNotPresent,
 		Command:         command(values),
-		Ports:           []corev1.ContainerPort{{Name: portName, ContainerPort: port, Protocol: corev1.ProtocolTCP}},
+		Ports:           []corev1.ContainerPort{{Name: workload.MetricsPortName, ContainerPort: port, Protocol: corev1.ProtocolTCP}},
 		Resources:       workload.Requests("10m", "64M"),
 		SecurityContext: workload.Unprivileged(),
 		LivenessProbe: &corev1.Probe{

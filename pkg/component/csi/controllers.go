@@ -24,8 +24,15 @@ const (
 	resizer            = "csi-resizer"
 )
 
-// controllerHealthPort is where the liveness sidecar listens unless told otherwise.
-const controllerHealthPort = 9808
+const (
+	// controllerHealthPort is where the liveness sidecar listens unless told otherwise.
+	controllerHealthPort  = 9808
+	controllerMetricsPort = 29604
+
+	// flagNoConfigSecret keeps a driver to its config file. It would prefer a Secret in the shoot, through which the
+	// shoot's owner could configure a program that runs in the seed.
+	flagNoConfigSecret = "--cloud-config-secret-name="
+)
 
 var (
 	clientFlags = []string{"--kubeconfig=" + workload.KubeconfigPath, "--kube-api-qps=100", "--kube-api-burst=200"}
@@ -52,7 +59,7 @@ func Accounts() []string {
 // Controllers returns the controllers of both drivers and the snapshot controller. They go to the seed.
 func Controllers(values ControllerValues) []component.Object {
 	disk := controller{
-		name: diskController, role: "controller-disk", image: values.Images.Disk,
+		name: diskController, kind: "disk", image: values.Images.Disk,
 		// A disk can only be attached in its own zone.
 		provisionerFlags: []string{"--strict-topology"},
 	}
@@ -64,11 +71,11 @@ func Controllers(values ControllerValues) []component.Object {
 		disk.driverFlags = append(disk.driverFlags, "--convert-rw-caching-mode-for-intree-pv=true")
 	}
 	file := controller{
-		name: fileController, role: "controller-file", image: values.Images.File,
+		name: fileController, kind: "file", image: values.Images.File,
 		driverFlags: []string{"--nodeid=dummy"},
 	}
 
-	var objects []component.Object
+	objects := slices.Concat(disk.monitoring(values.Namespace), file.monitoring(values.Namespace))
 	for _, deployment := range []*appsv1.Deployment{disk.deployment(values), file.deployment(values), snapshotDeployment(values)} {
 		var containers []string
 		for _, container := range deployment.Spec.Template.Spec.Containers {
@@ -85,8 +92,20 @@ func Controllers(values ControllerValues) []component.Object {
 
 // controller is what sets one driver's controller apart from the other's.
 type controller struct {
-	name, role, image             string
+	name, kind, image             string
 	driverFlags, provisionerFlags []string
+}
+
+func (c controller) selector() map[string]string {
+	return selector("controller-" + c.kind)
+}
+
+func (c controller) monitoring(namespace string) []component.Object {
+	service := workload.MetricsService(namespace, c.name, c.selector(), controllerMetricsPort)
+	prefix := "azure" + c.kind + "_csi_driver_"
+	return []component.Object{service, workload.ServiceMonitor(service,
+		prefix+"operations_total", prefix+"operation_duration_seconds_labeled_(bucket|sum|count)", "process_start_time_seconds",
+	)}
 }
 
 // sidecar watches the shoot as its own account and calls the driver.
@@ -117,10 +136,11 @@ func (c controller) sidecars(values ControllerValues) []sidecar {
 func (c controller) deployment(values ControllerValues) *appsv1.Deployment {
 	socket := writable("socket-dir", socketDir, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	probe := corev1.Probe{InitialDelaySeconds: 10, PeriodSeconds: 10, TimeoutSeconds: 3}
+	flags := slices.Concat(clientFlags, []string{flagNoConfigSecret}, c.driverFlags)
 
 	var pod corev1.PodSpec
 	workload.AddContainer(&pod,
-		driverContainer("azure-csi-driver", c.image, controllerHealthPort, probe, slices.Concat(clientFlags, c.driverFlags)...),
+		driverContainer("azure-csi-driver", c.image, controllerHealthPort, controllerMetricsPort, probe, flags...),
 		append(workload.CloudAccess(values.ControlPlane), socket, workload.ShootAccess(values.ControlPlane, c.name))...)
 	for _, s := range c.sidecars(values) {
 		workload.AddContainer(&pod,
@@ -130,7 +150,7 @@ func (c controller) deployment(values ControllerValues) *appsv1.Deployment {
 	workload.AddContainer(&pod, container("azure-csi-liveness-probe", values.Images.LivenessProbe, "40Mi", flagCSIAddress), socket)
 
 	toAzure := map[string]string{v1beta1constants.LabelNetworkPolicyToPublicNetworks: v1beta1constants.LabelNetworkPolicyAllowed}
-	deployment := workload.Controller(values.ControlPlane, c.name, selector(c.role), toAzure, pod)
+	deployment := workload.Controller(values.ControlPlane, c.name, c.selector(), toAzure, pod)
 	// provider-azure runs one replica even in a highly available control plane, and seeds are sized for that.
 	delete(deployment.Labels, resourcesv1alpha1.HighAvailabilityConfigType)
 	return deployment

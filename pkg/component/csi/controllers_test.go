@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -114,6 +115,39 @@ var _ = Describe("The controllers", func() {
 			Expect(bindings).To(ContainElement(HaveField("Subjects", ConsistOf(HaveField("Name", account)))))
 		}
 	})
+
+	It("take no cloud config from the shoot", func() {
+		Expect(flags()).To(ContainElements(
+			"csi-driver-controller-disk disk --cloud-config-secret-name=", "csi-driver-controller-file file --cloud-config-secret-name=",
+		))
+	})
+
+	DescribeTable("are scraped under provider-azure's names", func(index int, kind string) {
+		name, objects := "csi-driver-controller-"+kind, csi.Controllers(values)
+		pod := deployments()[index].Spec.Template
+		service, monitor := all[*corev1.Service](objects)[index], all[*monitoringv1.ServiceMonitor](objects)[index]
+
+		Expect(pod.Spec.Containers[0].Args).To(ContainElement("--metrics-address=0.0.0.0:29604"))
+		Expect(service.Name).To(Equal(name))
+		Expect(service.Annotations).To(HaveKeyWithValue(
+			"networking.resources.gardener.cloud/from-all-scrape-targets-allowed-ports", `[{"port":29604,"protocol":"TCP"}]`))
+		Expect(service.Spec).To(And(
+			HaveField("ClusterIP", "None"),
+			HaveField("Selector", map[string]string{"app": "csi", "role": "controller-" + kind}),
+			HaveField("Selector", deployments()[index].Spec.Selector.MatchLabels),
+			HaveField("Ports", ConsistOf(And(HaveField("Name", "metrics"), HaveField("TargetPort.IntVal", int32(29604))))),
+		))
+		Expect(monitor).To(And(
+			HaveField("Name", "shoot-"+name),
+			HaveField("Labels", HaveKeyWithValue("prometheus", "shoot")),
+			HaveField("Spec.Selector.MatchLabels", service.Labels),
+			HaveField("Spec.Endpoints", ConsistOf(HaveField("Port", "metrics"))),
+		))
+		kept := MatchRegexp(monitor.Spec.Endpoints[0].MetricRelabelConfigs[0].Regex)
+		prefix := "azure" + kind + "_csi_driver_"
+		Expect([]string{prefix + "operations_total", prefix + "operation_duration_seconds_labeled_bucket", "process_start_time_seconds"}).To(HaveEach(kept))
+		Expect("go_goroutines").NotTo(kept)
+	}, Entry(nil, 0, "disk"), Entry(nil, 1, "file"))
 
 	It("all scale down with the control plane", func() {
 		values.Replicas = 0

@@ -6,6 +6,8 @@
 package csi
 
 import (
+	"fmt"
+
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -57,13 +59,17 @@ func container(name, image, memory string, args ...string) corev1.Container {
 }
 
 // driverContainer is restarted when the liveness sidecar, which listens on healthPort, gets no answer from it.
-func driverContainer(name, image string, healthPort int32, probe corev1.Probe, args ...string) corev1.Container {
+func driverContainer(name, image string, healthPort, metricsPort int32, probe corev1.Probe, args ...string) corev1.Container {
 	probe.HTTPGet = &corev1.HTTPGetAction{Path: "/healthz", Port: intstr.FromString(healthPortName)}
 	probe.FailureThreshold = 5
 
-	driver := container(name, image, "50Mi", append([]string{flagEndpoint, flagVerbosity}, args...)...)
+	flags := []string{flagEndpoint, flagVerbosity, fmt.Sprintf("--metrics-address=0.0.0.0:%d", metricsPort)}
+	driver := container(name, image, "50Mi", append(flags, args...)...)
 	driver.Env = []corev1.EnvVar{{Name: "AZURE_CREDENTIAL_FILE", Value: cloudconfig.FilePath}}
-	driver.Ports = []corev1.ContainerPort{{Name: healthPortName, ContainerPort: healthPort, Protocol: corev1.ProtocolTCP}}
+	driver.Ports = []corev1.ContainerPort{
+		{Name: healthPortName, ContainerPort: healthPort, Protocol: corev1.ProtocolTCP},
+		{Name: workload.MetricsPortName, ContainerPort: metricsPort, Protocol: corev1.ProtocolTCP},
+	}
 	driver.LivenessProbe = &probe
 	return driver
 }

@@ -3,6 +3,7 @@ package csi
 import (
 	"fmt"
 	"path"
+	"slices"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
@@ -40,7 +41,8 @@ func Nodes(values NodeValues) []component.Object {
 		ObjectMeta: workload.SystemMeta(nodeConfigName, nil),
 		Data:       map[string]string{cloudconfig.SecretKey: string(values.CloudConfig)},
 	}}
-	for _, plugin := range []plugin{diskPlugin(values), filePlugin(values)} {
+	disk := diskPlugin(values)
+	for _, plugin := range []plugin{disk, filePlugin(values)} {
 		objects = append(objects,
 			workload.ServiceAccount(plugin.name()),
 			workload.ClusterRoleBinding(rolePrefix+"csi-driver-"+plugin.kind, pluginRole, workload.Account(plugin.name())),
@@ -50,7 +52,7 @@ func Nodes(values NodeValues) []component.Object {
 				resourcesv1alpha1.DeleteOnInvalidUpdate, "true"),
 		)
 	}
-	return append(objects, permissions()...)
+	return slices.Concat(objects, permissions(), taintRemoval(disk.name()))
 }
 
 // plugin is what sets one driver's node plugin apart from the other's.
@@ -137,11 +139,10 @@ func (p plugin) daemonSet(values NodeValues) *appsv1.DaemonSet {
 
 func (p plugin) container() corev1.Container {
 	probe := corev1.Probe{InitialDelaySeconds: 30, PeriodSeconds: 30, TimeoutSeconds: 10}
-	flags := append([]string{"--nodeid=$(" + nodeNameEnv + ")", fmt.Sprintf("--metrics-address=0.0.0.0:%d", p.metricsPort)}, p.flags...)
+	flags := append([]string{"--nodeid=$(" + nodeNameEnv + ")"}, p.flags...)
 
-	driver := driverContainer("csi-driver", p.image, p.healthPort, probe, flags...)
+	driver := driverContainer("csi-driver", p.image, p.healthPort, p.metricsPort, probe, flags...)
 	driver.Env = append(driver.Env, workload.NodeNameEnv(nodeNameEnv))
-	driver.Ports = append(driver.Ports, corev1.ContainerPort{Name: "metrics", ContainerPort: p.metricsPort, Protocol: corev1.ProtocolTCP})
 	driver.SecurityContext = &corev1.SecurityContext{Privileged: new(true)}
 	return driver
 }

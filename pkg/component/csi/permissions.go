@@ -8,6 +8,7 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/confinement"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/workload"
 )
 
@@ -23,12 +24,10 @@ const (
 // permissions returns the role that the node plugins share, and a bound role for each of Accounts.
 func permissions() []component.Object {
 	objects := []component.Object{workload.ClusterRole(pluginRole,
-		workload.Rule(core, "namespaces", "get", "list"),
-		workload.Rule(core, "nodes", "get", "list", "update"),
-		workload.Rule(core, "secrets", "get", "list"),
-		readAnd(core, "persistentvolumes", "update", "patch"),
+		workload.Rule(core, "nodes", "get"),
+		// A volume may name a Secret in any namespace.
+		workload.Rule(core, "secrets", "get"),
 		workload.Rule(storage, "csinodes", "get"),
-		readAnd(storage, "volumeattachments", "update", "patch"),
 	)}
 
 	rules := controllerRules()
@@ -48,18 +47,26 @@ func permissions() []component.Object {
 	return objects
 }
 
+// taintRemoval lets the disk plugin lift the taint disk.csi.azure.com/agent-not-ready from its own Node.
+func taintRemoval(account string) []component.Object {
+	return append(confinement.OwnNode(account),
+		workload.ClusterRole(account, workload.Rule(core, "nodes", "patch")),
+		workload.ClusterRoleBinding(account, account, workload.Account(account)),
+	)
+}
+
 func controllerRules() map[string][]rbacv1.PolicyRule {
 	return map[string][]rbacv1.PolicyRule{
 		diskController: {
 			eventsAnd(),
-			workload.Rule(core, "nodes", "get"),
+			readAnd(core, "nodes"),
 			workload.Rule(core, "persistentvolumeclaims", "get"),
 			workload.Rule(core, "persistentvolumes", "get", "list", "update"),
 			readAnd(storage, "volumeattachments"),
 		},
 		fileController: {
 			// The driver keeps the keys of storage accounts in Secrets.
-			workload.Rule(core, "secrets", "get", "list", "create"),
+			workload.Rule(core, "secrets", "get", "create"),
 		},
 		provisioner: {
 			eventsAnd("get", "list", "watch"),

@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -134,6 +135,8 @@ var _ = Describe("A live shoot", Ordered, func() {
 		Expect(seed.WaitApplied(ctx, namespace)).To(Succeed())
 		Expect(uids(ctx)).To(Equal(original))
 		Expect(nodeSelector()).To(HaveKeyWithValue("kubernetes.io/os", "linux"))
+		Eventually(storageRights).WithArguments(ctx, shoot.APIServer, "csi-driver-node-disk").Should(
+			Equal(map[string]string{"nodes": "get patch", "secrets": "get", "csinodes": "get"}))
 	})
 
 	It("then shows no change in ccmctl diff", func() {
@@ -146,6 +149,9 @@ var _ = Describe("A live shoot", Ordered, func() {
 		expectNothingLost(ctx)
 		Expect(nodeSelector()).To(BeEmpty())
 		Expect(uids(ctx)).To(HaveKey("Secret cloud-provider-config"))
+		Eventually(storageRights).WithArguments(ctx, shoot.APIServer, "csi-driver-node-disk").Should(
+			And(HaveKeyWithValue("nodes", "get list update"), HaveKeyWithValue("secrets", "get list")))
+		Expect(Exists[admissionv1.ValidatingAdmissionPolicy](shoot.Client, "", "csi-driver-node-disk")()).To(BeFalse())
 	})
 
 	It("is taken over again, with a report that another controller wrote in between", func(ctx context.Context) {

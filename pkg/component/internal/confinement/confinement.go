@@ -1,4 +1,4 @@
-// Package confinement keeps a cloud-node-manager to its own Node, which RBAC cannot express.
+// Package confinement keeps a program that runs on every node to its own Node, which RBAC cannot express.
 package confinement
 
 import (
@@ -14,14 +14,23 @@ import (
 // nodeNameKey is where the API server puts the Node that a token, or the token's pod, is bound to.
 const nodeNameKey = "authentication.kubernetes.io/node-name"
 
-// Objects returns an admission policy and its binding. They let a ServiceAccount of kube-system change only the Node
-// that its token names. For Windows that Node must also be labelled as Windows, before and after the change.
+// Objects confines a cloud-node-manager as OwnNode does. For Windows the Node must also be labelled as Windows,
+// before and after the change.
 func Objects(name, account string, os corev1.OSName) []component.Object {
-	validations := []admissionv1.Validation{ownNodeOnly()}
+	validations := []admissionv1.Validation{ownNodeOnly("cloud-node-manager")}
 	if os == corev1.Windows {
 		validations = append(validations, windowsOnly())
 	}
+	return policy(name, account, validations...)
+}
 
+// OwnNode returns an admission policy and its binding. They let a ServiceAccount of kube-system change only the Node
+// that its token names.
+func OwnNode(account string) []component.Object {
+	return policy(account, account, ownNodeOnly(account))
+}
+
+func policy(name, account string, validations ...admissionv1.Validation) []component.Object {
 	return []component.Object{
 		&admissionv1.ValidatingAdmissionPolicy{
 			ObjectMeta: metav1.ObjectMeta{Name: name},
@@ -58,10 +67,10 @@ func nodeChanges() *admissionv1.MatchResources {
 	}}}
 }
 
-func ownNodeOnly() admissionv1.Validation {
+func ownNodeOnly(program string) admissionv1.Validation {
 	return admissionv1.Validation{
 		Expression: fmt.Sprintf("request.userInfo.?extra[?%q].orValue([]) == [request.name]", nodeNameKey),
-		Message:    "this cloud-node-manager may change only the Node that its token is bound to",
+		Message:    "this " + program + " may change only the Node that its token is bound to",
 		Reason:     new(metav1.StatusReasonForbidden),
 	}
 }
