@@ -32,6 +32,12 @@ spec:
   region: westeurope
   kubernetes:
     version: 1.34.3
+    # Lets the extension keep Gardener's Linux DaemonSets off Windows nodes. Not needed from 1.36.
+    kubeAPIServer:
+      featureGates:
+        MutatingAdmissionPolicy: true
+      runtimeConfig:
+        admissionregistration.k8s.io/v1beta1: true
   networking:
     type: calico
     nodes: 10.250.0.0/16

@@ -1,6 +1,7 @@
 package admission_test
 
 import (
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -40,7 +41,10 @@ var _ = Describe("A new Shoot", func() {
 			Expect(verdictOn(nil, shoot)).To(Equal(want))
 		},
 
-		Entry("Windows", azure("1.34.3", settings("cloudNodeManager: {verbosity: 4, windows: {mode: HostProcess}}")), passes),
+		Entry("Windows", azure("1.36.0", settings("cloudNodeManager: {verbosity: 4, windows: {mode: HostProcess}}")), passes),
+		Entry("Windows, with all that will go wrong", azure("1.34.3", settings("cloudNodeManager: {windows: {mode: Service}}"), func(s *shoot) {
+			s.Spec.Hibernation = &gardencorev1beta1.Hibernation{Schedules: []gardencorev1beta1.HibernationSchedule{{Start: new("0 20 * * *")}}}
+		}), warns("spec.kubernetes", "spec.hibernation.schedules")),
 		Entry("a pin", azure("1.34.3", pin("v1.34.2")), refuses("cloudControllerManager")),
 		Entry("settings for Linux nodes", azure("1.34.3", settings("cloudNodeManager: {verbosity: 4}")), refuses("cloudNodeManager")),
 		Entry("a version that only the owner needs images for", azure("1.99.0", settings("")), passes),

@@ -37,8 +37,11 @@ func review(operator plan.Operator, old, shoot *gardencorev1beta1.Shoot) (refuse
 			warnings = append(warnings, problem.String())
 		}
 	}
-	if newVersion {
-		warnings = append(warnings, imageWarnings(operator, shoot)...)
+	if selection, err := plan.Select(operator, shoot); err == nil && whyNotServed(shoot) == "" {
+		if newVersion {
+			warnings = append(warnings, imageWarnings(selection)...)
+		}
+		warnings = append(warnings, selection.Advice...)
 	}
 	return refused, warnings
 }
@@ -85,11 +88,7 @@ func problemsOf(operator plan.Operator, shoot *gardencorev1beta1.Shoot, entry en
 }
 
 // imageWarnings tells of images that work but need attention, such as one that lags a minor behind.
-func imageWarnings(operator plan.Operator, shoot *gardencorev1beta1.Shoot) []string {
-	selection, err := plan.Select(operator, shoot)
-	if err != nil || whyNotServed(shoot) != "" {
-		return nil
-	}
+func imageWarnings(selection *plan.Selection) []string {
 	return slices.DeleteFunc(selection.Warnings, func(warning string) bool {
 		return selection.LapsedPin != nil && warning == selection.LapsedPin.Error()
 	})

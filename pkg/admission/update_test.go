@@ -46,7 +46,7 @@ var _ = Describe("An update", func() {
 		Entry("disabled", azure("1.34.3", wrong), azure("1.34.3", wrong, disabled), passes),
 		Entry("removed", azure("1.34.3", wrong), azure("1.34.3"), passes),
 		Entry("broken", azure("1.34.3", hostProcess), azure("1.34.3", wrong), refuses(verbosity)),
-		Entry("repaired", azure("1.34.3", wrong), azure("1.34.3", hostProcess), passes),
+		Entry("repaired", azure("1.36.0", wrong), azure("1.36.0", hostProcess), passes),
 		Entry("a pin set that is not allowed", azure("1.34.3", pin("v1.34.2")), azure("1.34.3", pin("v1.34.3")), refuses(version)),
 		Entry("a lapsed pin changed to another", azure("1.34.3", pin("v1.34.3")), azure("1.34.3", pin("v1.33.2")), refuses(version)),
 		Entry("a pin set that lacks another setting",
@@ -71,7 +71,8 @@ var _ = Describe("An update", func() {
 	)
 
 	DescribeTable("of Kubernetes", check,
-		Entry("that can be served", azure("1.33.4", hostProcess), azure("1.34.3", hostProcess), passes),
+		Entry("that can be served", azure("1.35.4", hostProcess), azure("1.36.0", hostProcess), passes),
+		Entry("that still lacks MutatingAdmissionPolicy", azure("1.33.4", hostProcess), azure("1.34.3", hostProcess), warns("spec.kubernetes")),
 		Entry("beyond the vector", azure("1.38.0", hostProcess), azure("1.39.0", hostProcess), warns(images, mode)),
 		Entry("beyond the vector, with no entry", azure("1.38.0"), azure("1.39.0"), warns(images)),
 		Entry("away from a pin", azure("1.33.4", pin("v1.33.2")), azure("1.34.3", pin("v1.33.2")), warns(version)),

@@ -38,6 +38,9 @@ type Selection struct {
 	// LapsedPin says why the shoot's pin has no effect. It is among the Warnings too.
 	LapsedPin error
 	Warnings  []string
+	// Advice says what will go wrong with the Shoot as it is, each as "field: text". Unlike a warning it may
+	// rightly stand for the shoot's whole life, so it raises no alert.
+	Advice []string
 }
 
 // ControllerManager holds the settings of the cloud-controller-manager.

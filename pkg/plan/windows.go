@@ -11,10 +11,12 @@ import (
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/linuxonly"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
@@ -54,6 +56,19 @@ func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
 	} else {
 		s.use(images.CloudNodeManagerWindows, choice)
 		s.Windows = windows
+		s.adviseOnWindows(shoot)
+	}
+}
+
+func (s *selector) adviseOnWindows(shoot *gardencorev1beta1.Shoot) {
+	if linuxonly.APIVersion(s.Kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer) == "" {
+		s.Advice = append(s.Advice, "spec.kubernetes: without MutatingAdmissionPolicy, Gardener's Linux DaemonSets get stuck on a Windows node "+
+			"and keep SystemComponentsHealthy false. "+linuxonly.Remedy(s.Kubernetes.Minor))
+	}
+	hibernates := func(schedule gardencorev1beta1.HibernationSchedule) bool { return schedule.Start != nil }
+	if hibernation := shoot.Spec.Hibernation; hibernation != nil && slices.ContainsFunc(hibernation.Schedules, hibernates) {
+		s.Advice = append(s.Advice, "spec.hibernation.schedules: hibernation removes the Linux workers, and then waits for ever for a Windows Node to go. "+
+			"Remove the schedule, or stop the Windows kubelets and delete their Nodes before each hibernation.")
 	}
 }
 
@@ -92,13 +107,15 @@ func (s *selector) checkService(choice images.Choice, found bool) {
 	if nodes != nil && len(nodes) == 0 {
 		s.refuse(fieldWindows+".nodes", "is empty. Name at least one Node, or remove the field to allow all.")
 	}
+	seen := sets.New[string]()
 	for i, node := range nodes {
 		field := fmt.Sprintf("%s.nodes[%d]", fieldWindows, i)
 		if len(validation.IsDNS1123Subdomain(node)) > 0 {
 			s.refuse(field, "%q is not a Node's name. Write it in lower case, as `kubectl get nodes` shows it.", node)
-		} else if slices.Index(nodes, node) < i {
+		} else if seen.Has(node) {
 			s.refuse(field, "%q is listed twice. Remove one.", node)
 		}
+		seen.Insert(node)
 	}
 }
 
@@ -116,6 +133,9 @@ type Windows struct {
 	APIServer string
 	// Rotation changes with each step of a CA or signing key rotation, to restart pods that read the CA only once.
 	Rotation string
+	// PolicyAPIVersion is the apiVersion of the policy that keeps Gardener's DaemonSets off Windows nodes.
+	// It is empty where the shoot has no MutatingAdmissionPolicy.
+	PolicyAPIVersion string
 }
 
 // ForWindows completes the Windows part of a Selection. It returns nil while Windows is off.
@@ -131,6 +151,8 @@ func ForWindows(operator Operator, selection *Selection, shoot *gardencorev1beta
 		Image:         selection.Images[images.CloudNodeManagerWindows].Image,
 		Executable:    operator.windowsExecutable(),
 		WaitForRoutes: cloudRoutes(shoot),
+
+		PolicyAPIVersion: linuxonly.APIVersion(selection.Kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer),
 	}
 	if windows.Mode == shootv1alpha1.WindowsModeHostProcess {
 		windows.Rotation = rotation(shoot)

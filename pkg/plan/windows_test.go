@@ -1,10 +1,14 @@
 package plan_test
 
 import (
+	"encoding/json"
+	"fmt"
+
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
@@ -46,6 +50,66 @@ var _ = Describe("Windows", func() {
 		Expect(selected(withGate(newShoot("1.24.3", hostProcess), false)).WindowsRefusal).To(MatchError(ContainSubstring("which is off")))
 		Expect(selected(withGate(newShoot("1.21.2", hostProcess), true)).WindowsRefusal).To(HaveOccurred())
 	})
+
+	It("takes 10,000 node names, and finds the one that is listed twice", func() {
+		var nodes []string
+		for i := range 10_000 {
+			nodes = append(nodes, fmt.Sprint("win-", i))
+		}
+		with := func(nodes []string) *plan.Selection {
+			list, err := json.Marshal(nodes)
+			Expect(err).NotTo(HaveOccurred())
+			return selected(newShoot("1.34.3", `"cloudNodeManager": {"windows": {"mode": "Service", "nodes": `+string(list)+`}}`))
+		}
+		Expect(with(nodes).Windows.Nodes).To(HaveLen(10_000))
+		Expect(with(append(nodes, "win-7")).WindowsRefusal).To(MatchError(ContainSubstring(`nodes[10000]: "win-7" is listed twice`)))
+	})
+
+	const (
+		gate    = "featureGates: {MutatingAdmissionPolicy: true}"
+		betaAPI = "runtimeConfig: {admissionregistration.k8s.io/v1beta1: true}"
+		setBoth = `set featureGates.MutatingAdmissionPolicy and runtimeConfig["admissionregistration.k8s.io/v1beta1"] to true`
+	)
+	DescribeTable("gets the policy where the API server has it, and advice elsewhere",
+		func(version, apiServer, policyVersion, remedy string) {
+			shoot := newShoot(version, hostProcess)
+			Expect(yaml.UnmarshalStrict([]byte("{"+apiServer+"}"), &shoot.Spec.Kubernetes.KubeAPIServer)).To(Succeed())
+			selection := selected(shoot)
+			Expect(selection.Warnings).NotTo(ContainElement(ContainSubstring("MutatingAdmissionPolicy")))
+
+			if policyVersion == "" {
+				Expect(selection.Advice).To(ConsistOf(And(ContainSubstring("without MutatingAdmissionPolicy"), ContainSubstring(remedy))))
+			} else {
+				Expect(selection.Advice).To(BeEmpty())
+				policyVersion = "admissionregistration.k8s.io/" + policyVersion
+			}
+			Expect(plan.ForWindows(operator, selection, shoot, "api")).To(HaveField("PolicyAPIVersion", policyVersion))
+		},
+		Entry(nil, "1.33.5", gate+", "+betaAPI, "", "Upgrade to Kubernetes 1.36. Or upgrade to 1.34"),
+		Entry(nil, "1.34.3", "", "", setBoth),
+		Entry(nil, "1.34.3", gate, "", setBoth),
+		Entry(nil, "1.35.0", betaAPI, "", setBoth),
+		Entry(nil, "1.34.3", gate+", "+betaAPI, "v1beta1", ""),
+		Entry(nil, "1.35.0", "featureGates: {AllBeta: true}, "+betaAPI, "v1beta1", ""),
+		Entry(nil, "1.35.0", gate+", runtimeConfig: {admissionregistration.k8s.io/v1beta1/mutatingadmissionpolicies: true}", "", setBoth),
+		Entry(nil, "1.35.0", gate+", runtimeConfig: {admissionregistration.k8s.io/v1beta1/mutatingadmissionpolicies: true, "+
+			"admissionregistration.k8s.io/v1beta1/mutatingadmissionpolicybindings: true}", "v1beta1", ""),
+		Entry(nil, "1.36.0", "", "v1", ""),
+		Entry(nil, "1.36.0", gate+", "+betaAPI, "v1", ""),
+		Entry(nil, "1.36.0", "featureGates: {MutatingAdmissionPolicy: false}", "", "remove what turns MutatingAdmissionPolicy off"),
+		Entry(nil, "1.37.0", "admissionPlugins: [{name: MutatingAdmissionPolicy, disabled: true}]", "", "remove what turns MutatingAdmissionPolicy off"),
+	)
+
+	DescribeTable("advises against a schedule that hibernates",
+		func(fields string, schedule gardencorev1beta1.HibernationSchedule, advice OmegaMatcher) {
+			shoot := newShoot("1.36.0", fields)
+			shoot.Spec.Hibernation = &gardencorev1beta1.Hibernation{Schedules: []gardencorev1beta1.HibernationSchedule{schedule}}
+			Expect(selected(shoot)).To(And(HaveField("Advice", advice), HaveField("Warnings", BeEmpty())))
+		},
+		Entry("with Windows", hostProcess, gardencorev1beta1.HibernationSchedule{Start: new("0 20 * * *")}, ConsistOf(HavePrefix("spec.hibernation.schedules: "))),
+		Entry("not if it only wakes the shoot", hostProcess, gardencorev1beta1.HibernationSchedule{End: new("0 6 * * *")}, BeEmpty()),
+		Entry("not without Windows", "", gardencorev1beta1.HibernationSchedule{Start: new("0 20 * * *")}, BeEmpty()),
+	)
 
 	Describe("with hostProcess pods", func() {
 		var shoot *gardencorev1beta1.Shoot

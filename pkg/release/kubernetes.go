@@ -33,6 +33,10 @@ const (
 	Storage Minor = 32
 	// VolumeAttributesClassByDefault no longer needs the CSI sidecars' feature gate of that name.
 	VolumeAttributesClassByDefault Minor = 34
+	// MutatingPolicyBeta has MutatingAdmissionPolicy as v1beta1, behind a feature gate and a runtime config.
+	MutatingPolicyBeta Minor = 34
+	// MutatingPolicy has MutatingAdmissionPolicy as v1, on by default.
+	MutatingPolicy Minor = 36
 )
 
 // HostProcessGate is the feature gate for hostProcess pods, on the API server and the kubelet.

@@ -4,6 +4,7 @@ import (
 	snapshotv1 "github.com/kubernetes-csi/external-snapshotter/client/v8/apis/volumesnapshot/v1"
 	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	admissionregistrationv1beta1 "k8s.io/api/admissionregistration/v1beta1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -18,8 +19,8 @@ import (
 
 var scheme = func() *runtime.Scheme {
 	builder := runtime.NewSchemeBuilder(
-		admissionregistrationv1.AddToScheme, appsv1.AddToScheme, corev1.AddToScheme, policyv1.AddToScheme, rbacv1.AddToScheme,
-		storagev1.AddToScheme, monitoringv1.AddToScheme, snapshotv1.AddToScheme, vpav1.AddToScheme,
+		admissionregistrationv1.AddToScheme, admissionregistrationv1beta1.AddToScheme, appsv1.AddToScheme, corev1.AddToScheme,
+		policyv1.AddToScheme, rbacv1.AddToScheme, storagev1.AddToScheme, monitoringv1.AddToScheme, snapshotv1.AddToScheme, vpav1.AddToScheme,
 	)
 	scheme := runtime.NewScheme()
 	utilruntime.Must(builder.AddToScheme(scheme))

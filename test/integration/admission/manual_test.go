@@ -3,6 +3,7 @@ package admission_test
 import (
 	"context"
 	"regexp"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -33,10 +34,13 @@ func describeManual() {
 
 			_, err := run(kubectl, "--kubeconfig", garden.Kubeconfig, "--cache-dir", sb.Dir, "--warnings-as-errors",
 				"apply", "--dry-run=server", "-f", Must(sb.WriteFile("shoot.yaml", Must(yaml.Marshal(labelled(s))))))
-			if refusal == "" {
-				Expect(err).NotTo(HaveOccurred(), example[1])
-			} else {
+			switch {
+			case refusal != "":
 				Expect(err).To(MatchError("exit status 1: " + refusal))
+			case strings.HasPrefix(s.Spec.Kubernetes.Version, "1.22."):
+				Expect(err).To(MatchError(And(ContainSubstring("without MutatingAdmissionPolicy"), ContainSubstring("1 warning received"))))
+			default:
+				Expect(err).NotTo(HaveOccurred(), example[1])
 			}
 		}
 	})

@@ -1,0 +1,62 @@
+package linuxonly
+
+import (
+	"fmt"
+	"slices"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+const (
+	// feature is the name of the kind, of its feature gate and of its admission plugin.
+	feature = "MutatingAdmissionPolicy"
+
+	stable = admissionv1.GroupName + "/v1"
+	beta   = admissionv1.GroupName + "/v1beta1"
+)
+
+// APIVersion returns the version in which a shoot's API server both serves and obeys the policy, or "" if there is none.
+// It must not promise too much: the resource manager stops at the first object that it cannot apply.
+func APIVersion(minor release.Minor, apiServer *gardencorev1beta1.KubeAPIServerConfig) string {
+	config := ptr.Deref(apiServer, gardencorev1beta1.KubeAPIServerConfig{})
+	version, byDefault := stable, minor >= release.MutatingPolicy
+	if !byDefault {
+		version = beta
+	}
+
+	gate := setting(config.FeatureGates, feature, byDefault || config.FeatureGates["AllBeta"])
+	served := func(resource string) bool {
+		return setting(config.RuntimeConfig, version+"/"+resource, setting(config.RuntimeConfig, version, byDefault))
+	}
+	pluginOff := slices.ContainsFunc(config.AdmissionPlugins, func(plugin gardencorev1beta1.AdmissionPlugin) bool {
+		return plugin.Name == feature && ptr.Deref(plugin.Disabled, false)
+	})
+	if minor < release.MutatingPolicyBeta || !gate || pluginOff || !served("mutatingadmissionpolicies") || !served("mutatingadmissionpolicybindings") {
+		return ""
+	}
+	return version
+}
+
+func setting(settings map[string]bool, key string, unset bool) bool {
+	if value, set := settings[key]; set {
+		return value
+	}
+	return unset
+}
+
+// Remedy tells the owner of a shoot without the policy how to get it.
+func Remedy(minor release.Minor) string {
+	turnOn := fmt.Sprintf("in spec.kubernetes.kubeAPIServer set featureGates.%s and runtimeConfig[%q] to true", feature, beta)
+	switch {
+	case minor < release.MutatingPolicyBeta:
+		return fmt.Sprintf("Upgrade to Kubernetes %s. Or upgrade to %s, and %s.", release.MutatingPolicy, release.MutatingPolicyBeta, turnOn)
+	case minor < release.MutatingPolicy:
+		return fmt.Sprintf("Upgrade to Kubernetes %s, or %s and leave that admission plugin on.", release.MutatingPolicy, turnOn)
+	default:
+		return fmt.Sprintf("In spec.kubernetes.kubeAPIServer, remove what turns %s off: in featureGates, runtimeConfig or admissionPlugins.", feature)
+	}
+}
