@@ -1,5 +1,5 @@
 // Package admission checks Shoots in the garden with the code that the controllers run in the seed. It refuses only
-// what an edit of this extension's entry gets wrong. Every other problem is a warning.
+// what an edit of this extension's entry or of the feature gates gets wrong. Every other problem is a warning.
 package admission
 
 import (
@@ -40,7 +40,7 @@ func AddToManager(ctx context.Context, mgr manager.Manager, operator plan.Operat
 		webhook("settings", operator, &metav1.LabelSelector{MatchLabels: map[string]string{labelEnabled: "true"}}),
 	)
 	if !operator.AddOn {
-		// An owner serves Azure shoots without an entry too, so they hear of a version that it has no image for.
+		// An owner serves Azure shoots without an entry too, so their version and their feature gates are checked.
 		switches.Register(webhook("versions", operator, &metav1.LabelSelector{
 			MatchLabels:      map[string]string{labelAzure: "true"},
 			MatchExpressions: []metav1.LabelSelectorRequirement{{Key: labelEnabled, Operator: metav1.LabelSelectorOpDoesNotExist}},

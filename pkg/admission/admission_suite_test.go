@@ -68,6 +68,16 @@ func raw(config string) option {
 
 func pin(tag string) option { return settings("cloudControllerManager: {version: " + tag + "}") }
 
+const featureGates = "spec.provider.controlPlaneConfig.cloudControllerManager.featureGates"
+
+func gates(names ...string) option {
+	return func(s *shoot) {
+		s.Spec.Provider.ControlPlaneConfig = &runtime.RawExtension{
+			Raw: []byte(`{"cloudControllerManager": {"featureGates": {"` + strings.Join(names, `": true, "`) + `": true}}}`),
+		}
+	}
+}
+
 func otherEntry(s *shoot) {
 	s.Spec.Extensions = append(s.Spec.Extensions, gardencorev1beta1.Extension{Type: "shoot-dns-service"})
 }

@@ -45,19 +45,20 @@ func (e entry) into(shoot *gardencorev1beta1.Shoot) *gardencorev1beta1.Shoot {
 	return &changed
 }
 
-// value returns what the providerConfig holds at a field path of the Shoot, whatever its formatting and whether
-// or not it is a valid setting. For an item of a list it returns the list.
-func (e entry) value(field string) any {
-	inside, ok := strings.CutPrefix(field, e.configPath())
-	if !ok || !e.enabled() || e.extension.ProviderConfig == nil {
+// config returns the providerConfig, whatever its formatting and whether or not it holds valid settings.
+func (e entry) config() (config any) {
+	if !e.enabled() || e.extension.ProviderConfig == nil {
 		return nil
 	}
-	var value any
-	if err := json.Unmarshal(e.extension.ProviderConfig.Raw, &value); err != nil {
+	if err := json.Unmarshal(e.extension.ProviderConfig.Raw, &config); err != nil {
 		return string(e.extension.ProviderConfig.Raw)
 	}
-	inside, _, _ = strings.Cut(inside, "[")
-	for _, key := range strings.Split(inside, ".")[1:] {
+	return config
+}
+
+// valueAt follows a path such as .cloudNodeManager.verbosity.
+func valueAt(value any, path string) any {
+	for _, key := range strings.Split(path, ".")[1:] {
 		block, _ := value.(map[string]any)
 		value = block[key]
 	}
@@ -66,7 +67,7 @@ func (e entry) value(field string) any {
 
 // onlyPin returns the entry without any setting but its pin.
 func (e entry) onlyPin() entry {
-	pin, _ := e.value(e.configPath() + ".cloudControllerManager.version").(string)
+	pin, _ := valueAt(e.config(), ".cloudControllerManager.version").(string)
 	config, err := json.Marshal(shootv1alpha1.ShootConfig{
 		TypeMeta:               metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindShootConfig},
 		CloudControllerManager: &shootv1alpha1.CloudControllerManager{Version: pin},

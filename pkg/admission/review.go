@@ -2,9 +2,11 @@ package admission
 
 import (
 	"slices"
+	"strings"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
@@ -31,19 +33,38 @@ func review(operator plan.Operator, old, shoot *gardencorev1beta1.Shoot) (refuse
 			refused = change.causes(operator, shoot)
 		}
 	}
+	refused = append(refused, without(brokenByControlPlaneConfig(operator, old, shoot, problems), refused)...)
 
-	for _, problem := range problems {
-		if !slices.Contains(refused, problem) {
-			warnings = append(warnings, problem.String())
-		}
+	for _, problem := range without(problems, refused) {
+		warnings = append(warnings, problem.String())
 	}
 	if selection, err := plan.Select(operator, shoot); err == nil && whyNotServed(shoot) == "" {
-		if newVersion {
-			warnings = append(warnings, imageWarnings(selection)...)
+		var told []string
+		if selection.LapsedPin != nil {
+			told = append(told, selection.LapsedPin.Error())
 		}
-		warnings = append(warnings, selection.Advice...)
+		if !newVersion {
+			if before, err := plan.Select(operator, old); err == nil {
+				told = append(told, before.Warnings...)
+			}
+		}
+		warnings = slices.Concat(warnings, without(selection.Warnings, told), selection.Advice)
 	}
 	return refused, warnings
+}
+
+// brokenByControlPlaneConfig returns the problems that the shoot would not have with its previous feature gates.
+func brokenByControlPlaneConfig(operator plan.Operator, old, shoot *gardencorev1beta1.Shoot, problems refusal.Problems) refusal.Problems {
+	before := *shoot
+	before.Spec.Provider.ControlPlaneConfig = nil
+	if old != nil {
+		before.Spec.Provider.ControlPlaneConfig = old.Spec.Provider.ControlPlaneConfig
+	}
+	return without(problems, problemsOf(operator, &before, entryOf(shoot)))
+}
+
+func without[T comparable](all, unwanted []T) []T {
+	return slices.DeleteFunc(slices.Clone(all), sets.New(unwanted...).Has)
 }
 
 // edit is a change of this extension's entry.
@@ -52,17 +73,23 @@ type edit struct{ from, to entry }
 // causes returns the problems that the edit brings to a shoot: the new ones, and those of the fields that it touches.
 // Any other was there before, and must not keep an owner from changing, or repairing, one setting at a time.
 func (e edit) causes(operator plan.Operator, shoot *gardencorev1beta1.Shoot) refusal.Problems {
-	if e.from.enabled() && !e.touches(e.to.configPath()) {
+	// Thousands of problems may concern the items of one list, so each value is compared once.
+	from, to, touched := e.from.config(), e.to.config(), map[string]bool{}
+	touches := func(field string) bool {
+		inside, ours := strings.CutPrefix(field, e.to.configPath())
+		inside, _, _ = strings.Cut(inside, "[")
+		if _, compared := touched[inside]; ours && !compared {
+			touched[inside] = !equality.Semantic.DeepEqual(valueAt(from, inside), valueAt(to, inside))
+		}
+		return ours && touched[inside]
+	}
+	if e.from.enabled() && !touches(e.to.configPath()) {
 		return nil
 	}
-	standing := problemsOf(operator, shoot, e.from)
+	standing := sets.New(problemsOf(operator, shoot, e.from)...)
 	return slices.DeleteFunc(problemsOf(operator, shoot, e.to), func(problem refusal.Problem) bool {
-		return slices.Contains(standing, problem) && !e.touches(problem.Field)
+		return standing.Has(problem) && !touches(problem.Field)
 	})
-}
-
-func (e edit) touches(field string) bool {
-	return !equality.Semantic.DeepEqual(e.from.value(field), e.to.value(field))
 }
 
 // problemsOf returns what the controllers would refuse or pass over if the shoot had that entry.
@@ -85,13 +112,6 @@ func problemsOf(operator plan.Operator, shoot *gardencorev1beta1.Shoot, entry en
 		problems = append(problems, refusal.Of(selection.LapsedPin)...)
 	}
 	return problems
-}
-
-// imageWarnings tells of images that work but need attention, such as one that lags a minor behind.
-func imageWarnings(selection *plan.Selection) []string {
-	return slices.DeleteFunc(selection.Warnings, func(warning string) bool {
-		return selection.LapsedPin != nil && warning == selection.LapsedPin.Error()
-	})
 }
 
 func whyNotServed(shoot *gardencorev1beta1.Shoot) string {

@@ -70,6 +70,18 @@ var _ = Describe("An update", func() {
 			azure("1.34.3", settings("cloudControllerManager: {verbosity: 11, version: v1.33.2}")), azure("1.34.3", pin("v1.33.2")), warns(version)),
 	)
 
+	DescribeTable("of the feature gates", check,
+		Entry("a wrong one added", azure("1.34.3"), azure("1.34.3", gates("Wrong")), refuses(featureGates)),
+		Entry("a right one added to a wrong one", azure("1.34.3", gates("Wrong")), azure("1.34.3", gates("Wrong", "WatchList")), warns(featureGates)),
+		Entry("one that an upgrade loses", azure("1.25.3", gates("DryRun")), azure("1.34.3", gates("DryRun")), warns(featureGates)),
+	)
+
+	It("warns once of a setting that has no effect", func() {
+		empty := settings("cloudNodeManager: {windows: }")
+		check(azure("1.34.3"), azure("1.34.3", empty), warns("cloudNodeManager.windows"))
+		check(azure("1.34.3", empty), azure("1.34.3", empty, hibernated), passes)
+	})
+
 	DescribeTable("of Kubernetes", check,
 		Entry("that can be served", azure("1.35.4", hostProcess), azure("1.36.0", hostProcess), passes),
 		Entry("that still lacks MutatingAdmissionPolicy", azure("1.33.4", hostProcess), azure("1.34.3", hostProcess), warns("spec.kubernetes")),

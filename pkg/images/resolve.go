@@ -17,7 +17,9 @@ type Choice struct {
 	// Release is set for the cloud-controller-managers and cloud-node-managers. Where an overwrite does not tell
 	// it, it is that of the built-in entry.
 	Release release.Release
-	Reason  string
+	// ReleaseAssumed is set where the overwrite does not tell the release.
+	ReleaseAssumed bool
+	Reason         string
 	// Warning is set if the image works but needs attention.
 	Warning string
 }
@@ -79,7 +81,7 @@ func (v *Vector) Resolve(name string, kubernetes release.Kubernetes) (Choice, er
 
 	told := d.content
 	if told.release == nil {
-		told = d.builtIn // Clipping keeps an entry without a release to the minors that have a built-in one.
+		told, choice.ReleaseAssumed = d.builtIn, true // Clipping keeps an entry without a release to the minors that have a built-in one.
 	}
 	choice.Release = *told.release
 	// Up to the newest known minor, the built-in vector lags only where upstream has published nothing better.

@@ -3,9 +3,7 @@ package plan
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"net/netip"
-	"regexp"
 	"slices"
 
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
@@ -69,15 +67,14 @@ func For(operator Operator, in Input) (*Plan, error) {
 	var problems refusal.Problems
 	collect := func(err error) { problems = append(problems, refusal.Of(err)...) }
 
-	selection, err := Select(operator, in.Shoot)
-	collect(err)
-	credentials, err := in.ReadCredentials()
-	collect(err)
-
 	spec := in.ControlPlane.Spec
 	var config azurev1alpha1.ControlPlaneConfig
-	collect(decode(spec.ProviderConfig, &config, refusal.Settings, "spec.provider.controlPlaneConfig"))
-	collect(checkFeatureGates(config.CloudControllerManager.FeatureGates))
+	configErr := decode(spec.ProviderConfig, &config, refusal.Settings, fieldControlPlaneConfig)
+	credentials, credentialsErr := in.ReadCredentials()
+	selection, err := selectFor(operator, in.Shoot, needs{config.CloudControllerManager.FeatureGates, credentials.WorkloadIdentity})
+	collect(err)
+	collect(credentialsErr)
+	collect(configErr)
 
 	var status azurev1alpha1.InfrastructureStatus
 	var infrastructure cloudconfig.Infrastructure
@@ -90,7 +87,6 @@ func For(operator Operator, in Input) (*Plan, error) {
 
 	var storage *Storage
 	if selection != nil {
-		collect(checkWorkloadIdentity(credentials, selection))
 		storage, err = readStorage(selection.Kubernetes.Minor, in.Shoot, config.Storage)
 		collect(err)
 	}
@@ -146,29 +142,6 @@ func decode(raw *runtime.RawExtension, into any, reason refusal.Reason, field st
 		return refusal.New(reason, field, "cannot be read: %v. Correct that value.", err)
 	}
 	return nil
-}
-
-func checkWorkloadIdentity(credentials cloudconfig.Credentials, selection *Selection) error {
-	if choice := selection.Images[images.CloudControllerManager]; credentials.WorkloadIdentity && !choice.Release.Has(release.WorkloadIdentity) {
-		return refusal.New(refusal.Credentials, "spec.credentialsBindingName",
-			"workload identity needs Kubernetes %s or later, because cloud-controller-manager %s cannot use it. Upgrade the shoot, or bind a Secret with a client secret.",
-			release.WorkloadIdentity.Since(), releaseOf(choice))
-	}
-	return nil
-}
-
-// featureGatePattern keeps a name from changing the meaning of the flag that carries it.
-var featureGatePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
-
-func checkFeatureGates(gates map[string]bool) error {
-	var problems refusal.Problems
-	for _, name := range slices.Sorted(maps.Keys(gates)) {
-		if !featureGatePattern.MatchString(name) {
-			problems.Add(refusal.Settings, "spec.provider.controlPlaneConfig.cloudControllerManager.featureGates",
-				"%q is not the name of a feature gate. Use letters and digits only.", name)
-		}
-	}
-	return problems.Err()
 }
 
 // Leaving reports whether the shoot is being deleted or moved off this seed. Even a hibernated shoot runs then.

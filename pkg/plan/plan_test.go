@@ -41,8 +41,8 @@ var _ = Describe("For", func() {
 
 	It("accepts fields that provider-azure has added since", func() {
 		editStatus("{", `{"future": {"field": 1},`)
-		input.ControlPlane.Spec.ProviderConfig = raw(`{"future": true, "cloudControllerManager": {"featureGates": {"Gate": true}}}`)
-		Expect(planned().FeatureGates).To(Equal(map[string]bool{"Gate": true}))
+		input.ControlPlane.Spec.ProviderConfig = raw(`{"future": true, "cloudControllerManager": {"featureGates": {"AllAlpha": true}}}`)
+		Expect(planned().FeatureGates).To(Equal(map[string]bool{"AllAlpha": true}))
 	})
 
 	It("routes to every pod network, unless an overlay carries the traffic", func() {
@@ -82,7 +82,10 @@ var _ = Describe("For", func() {
 		Entry("a feature gate that would add to the command line", func() {
 			input.ControlPlane.Spec.ProviderConfig = raw(`{"cloudControllerManager": {"featureGates": {"A=true,$(B)": true}}}`)
 		}, `featureGates: "A=true,$(B)" is not the name of a feature gate`),
-		Entry("an annotation that would", func() { input.Shoot.Annotations = map[string]string{annotation + "volume-attach-limit": "1 --v=9"} },
+		Entry("a feature gate that the release lacks", func() {
+			input.ControlPlane.Spec.ProviderConfig = raw(`{"cloudControllerManager": {"featureGates": {"RotateKubeletServerCertificate": true}}}`)
+		}, `v1.33.16 has no feature gate "RotateKubeletServerCertificate"`),
+		Entry("an annotation that would add to it too", func() { input.Shoot.Annotations = map[string]string{annotation + "volume-attach-limit": "1 --v=9"} },
 			`volume-attach-limit]: "1 --v=9" is not a whole number`),
 		Entry("a pod network that is none", func() { input.Shoot.Spec.Networking.Pods = new("pods") }, `spec.networking.pods: "pods" is not a network`),
 		Entry("routes with no pod network", func() { input.Shoot.Spec.Networking = nil }, "spec.networking.pods: is missing"),

@@ -57,6 +57,13 @@ type NodeManager struct {
 
 // Select chooses the images and the Windows variant for a Shoot. The error lists all that is wrong.
 func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, error) {
+	var config azurev1alpha1.ControlPlaneConfig
+	// For refuses a config that cannot be read. Here it must not hold up Windows.
+	_ = decode(shoot.Spec.Provider.ControlPlaneConfig, &config, refusal.Settings, fieldControlPlaneConfig)
+	return selectFor(operator, shoot, needs{featureGates: config.CloudControllerManager.FeatureGates})
+}
+
+func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (*Selection, error) {
 	if provider := shoot.Spec.Provider.Type; provider != "" && provider != azurev1alpha1.ProviderType {
 		return nil, refusal.New(refusal.Settings, "spec.provider.type", "this extension serves shoots of type %s, not %q. Remove its entry from spec.extensions.",
 			azurev1alpha1.ProviderType, provider)
@@ -66,7 +73,7 @@ func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, erro
 		return nil, refusal.New(refusal.Image, fieldKubernetesVersion, "%v. Correct it in the Shoot.", err)
 	}
 
-	s := selector{operator: operator, settings: readSettings(shoot)}
+	s := selector{operator: operator, settings: readSettings(shoot), needs: needs}
 	s.Selection = Selection{
 		Kubernetes: kubernetes,
 		Images:     map[string]images.Choice{},
@@ -76,6 +83,7 @@ func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, erro
 			NodeNotFoundGracePeriod: s.nodeNotFoundGracePeriod(),
 		},
 		NodeManager: NodeManager{Verbosity: s.cnm.Verbosity, BetaTopologyLabels: s.cnm.BetaTopologyLabels},
+		Warnings:    s.slips,
 	}
 
 	if operator.AddOn {
@@ -97,6 +105,7 @@ func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, erro
 type selector struct {
 	Selection
 	*settings
+	needs
 	operator Operator
 }
 
@@ -137,12 +146,8 @@ func (s *selector) selectControllerManager() bool {
 		choice = pinned
 	}
 	s.use(images.CloudControllerManager, choice)
-
-	if s.ControllerManager.NodeNotFoundGracePeriod > 0 && !choice.Release.Has(release.NodeNotFoundGracePeriod) {
-		s.refuse(fieldCCM+".nodeNotFoundGracePeriod",
-			"cloud-controller-manager %s has no such setting; recent patch releases for Kubernetes %s and later do. Upgrade the shoot, lift a pin, or remove the field.",
-			releaseOf(choice), release.NodeNotFoundGracePeriod.Since())
-	}
+	s.problems = append(s.problems, s.lacks(images.CloudControllerManager, choice)...)
+	s.warnOfFeatureGates(choice)
 	return true
 }
 
@@ -188,24 +193,13 @@ func (s *selector) selectNodeManager() {
 	}
 	if choice, ok := s.resolve(images.CloudNodeManager); ok {
 		s.use(images.CloudNodeManager, choice)
-		if why := s.lacksSetting(choice); why != "" {
-			s.refuse(fieldCNM+".betaTopologyLabels", "%s", why)
-		}
+		s.problems = append(s.problems, s.lacks(images.CloudNodeManager, choice)...)
 	}
 }
 
 func (s *selector) noNodeManager() string {
 	return fmt.Sprintf("shoots older than Kubernetes %s keep the in-tree fork on this seed, and have no cloud-node-manager. Upgrade the shoot, or remove the block.",
 		s.operator.Config.OutOfTreeSince)
-}
-
-// lacksSetting says why a cloud-node-manager cannot honour the shoot's settings, if it cannot.
-func (s *selector) lacksSetting(choice images.Choice) string {
-	if !s.NodeManager.BetaTopologyLabels || choice.Release.Has(release.BetaTopologyLabels) {
-		return ""
-	}
-	return fmt.Sprintf("betaTopologyLabels needs Kubernetes %s or later, because cloud-node-manager %s has no such flag. Upgrade the shoot, or remove the field.",
-		release.BetaTopologyLabels.Since(), releaseOf(choice))
 }
 
 var storageImages = []string{

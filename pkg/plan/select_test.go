@@ -1,6 +1,9 @@
 package plan_test
 
 import (
+	"os"
+	"path/filepath"
+
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -8,6 +11,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
 const (
@@ -110,6 +114,62 @@ var _ = Describe("Select", func() {
 		Entry("a period that the release lacks", "1.32.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`, "cloud-controller-manager v1.32.18 has no such setting"),
 		Entry("labels that the release lacks", "1.25.3", `"cloudNodeManager": {"betaTopologyLabels": true}`, "betaTopologyLabels needs Kubernetes 1.26 or later"),
 	)
+
+	DescribeTable("warns of a setting that has no effect",
+		func(extensionType, fields, warning string) {
+			shoot := newShoot("1.36.0", fields)
+			shoot.Spec.Extensions[1].Type = extensionType
+			Expect(selected(shoot).Warnings).To(ConsistOf(ContainSubstring(warning)))
+		},
+		Entry(nil, "azure-cloudprovider", `"apiVersion": "v2"`, `spec.extensions[1].type: "azure-cloudprovider" is not this extension, so the entry has no effect here. Did you mean "azure-cloud-provider"?`),
+		Entry(nil, "azure-ccm", `"cloudNodeManager": {}`, `"azure-ccm" is not this extension`),
+		Entry(nil, "azure-cloud-provider", `"cloudNodeManager": {"windows": null}`, "cloudNodeManager.windows: is empty, so Windows is off. The windows block needs a mode"),
+		Entry(nil, "azure-cloud-provider", `"cloudNodeManager": {"windows": {"mode": "Service", "nodes": null}}`, "windows.nodes: is empty, so all Nodes are allowed"),
+	)
+
+	Describe("a feature gate", func() {
+		const kubelets = "RotateKubeletServerCertificate"
+
+		withGate := func(version, gate string) *gardencorev1beta1.Shoot {
+			shoot := newShoot(version, "")
+			shoot.Spec.Provider.ControlPlaneConfig = &runtime.RawExtension{Raw: []byte(`{"cloudControllerManager": {"featureGates": {"` + gate + `": false}}}`)}
+			return shoot
+		}
+
+		It("of the kubelet is refused by name on every minor, and one that all releases have passes", func() {
+			for _, minor := range release.Minors() {
+				Expect(plan.Select(operator, withGate(minor.String(), kubelets))).Error().To(MatchError(ContainSubstring("has no feature gate %q", kubelets)))
+				Expect(selected(withGate(minor.String(), "APIResponseCompression")).Warnings).NotTo(ContainElement(ContainSubstring("featureGates")))
+			}
+		})
+
+		It("is judged by the release, with a suggestion", func() {
+			Expect(selected(withGate("1.27.1", "CloudControllerManagerWebhook")).Warnings).To(BeEmpty())
+			Expect(plan.Select(operator, withGate("1.26.1", "CloudControllerManagerWebhook"))).Error().To(MatchError(HaveSuffix("Remove it.")))
+			Expect(plan.Select(operator, withGate("1.34.1", "Watchlist"))).Error().To(MatchError(HaveSuffix(`Did you mean "WatchList"?`)))
+		})
+
+		DescribeTable("only warns where the release's gates are not known", func(version, gate, entry string) {
+			path := filepath.Join(GinkgoT().TempDir(), "overwrite.yaml")
+			Expect(os.WriteFile(path, []byte("images: [{name: cloud-controller-manager, "+entry+"}]"), 0o600)).To(Succeed())
+			var err error
+			operator, err = plan.LoadOperator("", path)
+			Expect(err).NotTo(HaveOccurred())
+			operator.Config.OutOfTreeSince = "1.22"
+			Expect(selected(withGate(version, gate)).Warnings).To(ContainElement(ContainSubstring("may lack " + gate)))
+		},
+			Entry("a new line", "1.38.0", kubelets, "tag: v1.38.0"),
+			Entry("a new patch", "1.34.0", kubelets, "tag: v1.34.99"),
+			Entry("a free-form tag", "1.34.0", kubelets, "tag: hotfix"),
+			Entry("a patch on older libraries", "1.33.0", "StrictCostEnforcementForVAP", "tag: v1.33.2"),
+			Entry("the in-tree fork", "1.21.0", kubelets, "repository: m.example/ccm"),
+		)
+
+		It("is not this extension's concern in add-on mode", func() {
+			operator.AddOn = true
+			Expect(selected(withGate("1.34.3", kubelets)).Warnings).To(BeEmpty())
+		})
+	})
 
 	It("refuses another apiVersion or kind", func() {
 		shoot := newShoot("1.34.3", `"cloudNodeManager": {}`)

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	strictjson "sigs.k8s.io/json"
 
@@ -25,6 +26,8 @@ const (
 	fieldWindows = fieldCNM + ".windows"
 
 	maxVerbosity = 10
+
+	needsMode = "The windows block needs a mode: HostProcess or Service."
 )
 
 // settings is a shoot's ShootConfig, and what is wrong with it.
@@ -36,6 +39,8 @@ type settings struct {
 	path string
 	// Problems with the windows block stay apart, because they must not hold up Linux nodes.
 	problems, windowsProblems refusal.Problems
+	// slips are settings that have no effect. They only warn, because shoots run well with them.
+	slips []string
 }
 
 // Entry finds this extension's entry in a Shoot. It returns nil if there is none, or if it is disabled.
@@ -50,7 +55,10 @@ func Entry(shoot *gardencorev1beta1.Shoot) (index int, entry *gardencorev1beta1.
 
 func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 	index, entry := Entry(shoot)
-	if entry == nil || entry.ProviderConfig == nil || len(entry.ProviderConfig.Raw) == 0 {
+	if entry == nil {
+		return &settings{slips: misspeltEntries(shoot)}
+	}
+	if entry.ProviderConfig == nil || len(entry.ProviderConfig.Raw) == 0 {
 		return &settings{}
 	}
 	s := &settings{path: fmt.Sprintf("spec.extensions[%d].providerConfig", index)}
@@ -71,6 +79,7 @@ func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 	s.cnm = config.CloudNodeManager.CloudNodeManager
 	if windows := config.CloudNodeManager.Windows; windows != nil {
 		s.decode(fieldWindows+".", windows, &s.cnm.Windows)
+		s.checkEmptyValues(windows)
 	}
 
 	if config.APIVersion != shootv1alpha1.APIVersion {
@@ -82,6 +91,34 @@ func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 	s.checkVerbosity(fieldCCM, s.ccm.Verbosity)
 	s.checkVerbosity(fieldCNM, s.cnm.Verbosity)
 	return s
+}
+
+// misspeltEntries finds the entries that were meant for this extension, by their type or by their config.
+func misspeltEntries(shoot *gardencorev1beta1.Shoot) (slips []string) {
+	for i, extension := range shoot.Spec.Extensions {
+		var config metav1.TypeMeta
+		_ = decode(extension.ProviderConfig, &config, refusal.Settings, "") // Another extension's config may have any shape.
+		_, near := yamlfile.Suggest(extension.Type, []string{shootv1alpha1.ExtensionType})
+		if (near || config.APIVersion == shootv1alpha1.APIVersion) && !ptr.Deref(extension.Disabled, false) {
+			slips = append(slips, fmt.Sprintf("spec.extensions[%d].type: %q is not this extension, so the entry has no effect here. Did you mean %q?",
+				i, extension.Type, shootv1alpha1.ExtensionType))
+		}
+	}
+	return slips
+}
+
+// checkEmptyValues tells of a key with nothing after it, which counts as absent.
+func (s *settings) checkEmptyValues(windows json.RawMessage) {
+	var block *struct {
+		Nodes json.RawMessage `json:"nodes"`
+	}
+	switch err := json.Unmarshal(windows, &block); {
+	case err != nil:
+	case block == nil:
+		s.slips = append(s.slips, s.field(fieldWindows)+": is empty, so Windows is off. "+needsMode)
+	case string(block.Nodes) == "null" && s.cnm.Windows != nil && s.cnm.Windows.Mode == shootv1alpha1.WindowsModeService:
+		s.slips = append(s.slips, s.field(fieldWindows+".nodes")+": is empty, so all Nodes are allowed. Name some, or remove the field.")
+	}
 }
 
 func (s *settings) decode(prefix string, data []byte, into any) {

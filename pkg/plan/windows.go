@@ -41,7 +41,9 @@ func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
 	case shootv1alpha1.WindowsModeHostProcess:
 		s.checkHostProcess(shoot)
 	case shootv1alpha1.WindowsModeService:
-		s.checkService(choice, noImage == nil)
+		s.checkService(choice)
+	case "":
+		s.refuse(fieldWindowsMode, "is missing. %s", needsMode)
 	default:
 		s.refuse(fieldWindowsMode, "%q is not a mode. Write HostProcess or Service, or remove the windows block.", windows.Mode)
 	}
@@ -51,8 +53,8 @@ func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
 
 	if noImage != nil {
 		s.refuse(fieldWindowsMode, "%v", noImage)
-	} else if why := s.lacksSetting(choice); why != "" {
-		s.refuse(fieldWindowsMode, "%s", why)
+	} else if lacking := s.lacks(images.CloudNodeManagerWindows, choice); len(lacking) > 0 {
+		s.windowsProblems = lacking
 	} else {
 		s.use(images.CloudNodeManagerWindows, choice)
 		s.Windows = windows
@@ -96,11 +98,9 @@ func (s *selector) checkHostProcess(shoot *gardencorev1beta1.Shoot) {
 	}
 }
 
-func (s *selector) checkService(choice images.Choice, found bool) {
-	since := release.WindowsService.Since()
-	if s.Kubernetes.Minor < since || (found && !choice.Release.Has(release.WindowsService)) {
-		s.refuse(fieldWindowsMode, "Service needs Kubernetes %s or later, because cloud-node-manager %s has no --windows-service flag. %s",
-			since, cmp.Or(releaseOf(choice), releaseOf(s.Images[images.CloudNodeManager]), "for "+s.Kubernetes.Minor.String()), upgradeOrRemove)
+func (s *selector) checkService(choice images.Choice) {
+	if s.Kubernetes.Minor < release.WindowsService.Since() {
+		s.refuse(fieldWindowsMode, "%s", noServiceFlag(cmp.Or(releaseOf(choice), releaseOf(s.Images[images.CloudNodeManager]), "for "+s.Kubernetes.Minor.String())))
 	}
 
 	nodes := s.cnm.Windows.Nodes

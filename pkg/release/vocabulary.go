@@ -21,6 +21,8 @@ const (
 	ConfigKey
 	// Cloud is a value of the cloud config's key "cloud", in upper case.
 	Cloud
+	// FeatureGate is a name in the cloud-controller-manager's flag --feature-gates.
+	FeatureGate
 )
 
 // Knows reports whether the release understands a name. A release after Newest counts as Newest.
@@ -38,7 +40,7 @@ func (r Release) Vocabulary(term Term) []string {
 		names = append(names, w.names...)
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(names, func(name string) bool { return !r.Knows(term, name) })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !r.Knows(term, name) })
 }
 
 // words are names that came and went with the same release lines.

@@ -94,6 +94,7 @@ var vocabulary = map[Term][]words{
 			containerServiceRateLimit deploymentRateLimit privateDNSRateLimit privateDNSZoneGroupRateLimit
 			privateEndpointRateLimit privateLinkServiceRateLimit virtualNetworkRateLimit`),
 	},
+	FeatureGate: featureGates,
 	Cloud: {
 		since(21, `AZURECHINACLOUD AZUREPUBLICCLOUD AZURESTACKCLOUD AZUREUSGOVERNMENTCLOUD`),
 		since(23, `AZURECLOUD AZUREUSGOVERNMENT`),

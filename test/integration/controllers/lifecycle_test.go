@@ -31,7 +31,7 @@ var _ = Describe("A shoot's life", Ordered, func() {
 	BeforeAll(func() {
 		f = newFixture("1.33.4")
 		f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
-		f.Config.CloudControllerManager.FeatureGates = map[string]bool{"B": false, "A": true}
+		f.Config.CloudControllerManager.FeatureGates = map[string]bool{"AllBeta": false, "AllAlpha": true}
 		Expect(shoot.Attach(ctx, seed, f.Namespace)).To(Succeed())
 	})
 
@@ -49,7 +49,7 @@ var _ = Describe("A shoot's life", Ordered, func() {
 	It("has the cloud-controller-manager in the seed, with all around it", func() {
 		program := container(ccm(f).Spec.Template)
 		Expect(program.Image).To(Equal(newRegistry + "azure-cloud-controller-manager:v1.33.16"))
-		Expect(program.Command).To(ContainElements("--cluster-name="+f.Namespace, "--feature-gates=A=true,B=false"))
+		Expect(program.Command).To(ContainElements("--cluster-name="+f.Namespace, "--feature-gates=AllAlpha=true,AllBeta=false"))
 
 		Expect(Get[corev1.Service](seed.Client, f.Namespace, ccmName).Spec.Ports[0].Port).To(BeEquivalentTo(10258))
 		Expect(Get[policyv1.PodDisruptionBudget](seed.Client, f.Namespace, ccmName).Spec.Selector).To(Equal(ccm(f).Spec.Selector))

@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+const (
+	fieldControlPlaneConfig = "spec.provider.controlPlaneConfig"
+	fieldFeatureGates       = fieldControlPlaneConfig + ".cloudControllerManager.featureGates"
+
+	// maxSuggestions bounds the costly search for near misses.
+	maxSuggestions = 20
+)
+
+// needs is what a shoot asks of its cloud-controller-manager outside the ShootConfig.
+type needs struct {
+	featureGates     map[string]bool
+	workloadIdentity bool
+}
+
+// lacks lists the shoot's settings that the release of an image cannot honour. It changes nothing.
+func (s *selector) lacks(name string, choice images.Choice) (problems refusal.Problems) {
+	without := func(feature release.Feature) bool { return !choice.Release.Has(feature) }
+	noLabels := func(reason refusal.Reason, field string) {
+		if s.NodeManager.BetaTopologyLabels && without(release.BetaTopologyLabels) {
+			problems.Add(reason, s.field(field),
+				"betaTopologyLabels needs Kubernetes %s or later, because cloud-node-manager %s has no such flag. Upgrade the shoot, or remove the field.",
+				release.BetaTopologyLabels.Since(), releaseOf(choice))
+		}
+	}
+
+	switch name {
+	case images.CloudControllerManager:
+		problems = s.lacksFeatureGates(choice)
+		if s.ControllerManager.NodeNotFoundGracePeriod > 0 && without(release.NodeNotFoundGracePeriod) {
+			problems.Add(refusal.Settings, s.field(fieldCCM+".nodeNotFoundGracePeriod"),
+				"cloud-controller-manager %s has no such setting; recent patch releases for Kubernetes %s and later do. Upgrade the shoot, lift a pin, or remove the field.",
+				releaseOf(choice), release.NodeNotFoundGracePeriod.Since())
+		}
+		if s.workloadIdentity && without(release.WorkloadIdentity) {
+			problems.Add(refusal.Credentials, "spec.credentialsBindingName",
+				"workload identity needs Kubernetes %s or later, because cloud-controller-manager %s cannot use it. Upgrade the shoot, or bind a Secret with a client secret.",
+				release.WorkloadIdentity.Since(), releaseOf(choice))
+		}
+	case images.CloudNodeManager:
+		noLabels(refusal.Settings, fieldCNM+".betaTopologyLabels")
+	case images.CloudNodeManagerWindows:
+		if windows := s.cnm.Windows; windows != nil && windows.Mode == shootv1alpha1.WindowsModeService && without(release.WindowsService) {
+			problems.Add(refusal.Windows, s.field(fieldWindowsMode), "%s", noServiceFlag(releaseOf(choice)))
+		}
+		noLabels(refusal.Windows, fieldWindowsMode)
+	}
+	return problems
+}
+
+func noServiceFlag(tag string) string {
+	return fmt.Sprintf("Service needs Kubernetes %s or later, because cloud-node-manager %s has no --windows-service flag. %s",
+		release.WindowsService.Since(), tag, upgradeOrRemove)
+}
+
+// featureGatePattern keeps a name from changing the meaning of the flag that carries it.
+var featureGatePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
+
+func (s *selector) lacksFeatureGates(choice images.Choice) (problems refusal.Problems) {
+	for _, name := range slices.Sorted(maps.Keys(s.featureGates)) {
+		if !featureGatePattern.MatchString(name) {
+			problems.Add(refusal.Settings, fieldFeatureGates, "%q is not the name of a feature gate. Use letters and digits only.", name)
+		} else if !s.InTree && !choice.ReleaseAssumed && choice.Release.SurelyLacksGate(name) {
+			remedy := "Remove it."
+			if len(problems) < maxSuggestions {
+				if suggestion, ok := yamlfile.Suggest(name, choice.Release.Vocabulary(release.FeatureGate)); ok {
+					remedy = fmt.Sprintf("Did you mean %q?", suggestion)
+				}
+			}
+			problems.Add(refusal.Settings, fieldFeatureGates, "cloud-controller-manager %s has no feature gate %q, and would stop at its start. %s",
+				releaseOf(choice), name, remedy)
+		}
+	}
+	return problems
+}
+
+// warnOfFeatureGates covers the releases whose gates are not known for certain.
+func (s *selector) warnOfFeatureGates(choice images.Choice) {
+	doubtful := slices.DeleteFunc(slices.Sorted(maps.Keys(s.featureGates)), func(name string) bool { return choice.Release.Knows(release.FeatureGate, name) })
+	if len(doubtful) > 0 {
+		s.Warnings = append(s.Warnings, fmt.Sprintf(
+			"%s: cloud-controller-manager %s may lack %s. A gate that it lacks stops it at its start, so check its --help, or remove the gate.",
+			fieldFeatureGates, releaseOf(choice), strings.Join(doubtful, ", ")))
+	}
+}
