@@ -43,9 +43,13 @@ test: test-unit test-integration ## Run the unit and the integration tests.
 test-unit: ## Run the tests outside test/, which need no servers.
 	@go test $$(go list ./... | grep -v "^$$(go list -m)/test/")
 
+.PHONY: tools
+tools: ## Build the pinned servers and tools that the tests run, unless they are in the cache.
+	@go run ./test/sandbox/tools
+
 # Go's test cache cannot see the programs that these tests build and start, hence -count=1.
 .PHONY: test-integration
-test-integration: ## Run the tests under test/, on real API servers.
+test-integration: tools ## Run the tests under test/, on real API servers.
 	go test -count=1 -p=3 -timeout=45m ./test/...
 
 # Without $(value), make would expand the variables in the peer's command.

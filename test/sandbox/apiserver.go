@@ -15,7 +15,7 @@ import (
 )
 
 // DefaultVersion is the Kubernetes minor of the seed, and of any server for which none is given.
-const DefaultVersion = "1.34"
+const DefaultVersion = "1.37"
 
 // ServerOptions describes an API server.
 type ServerOptions struct {
@@ -23,7 +23,7 @@ type ServerOptions struct {
 	Name string
 	// Version is a Kubernetes minor such as "1.21".
 	Version string
-	// Exact turns the use of another minor into ErrVersionUnavailable.
+	// Exact asks for that minor's own release, which may take micromamba. See Sandbox.Binaries.
 	Exact bool
 	// Flags are given to kube-apiserver as --name=value. Each replaces the default of its name.
 	Flags []string
@@ -68,13 +68,13 @@ func (s *Sandbox) StartAPIServer(ctx context.Context, options ServerOptions) (*A
 	if err := a.makeCredentials(); err != nil {
 		return nil, err
 	}
-	etcd, err := a.startEtcd(ctx)
+	etcdURL, err := a.startEtcd(ctx)
 	if err != nil {
 		return nil, err
 	}
 
 	a.flags = withFlags([]string{
-		"--etcd-servers=" + etcd,
+		"--etcd-servers=" + etcdURL,
 		"--bind-address=" + loopback,
 		"--advertise-address=" + loopback,
 		fmt.Sprint("--secure-port=", portOf(address)),
@@ -135,19 +135,19 @@ func (a *APIServer) startEtcd(ctx context.Context) (url string, err error) {
 		return "", err
 	}
 	url = "http://" + clients
-	etcd, err := a.sandbox.Start(Command{background: true, Name: a.name + "-etcd", Path: a.path("etcd"), Args: []string{
-		"--data-dir=" + a.file("etcd"),
-		"--listen-client-urls=" + url,
-		"--advertise-client-urls=" + url,
-		"--listen-peer-urls=http://" + peers,
-		"--initial-advertise-peer-urls=http://" + peers,
-		"--initial-cluster=default=http://" + peers,
+	process, err := a.start(ctx, etcd,
+		"--data-dir="+a.file("etcd"),
+		"--listen-client-urls="+url,
+		"--advertise-client-urls="+url,
+		"--listen-peer-urls=http://"+peers,
+		"--initial-advertise-peer-urls=http://"+peers,
+		"--initial-cluster=default=http://"+peers,
 		"--unsafe-no-fsync",
-	}})
+	)
 	if err != nil {
 		return "", err
 	}
-	return url, etcd.WaitForURL(ctx, url+"/health")
+	return url, process.WaitForURL(ctx, url+"/health")
 }
 
 // Stop kills the kube-apiserver. Its etcd keeps running.
@@ -161,7 +161,7 @@ func (a *APIServer) Stop() {
 func (a *APIServer) Restart(ctx context.Context, flags ...string) (err error) {
 	a.Stop()
 	a.flags = withFlags(a.flags, flags)
-	if a.process, err = a.sandbox.Start(Command{background: true, Name: a.name + "-kube-apiserver", Path: a.path("kube-apiserver"), Args: a.flags}); err != nil {
+	if a.process, err = a.start(ctx, apiServer, a.flags...); err != nil {
 		return err
 	}
 	httpClient, err := rest.HTTPClientFor(a.Config)

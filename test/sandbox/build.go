@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
@@ -43,7 +44,8 @@ func (s *Sandbox) Build(ctx context.Context, name string) (string, error) {
 		if _, done := built.Load(path); done {
 			return nil
 		}
-		if err := s.goBuild(ctx, "./cmd/"+name, path); err != nil {
+		s.say("Building %s", name)
+		if _, err := s.goCommand(ctx, ".", io.Discard, "build", "-ldflags=-s -w", "-o", path, "./cmd/"+name); err != nil {
 			return err
 		}
 		built.Store(path, true)
@@ -51,52 +53,24 @@ func (s *Sandbox) Build(ctx context.Context, name string) (string, error) {
 	})
 }
 
-func (s *Sandbox) goBuild(ctx context.Context, pkg, path string) error {
-	s.say("Building %s", filepath.Base(path))
-	_, err := s.goCommand(ctx, "build", "-ldflags=-s -w", "-o", path, pkg)
-	return err
-}
-
-// goCommand runs go in the main module, also when the caller lives in a nested one.
-func (s *Sandbox) goCommand(ctx context.Context, args ...string) (string, error) {
+// goCommand runs go in a module of the checkout, whichever module the caller lives in.
+func (s *Sandbox) goCommand(ctx context.Context, module string, progress io.Writer, args ...string) (string, error) {
 	root, err := Root()
 	if err != nil {
 		return "", err
 	}
-	return s.output(ctx, []string{"CGO_ENABLED=0"}, "go", append([]string{"-C", root}, args...)...)
-}
-
-type module struct{ Version, Dir string }
-
-func (s *Sandbox) gardener(ctx context.Context) (module, error) {
-	var gardener module
-	printed, err := s.goCommand(ctx, "mod", "download", "-json", gardenerModule)
-	if err != nil {
-		return gardener, err
-	}
-	if err := json.Unmarshal([]byte(printed), &gardener); err != nil {
-		return gardener, fmt.Errorf("locating %s: %w", gardenerModule, err)
-	}
-	return gardener, nil
+	return s.output(ctx, []string{"CGO_ENABLED=0"}, progress, "go", append([]string{"-C", filepath.Join(root, module)}, args...)...)
 }
 
 // GardenerDir returns the folder with the source of the Gardener version in go.mod.
 func (s *Sandbox) GardenerDir(ctx context.Context) (string, error) {
-	gardener, err := s.gardener(ctx)
-	return gardener.Dir, err
-}
-
-func (s *Sandbox) resourceManagerPath(ctx context.Context) (string, error) {
-	const name = "gardener-resource-manager"
-	gardener, err := s.gardener(ctx)
+	printed, err := s.goCommand(ctx, ".", io.Discard, "mod", "download", "-json", gardenerModule)
 	if err != nil {
 		return "", err
 	}
-	dir, err := cachePath("gardener", gardener.Version)
-	if err != nil {
-		return "", err
+	var gardener struct{ Dir string }
+	if err := json.Unmarshal([]byte(printed), &gardener); err != nil {
+		return "", fmt.Errorf("locating %s: %w", gardenerModule, err)
 	}
-	return filepath.Join(dir, name), fillOnce(ctx, dir, func(partial string) error {
-		return s.goBuild(ctx, gardenerModule+"/cmd/"+name, filepath.Join(partial, name))
-	})
+	return gardener.Dir, nil
 }

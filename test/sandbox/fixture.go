@@ -35,6 +35,8 @@ type Fixture struct {
 	EditControlPlane func(*extensionsv1alpha1.ControlPlaneSpec)
 	// APIServerReplicas is that of the kube-apiserver Deployment.
 	APIServerReplicas int32
+	// GenericKubeconfig is the kubeconfig that control plane pods mount. The default names no server.
+	GenericKubeconfig []byte
 }
 
 // NewFixture returns a valid zoned shoot with a client secret and no settings, in shoot--test--<name>.
@@ -66,6 +68,7 @@ func (s *Seed) NewFixture(name, kubernetesVersion string) *Fixture {
 			SecurityGroups: forNodes(namespace + "-workers"),
 		},
 		APIServerReplicas: 1,
+		GenericKubeconfig: []byte("apiVersion: v1\nkind: Config\n"),
 	}
 }
 

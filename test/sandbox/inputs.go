@@ -76,7 +76,7 @@ func (f *Fixture) inputs() []client.Object {
 		f.cluster(),
 		withKind(&corev1.Secret{
 			ObjectMeta: f.meta(genericKubeconfigSecret),
-			Data:       map[string][]byte{"kubeconfig": []byte("apiVersion: v1\nkind: Config\n")},
+			Data:       map[string][]byte{"kubeconfig": f.GenericKubeconfig},
 		}),
 		f.apiServerDeployment(),
 	}

@@ -40,8 +40,8 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 	BeforeAll(func(ctx context.Context) {
 		sb, _ := newSandbox()
 		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{}))
-		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Version: "1.21", VPA: true}))
-		fixture = seed.NewFixture("one", "1.21.2")
+		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Version: "1.34", VPA: true}))
+		fixture = seed.NewFixture("one", "1.34.2")
 		Expect(shoot.Attach(ctx, seed, fixture.Namespace)).To(Succeed())
 		Expect(fixture.Sync(ctx)).To(Succeed())
 	})

@@ -191,8 +191,8 @@ func Get(ctx context.Context, client *http.Client, url string) ([]byte, error) {
 	return io.ReadAll(response.Body)
 }
 
-// output runs a program to its end and returns what it printed to stdout.
-func (s *Sandbox) output(ctx context.Context, env []string, program string, args ...string) (string, error) {
+// output runs a program to its end and returns what it printed to stdout. Its stderr also goes to progress.
+func (s *Sandbox) output(ctx context.Context, env []string, progress io.Writer, program string, args ...string) (string, error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
@@ -200,7 +200,7 @@ func (s *Sandbox) output(ctx context.Context, env []string, program string, args
 	cmd := exec.CommandContext(ctx, program, args...)
 	// An interrupted compiler or installer leaves its scratch files behind; inside Dir they go with the rest.
 	cmd.Env = append(append(os.Environ(), "TMPDIR="+s.Dir), env...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout, cmd.Stderr = &stdout, io.MultiWriter(&stderr, progress)
 	cmd.SysProcAttr = childAttributes()
 	cmd.Cancel = func() error { return killTree(cmd.Process) }
 	cmd.WaitDelay = time.Second

@@ -9,11 +9,12 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-type resourceManagerConfig = configv1alpha1.ResourceManagerConfiguration
+// ResourceManagerConfig configures gardener-resource-manager.
+type ResourceManagerConfig = configv1alpha1.ResourceManagerConfiguration
 
 // startResourceManager applies the seed's ManagedResources to target.
-func (s *Seed) startResourceManager(ctx context.Context, target *APIServer, adapt func(*resourceManagerConfig)) (*Process, error) {
-	program, err := s.sandbox.resourceManagerPath(ctx)
+func (s *Seed) startResourceManager(ctx context.Context, target *APIServer, adapt, configure func(*ResourceManagerConfig)) (*Process, error) {
+	program, err := s.sandbox.Tool(ctx, resourceManager)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +30,7 @@ func (s *Seed) startResourceManager(ctx context.Context, target *APIServer, adap
 		return c
 	}
 
-	config := &resourceManagerConfig{
+	config := &ResourceManagerConfig{
 		TypeMeta:               metav1.TypeMeta{APIVersion: configv1alpha1.SchemeGroupVersion.String(), Kind: "ResourceManagerConfiguration"},
 		SourceClientConnection: connection(s.APIServer),
 		TargetClientConnection: new(connection(target)),
@@ -46,6 +47,9 @@ func (s *Seed) startResourceManager(ctx context.Context, target *APIServer, adap
 	// No pod ever runs, so checking health again would only cost CPU.
 	config.Controllers.Health.SyncPeriod = &metav1.Duration{Duration: time.Hour}
 	adapt(config)
+	if configure != nil {
+		configure(config)
+	}
 
 	content, err := yaml.Marshal(config)
 	if err != nil {

@@ -15,8 +15,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"k8s.io/apimachinery/pkg/util/version"
 )
 
 const (
@@ -36,7 +34,7 @@ type Sandbox struct {
 	processes []*Process
 	cleanups  []func()
 
-	offered atomic.Pointer[[]*version.Version]
+	offered atomic.Pointer[[]string]
 }
 
 // New makes an empty sandbox. It reports installations, builds and substitutions to out.

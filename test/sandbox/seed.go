@@ -3,18 +3,13 @@ package sandbox
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-const (
-	vpaCRD = "autoscaling.k8s.io_verticalpodautoscalers"
-	// oldestSeedMinor is the oldest that Gardener's library accepts.
-	oldestSeedMinor = 33
-)
+const vpaCRD = "autoscaling.k8s.io_verticalpodautoscalers"
 
 // seedCRDs leaves out the many megabytes of Gardener's seed CRDs that nothing here uses.
 var seedCRDs = []string{
@@ -36,6 +31,8 @@ type SeedOptions struct {
 	Flags []string
 	// WithoutResourceManager leaves ManagedResources of class seed unapplied, and saves the garbage collector too.
 	WithoutResourceManager bool
+	// ConfigureResourceManager, if set, has the last word on the resource manager's configuration.
+	ConfigureResourceManager func(*ResourceManagerConfig)
 }
 
 // Seed is an API server with Gardener's CRDs and the namespaces garden and ExtensionNamespace.
@@ -51,9 +48,6 @@ func (s *Sandbox) StartSeed(ctx context.Context, options SeedOptions) (*Seed, er
 	if err != nil {
 		return nil, err
 	}
-	if server.Version.Minor() < oldestSeedMinor {
-		return nil, fmt.Errorf("a seed needs Kubernetes 1.%d or later, but %s holds %s", oldestSeedMinor, server.Dir, server.Version)
-	}
 	seed := &Seed{APIServer: server}
 	if err := seed.InstallSeedCRDs(ctx, seedCRDs...); err != nil {
 		return nil, err
@@ -65,13 +59,13 @@ func (s *Sandbox) StartSeed(ctx context.Context, options SeedOptions) (*Seed, er
 		return seed, nil
 	}
 
-	if err := seed.StartGarbageCollector(); err != nil {
+	if err := seed.StartGarbageCollector(ctx); err != nil {
 		return nil, err
 	}
-	seed.ResourceManager, err = seed.startResourceManager(ctx, server, func(config *resourceManagerConfig) {
+	seed.ResourceManager, err = seed.startResourceManager(ctx, server, func(config *ResourceManagerConfig) {
 		config.Controllers.ResourceClass = new(v1beta1constants.SeedResourceManagerClass)
 		// Applying everything again each minute would take all CPU of a seed with many shoots.
 		config.Controllers.ManagedResource.SyncPeriod = &metav1.Duration{Duration: time.Hour}
-	})
+	}, options.ConfigureResourceManager)
 	return seed, err
 }

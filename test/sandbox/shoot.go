@@ -21,6 +21,8 @@ type ShootOptions struct {
 	Flags   []string
 	// VPA installs the VerticalPodAutoscaler CRD.
 	VPA bool
+	// ConfigureResourceManager, if set, has the last word on the resource manager's configuration.
+	ConfigureResourceManager func(*ResourceManagerConfig)
 }
 
 // Shoot is an API server with a garbage collector, and with a resource manager while it is attached to a seed.
@@ -29,6 +31,7 @@ type Shoot struct {
 	// ResourceManager is the one that was started last.
 	ResourceManager *Process
 
+	options   ShootOptions
 	seed      *Seed
 	namespace string
 }
@@ -56,7 +59,7 @@ func (s *Sandbox) StartShoot(ctx context.Context, options ShootOptions) (*Shoot,
 	if err := server.Client.Create(ctx, rootCA); err != nil {
 		return nil, fmt.Errorf("publishing the root CA: %w", err)
 	}
-	return &Shoot{APIServer: server}, server.StartGarbageCollector()
+	return &Shoot{APIServer: server, options: options}, server.StartGarbageCollector(ctx)
 }
 
 // Attach makes this the shoot of a control plane namespace, which it creates if need be. It writes gardenlet's
@@ -94,9 +97,9 @@ func (s *Shoot) StartResourceManager(ctx context.Context) (err error) {
 		return errors.New("the shoot is not attached to a seed")
 	}
 	s.StopResourceManager()
-	s.ResourceManager, err = s.seed.startResourceManager(ctx, s.APIServer, func(config *resourceManagerConfig) {
+	s.ResourceManager, err = s.seed.startResourceManager(ctx, s.APIServer, func(config *ResourceManagerConfig) {
 		config.SourceClientConnection.Namespaces = []string{s.namespace}
 		config.Controllers.TokenRequestor.Enabled = true
-	})
+	}, s.options.ConfigureResourceManager)
 	return err
 }

@@ -27,7 +27,7 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	sb = New()
 	registry = windowsnode.StartRegistry()
 	DeferCleanup(registry.Close)
-	server = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Exact: true}))
+	server = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{}))
 })
 
 var _ = JustAfterEach(func() {

@@ -18,9 +18,6 @@ import (
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
-// Prometheus cannot be had with go install.
-var prometheus = sandbox.Tool{Name: "prometheus", CondaPackage: "prometheus"}
-
 type alert struct{ Labels, Annotations map[string]string }
 
 // startPrometheusPair starts a seed Prometheus that scrapes the pod, and an aggregate one with the chart's
@@ -55,7 +52,7 @@ scrape_configs:
 func startPrometheus(ctx context.Context, address, config string) {
 	GinkgoHelper()
 	config += "global: {scrape_interval: 1s, evaluation_interval: 1s}\n"
-	process := Must(sb.Start(sandbox.Command{Path: Must(sb.Tool(ctx, prometheus)), Args: []string{
+	process := Must(sb.Start(sandbox.Command{Path: Must(sb.Tool(ctx, sandbox.Prometheus)), Args: []string{
 		"--web.listen-address=" + address,
 		"--config.file=" + Must(sb.WriteFile("prometheus.yaml", []byte(config))),
 		"--storage.tsdb.path=" + Must(os.MkdirTemp(sb.Dir, "prometheus")),
