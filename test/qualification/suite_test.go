@@ -70,7 +70,7 @@ func findServers(ctx context.Context) (report string, err error) {
 		case err != nil:
 			return "", err
 		default:
-			found, withServer = append(found, binaries.Version.String()), append(withServer, minor)
+			found, withServer = append(found, binaries.Describe()), append(withServer, minor)
 		}
 	}
 	if len(found) == 0 {
@@ -79,7 +79,7 @@ func findServers(ctx context.Context) (report string, err error) {
 
 	line := func(title string, minors []string) {
 		if len(minors) > 0 {
-			report += title + ": " + strings.Join(minors, " ") + "\n"
+			report += title + ": " + strings.Join(minors, ", ") + "\n"
 		}
 	}
 	line("API servers", found)

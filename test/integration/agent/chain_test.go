@@ -71,7 +71,7 @@ var _ = Describe("From the extension to an initialized Node", func() {
 		Expect(n.files()).NotTo(ContainElement("token"))
 	}
 
-	Context("on 1.23", Ordered, func() {
+	OldServerContext("on 1.23", Ordered, func() {
 		onKubernetes("1.23", false)
 
 		It("gives credentials to the listed nodes only, and the record to all", func(ctx context.Context) {
@@ -107,7 +107,7 @@ var _ = Describe("From the extension to an initialized Node", func() {
 		})
 	})
 
-	Context("on 1.24", Ordered, func() {
+	OldServerContext("on 1.24", Ordered, func() {
 		onKubernetes("1.24", false)
 
 		It("removes the service when the shoot switches to HostProcess", func(ctx context.Context) {

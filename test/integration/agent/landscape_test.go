@@ -26,7 +26,7 @@ func startLandscape(ctx context.Context, minor string) *landscape {
 		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{WithoutResourceManager: true}))
 		Must(seed.StartExtension(ctx, sandbox.ExtensionOptions{Args: []string{"--disable-controllers=controlplane"}}))
 	}
-	l := &landscape{Shoot: Must(sb.StartShoot(ctx, sandbox.ShootOptions{Version: minor, Exact: true}))}
+	l := &landscape{Shoot: Must(sb.StartShoot(ctx, sandbox.ShootOptions{Version: minor, Exact: minor < "1.34"}))}
 	DeferCleanup(l.Stop)
 	DeferCleanup(l.StopResourceManager)
 	l.fixture = seed.NewFixture("v"+minor[2:], minor+".3")
