@@ -37,6 +37,8 @@ type APIServer struct {
 	// Binaries tells the version that really runs.
 	Binaries
 	URL string
+	// EtcdURL lets an aggregated API server share the etcd.
+	EtcdURL string
 	// CA is the PEM certificate that signed the server's own and its users'.
 	CA []byte
 	// SigningKey is the path of the key that signs ServiceAccount tokens, unless flags say otherwise.
@@ -68,13 +70,12 @@ func (s *Sandbox) StartAPIServer(ctx context.Context, options ServerOptions) (*A
 	if err := a.makeCredentials(); err != nil {
 		return nil, err
 	}
-	etcdURL, err := a.startEtcd(ctx)
-	if err != nil {
+	if a.EtcdURL, err = a.startEtcd(ctx); err != nil {
 		return nil, err
 	}
 
 	a.flags = withFlags([]string{
-		"--etcd-servers=" + etcdURL,
+		"--etcd-servers=" + a.EtcdURL,
 		"--bind-address=" + loopback,
 		"--advertise-address=" + loopback,
 		fmt.Sprint("--secure-port=", portOf(address)),

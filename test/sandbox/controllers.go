@@ -1,18 +1,27 @@
 package sandbox
 
-import (
-	"context"
-	"strings"
-)
+import "context"
 
-// StartGarbageCollector runs Kubernetes' garbage collector, without which deletions in the foreground hang.
-// Seeds and shoots have one already. It notices new CRDs only every 30 seconds, so install those first.
-func (a *APIServer) StartGarbageCollector(ctx context.Context) error {
-	return a.startControllerManager(ctx, "garbagecollector")
+// startControllers runs the garbage collector, without which deletions in the foreground hang, and nodes if there are
+// options for them. The collector notices new CRDs only every 30 seconds, so those come first.
+func (a *APIServer) startControllers(ctx context.Context, nodes *NodeOptions) (*Nodes, error) {
+	if nodes != nil {
+		return a.StartNodes(ctx, *nodes)
+	}
+	_, err := a.start(ctx, controllerManager, append(a.controllerFlags(), "--controllers=garbagecollector")...)
+	return nil, err
 }
 
-func (a *APIServer) startControllerManager(ctx context.Context, controllers ...string) error {
-	_, err := a.start(ctx, controllerManager, append(a.controllerFlags(), "--controllers="+strings.Join(controllers, ","))...)
+// startWorkloadControllers runs what turns Deployments and DaemonSets into scheduled pods.
+func (a *APIServer) startWorkloadControllers(ctx context.Context) error {
+	if _, err := a.start(ctx, controllerManager, append(a.controllerFlags(),
+		"--controllers=garbagecollector,deployment,replicaset,daemonset,serviceaccount,namespace,disruption,nodelifecycle,podgc",
+		// The stand-in kubelet sends no heartbeats.
+		"--node-monitor-grace-period=240h", "--node-startup-grace-period=240h",
+	)...); err != nil {
+		return err
+	}
+	_, err := a.start(ctx, scheduler, a.controllerFlags()...)
 	return err
 }
 

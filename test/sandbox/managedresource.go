@@ -3,6 +3,7 @@ package sandbox
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -12,13 +13,23 @@ import (
 	"github.com/andybalholm/brotli"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	"github.com/gardener/gardener/pkg/utils/kubernetes/health"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // WaitApplied waits until the resource managers have applied the named ManagedResources, or with no names all in the
-// namespace, of which there must be one. It does not wait for health, since no pods run.
+// namespace, of which there must be one.
 func (s *Seed) WaitApplied(ctx context.Context, namespace string, names ...string) error {
+	return s.waitForResources(ctx, CheckApplied, namespace, names)
+}
+
+// WaitHealthy is WaitApplied, and also waits until CheckHealthy is content. That takes nodes.
+func (s *Seed) WaitHealthy(ctx context.Context, namespace string, names ...string) error {
+	return s.waitForResources(ctx, CheckHealthy, namespace, names)
+}
+
+func (s *Seed) waitForResources(ctx context.Context, check func(*resourcesv1alpha1.ManagedResource) error, namespace string, names []string) error {
 	return eventually(ctx, func(ctx context.Context) error {
 		list := &resourcesv1alpha1.ManagedResourceList{}
 		if err := s.Client.List(ctx, list, client.InNamespace(namespace)); err != nil {
@@ -32,7 +43,7 @@ func (s *Seed) WaitApplied(ctx context.Context, namespace string, names ...strin
 			if len(names) > 0 && !slices.Contains(names, resource.Name) {
 				continue
 			}
-			if err := CheckApplied(&resource); err != nil {
+			if err := check(&resource); err != nil {
 				return err
 			}
 			missing = slices.DeleteFunc(missing, func(name string) bool { return name == resource.Name })
@@ -58,6 +69,11 @@ func CheckApplied(resource *resourcesv1alpha1.ManagedResource) error {
 		}
 	}
 	return fmt.Errorf("ManagedResource %s/%s is not applied: %s", resource.Namespace, resource.Name, reason)
+}
+
+// CheckHealthy returns nil if the resource manager finds the ManagedResource applied, healthy and rolled out.
+func CheckHealthy(resource *resourcesv1alpha1.ManagedResource) error {
+	return errors.Join(health.CheckManagedResource(resource), health.CheckManagedResourceProgressing(resource))
 }
 
 // ManagedObjects returns what a ManagedResource holds, as Decode does.

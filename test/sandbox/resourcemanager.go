@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"context"
-	"time"
 
 	configv1alpha1 "github.com/gardener/gardener/pkg/apis/config/resourcemanager/v1alpha1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -44,8 +43,6 @@ func (s *Seed) startResourceManager(ctx context.Context, target *APIServer, adap
 	config.LeaderElection.LeaderElect = new(false)
 	// As in a real landscape. With it, objects that are marked garbage-collectable outlive their ManagedResource's use.
 	config.Controllers.GarbageCollector.Enabled = true
-	// No pod ever runs, so checking health again would only cost CPU.
-	config.Controllers.Health.SyncPeriod = &metav1.Duration{Duration: time.Hour}
 	adapt(config)
 	if configure != nil {
 		configure(config)

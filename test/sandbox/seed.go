@@ -6,6 +6,7 @@ import (
 	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -23,6 +24,12 @@ var seedCRDs = []string{
 	vpaCRD,
 }
 
+// priorityClasses are those of Gardener's that the extension's pods name.
+var priorityClasses = map[string]int32{
+	v1beta1constants.PriorityClassNameShootControlPlane200: 999998200,
+	v1beta1constants.PriorityClassNameShootControlPlane300: 999998300,
+}
+
 // SeedOptions describes a seed.
 type SeedOptions struct {
 	// Name labels logs and kubeconfigs. The default is "seed".
@@ -31,6 +38,8 @@ type SeedOptions struct {
 	Flags []string
 	// WithoutResourceManager leaves ManagedResources of class seed unapplied, and saves the garbage collector too.
 	WithoutResourceManager bool
+	// Nodes, if set, lets pods run.
+	Nodes *NodeOptions
 	// ConfigureResourceManager, if set, has the last word on the resource manager's configuration.
 	ConfigureResourceManager func(*ResourceManagerConfig)
 }
@@ -40,6 +49,8 @@ type Seed struct {
 	*APIServer
 	// ResourceManager is nil if the seed was started without one.
 	ResourceManager *Process
+	// Nodes is nil if the seed was started without any.
+	Nodes *Nodes
 }
 
 // StartSeed starts a seed.
@@ -55,15 +66,22 @@ func (s *Sandbox) StartSeed(ctx context.Context, options SeedOptions) (*Seed, er
 	if err := seed.EnsureNamespace(ctx, v1beta1constants.GardenNamespace, ExtensionNamespace); err != nil {
 		return nil, err
 	}
+	for name, value := range priorityClasses {
+		if err := seed.Client.Create(ctx, &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: name}, Value: value}); err != nil {
+			return nil, err
+		}
+	}
+	if options.Nodes != nil || !options.WithoutResourceManager {
+		if seed.Nodes, err = seed.startControllers(ctx, options.Nodes); err != nil {
+			return nil, err
+		}
+	}
 	if options.WithoutResourceManager {
 		return seed, nil
 	}
-
-	if err := seed.StartGarbageCollector(ctx); err != nil {
-		return nil, err
-	}
 	seed.ResourceManager, err = seed.startResourceManager(ctx, server, func(config *ResourceManagerConfig) {
 		config.Controllers.ResourceClass = new(v1beta1constants.SeedResourceManagerClass)
+		config.Controllers.Health.SyncPeriod = &metav1.Duration{Duration: options.Nodes.healthSyncPeriod()}
 		// Applying everything again each minute would take all CPU of a seed with many shoots.
 		config.Controllers.ManagedResource.SyncPeriod = &metav1.Duration{Duration: time.Hour}
 	}, options.ConfigureResourceManager)

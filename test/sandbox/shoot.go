@@ -21,6 +21,8 @@ type ShootOptions struct {
 	Flags   []string
 	// VPA installs the VerticalPodAutoscaler CRD.
 	VPA bool
+	// Nodes, if set, lets pods run.
+	Nodes *NodeOptions
 	// ConfigureResourceManager, if set, has the last word on the resource manager's configuration.
 	ConfigureResourceManager func(*ResourceManagerConfig)
 }
@@ -30,6 +32,8 @@ type Shoot struct {
 	*APIServer
 	// ResourceManager is the one that was started last.
 	ResourceManager *Process
+	// Nodes is nil if the shoot was started without any.
+	Nodes *Nodes
 
 	options   ShootOptions
 	seed      *Seed
@@ -59,7 +63,8 @@ func (s *Sandbox) StartShoot(ctx context.Context, options ShootOptions) (*Shoot,
 	if err := server.Client.Create(ctx, rootCA); err != nil {
 		return nil, fmt.Errorf("publishing the root CA: %w", err)
 	}
-	return &Shoot{APIServer: server, options: options}, server.StartGarbageCollector(ctx)
+	nodes, err := server.startControllers(ctx, options.Nodes)
+	return &Shoot{APIServer: server, Nodes: nodes, options: options}, err
 }
 
 // Attach makes this the shoot of a control plane namespace, which it creates if need be. It writes gardenlet's
@@ -99,6 +104,7 @@ func (s *Shoot) StartResourceManager(ctx context.Context) (err error) {
 	s.StopResourceManager()
 	s.ResourceManager, err = s.seed.startResourceManager(ctx, s.APIServer, func(config *ResourceManagerConfig) {
 		config.SourceClientConnection.Namespaces = []string{s.namespace}
+		config.Controllers.Health.SyncPeriod = &metav1.Duration{Duration: s.options.Nodes.healthSyncPeriod()}
 		config.Controllers.TokenRequestor.Enabled = true
 	}, s.options.ConfigureResourceManager)
 	return err

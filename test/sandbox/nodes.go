@@ -1,0 +1,124 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// NodeOptions gives a seed or a shoot nodes: the real kube-controller-manager and kube-scheduler, and a stand-in Kubelet.
+type NodeOptions struct {
+	// Linux and Windows are the numbers of Nodes to begin with. They are named linux-1, windows-1 and so on.
+	Linux, Windows int
+	// HealthSyncPeriod is how often the resource manager checks health, besides at each change. It also limits how long
+	// a check may take, so keep it at some seconds or more. The default is Gardener's, a minute.
+	HealthSyncPeriod time.Duration
+	// WithoutLoadBalancers leaves LoadBalancer Services to a cloud-controller-manager. Otherwise each gets an address.
+	WithoutLoadBalancers bool
+}
+
+// healthSyncPeriod is long where there are no nodes, because health then never changes.
+func (o *NodeOptions) healthSyncPeriod() time.Duration {
+	if o == nil {
+		return time.Hour
+	}
+	return cmp.Or(o.HealthSyncPeriod, time.Minute)
+}
+
+// Nodes are those of one API server. Their Kubelet serves every Node, also one that a test creates by itself.
+type Nodes struct {
+	*Kubelet
+	server *APIServer
+}
+
+// NewNode returns a worker's Node, without taints and status.
+func NewNode(name string, os corev1.OSName) *corev1.Node {
+	return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{
+		corev1.LabelHostname:                             name,
+		corev1.LabelOSStable:                             string(os),
+		corev1.LabelArchStable:                           v1beta1constants.ArchitectureAMD64,
+		v1beta1constants.LabelWorkerPoolSystemComponents: "true",
+	}}}
+}
+
+// StartNodes gives a bare API server nodes and a garbage collector. Seeds and shoots have an option for it.
+func (a *APIServer) StartNodes(ctx context.Context, options NodeOptions) (*Nodes, error) {
+	if err := a.startWorkloadControllers(ctx); err != nil {
+		return nil, err
+	}
+	kubelet, err := newKubelet(a.Kubeconfig, "")
+	if err != nil {
+		return nil, err
+	}
+	nodes := &Nodes{Kubelet: kubelet, server: a}
+	if options.WithoutLoadBalancers {
+		kubelet.start(a.sandbox)
+	} else {
+		kubelet.start(a.sandbox, nodes.assignAddresses)
+	}
+	for os, count := range map[corev1.OSName]int{corev1.Linux: options.Linux, corev1.Windows: options.Windows} {
+		for i := range count {
+			if err := nodes.Add(ctx, NewNode(fmt.Sprintf("%s-%d", os, i+1), os)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return nodes, nil
+}
+
+// Add creates the Node, and waits until it is ready for pods.
+func (n *Nodes) Add(ctx context.Context, node *corev1.Node) error {
+	if err := n.server.Client.Create(ctx, node); err != nil {
+		return err
+	}
+	return eventually(ctx, func(ctx context.Context) error {
+		if err := n.server.Client.Get(ctx, client.ObjectKeyFromObject(node), node); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == corev1.TaintNodeNotReady }) {
+			return fmt.Errorf("Node %s is not ready", node.Name)
+		}
+		return nil
+	})
+}
+
+// Remove deletes a Node and its pods. Kubernetes would take a minute to collect those.
+func (n *Nodes) Remove(ctx context.Context, name string) error {
+	c := n.server.Client
+	if err := c.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+		return err
+	}
+	pods := &corev1.PodList{}
+	if err := c.List(ctx, pods, client.MatchingFields{"spec.nodeName": name}); err != nil {
+		return err
+	}
+	for _, pod := range pods.Items {
+		if err := c.Delete(ctx, &pod, client.GracePeriodSeconds(0)); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// assignAddresses stands in for the cloud-controller-manager, without which a LoadBalancer Service is unhealthy.
+func (n *Nodes) assignAddresses(ctx context.Context) {
+	services := n.watch(ctx, "services", &corev1.Service{}, fields.Everything())
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		for _, item := range services.List() {
+			if service := item.(*corev1.Service); service.Spec.Type == corev1.ServiceTypeLoadBalancer && len(service.Status.LoadBalancer.Ingress) == 0 {
+				service = service.DeepCopy()
+				service.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{IP: "192.0.2.1"}}
+				_, _ = n.client.Services(service.Namespace).UpdateStatus(ctx, service, metav1.UpdateOptions{})
+			}
+		}
+	}, pollInterval)
+}

@@ -1,0 +1,114 @@
+package sandbox_test
+
+import (
+	"context"
+	"time"
+
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
+	const (
+		ccmImage     = "/azure-cloud-controller-manager:"
+		cnmImage     = "/azure-cloud-node-manager:"
+		seedResource = "extension-controlplane-seed"
+	)
+	var (
+		sb      *sandbox.Sandbox
+		seed    *sandbox.Seed
+		shoot   *sandbox.Shoot
+		fixture *sandbox.Fixture
+	)
+	health := func(name string) func() error {
+		return func() error {
+			return sandbox.CheckHealthy(Get[resourcesv1alpha1.ManagedResource](seed.Client, fixture.Namespace, name))
+		}
+	}
+	// nodeManagers maps each Node to the DaemonSet whose node manager runs there.
+	nodeManagers := func(ctx context.Context) map[string]string {
+		pods, found := &corev1.PodList{}, map[string]string{}
+		Expect(shoot.Client.List(ctx, pods)).To(Succeed())
+		for _, pod := range pods.Items {
+			if pod.Spec.Containers[0].Name == "cloud-node-manager" && pod.Status.Phase == corev1.PodRunning {
+				found[pod.Spec.NodeName] += metav1.GetControllerOf(&pod).Name
+			}
+		}
+		return found
+	}
+
+	BeforeAll(func(ctx context.Context) {
+		sb, _ = newSandbox()
+		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1, HealthSyncPeriod: 10 * time.Second}}))
+		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Nodes: &sandbox.NodeOptions{Linux: 1, Windows: 1, HealthSyncPeriod: 10 * time.Second}}))
+		Must(seed.StartExtension(ctx, sandbox.ExtensionOptions{}))
+		fixture = seed.NewFixture("nodes", shoot.Version.String())
+		fixture.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
+		Expect(shoot.Attach(ctx, seed, fixture.Namespace)).To(Succeed())
+	})
+
+	It("makes all of the extension's ManagedResources healthy", func(ctx context.Context) {
+		Must(fixture.ControlPlane().Reconcile(ctx))
+		Must(fixture.Extension().Reconcile(ctx))
+		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
+		Expect(nodeManagers(ctx)).To(Equal(map[string]string{"linux-1": "cloud-node-manager", "windows-1": "cloud-node-manager-windows"}))
+	})
+
+	It("shows a crash loop that begins later, with its moments of health, and its end", func(ctx context.Context) {
+		seed.Nodes.SetImageIn(fixture.Namespace, ccmImage, sandbox.CrashLoop(3*time.Second, 3*time.Second))
+		for range 2 {
+			Eventually(health(seedResource)).Should(MatchError(ContainSubstring("cloud-controller-manager")))
+			Eventually(health(seedResource)).Should(Succeed())
+		}
+		seed.Nodes.SetImage(ccmImage, sandbox.Works)
+		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
+	})
+
+	It("shows an image that a new node cannot pull, until it can", func(ctx context.Context) {
+		shoot.Nodes.SetImage(cnmImage, sandbox.FailsToPull)
+		Expect(shoot.Nodes.Add(ctx, sandbox.NewNode("late", corev1.Linux))).To(Succeed())
+		Eventually(health("extension-controlplane-shoot")).Should(MatchError(ContainSubstring("cloud-node-manager")))
+		Expect(nodeManagers(ctx)).To(And(HaveKey("linux-1"), Not(HaveKey("late"))))
+
+		shoot.Nodes.SetImage(cnmImage, sandbox.Works)
+		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
+		Expect(nodeManagers(ctx)).To(HaveKey("late"))
+		Expect(shoot.Nodes.Remove(ctx, "late")).To(Succeed())
+		Expect(nodeManagers(ctx)).NotTo(HaveKey("late"))
+	})
+
+	It("serves a Node with that node's own credentials", func(ctx context.Context) {
+		shoot.Nodes.SetImage(cnmImage, sandbox.FailsToPull) // Only the other kubelet can start the pod now.
+		DeferCleanup(shoot.Nodes.SetImage, cnmImage, sandbox.Works)
+		user := Must(shoot.NewUser("system:node:joined", "system:nodes"))
+		Must(sb.StartKubelet(ctx, user.Kubeconfig, sandbox.NewNode("joined", corev1.Windows)))
+		Eventually(nodeManagers).WithContext(ctx).Should(HaveKeyWithValue("joined", "cloud-node-manager-windows"))
+	})
+
+	DescribeTable("keeps a pod pending while it mounts something that is missing", func(ctx context.Context, name string, missing client.Object, source corev1.VolumeSource) {
+		Expect(shoot.Client.Create(ctx, &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name},
+			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Image: "any"}}, Volumes: []corev1.Volume{{Name: "files", VolumeSource: source}}},
+		})).To(Succeed())
+		pod := Getter[corev1.Pod](shoot.Client, "default", name)
+		Eventually(pod).Should(HaveField("Status.ContainerStatuses", ConsistOf(HaveField("State.Waiting.Reason", "ContainerCreating"))))
+
+		missing.SetNamespace("default")
+		missing.SetName(name)
+		Expect(shoot.Client.Create(ctx, missing)).To(Succeed())
+		Eventually(pod).Should(HaveField("Status.Phase", corev1.PodRunning))
+	},
+		Entry("a Secret", "a", &corev1.Secret{}, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "a"}}),
+		Entry("a projected ConfigMap", "b", &corev1.ConfigMap{}, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
+			{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: "b"}}},
+		}}}),
+	)
+})
