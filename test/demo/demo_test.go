@@ -35,11 +35,21 @@ var _ = Describe("The demo", Ordered, func() {
 
 	BeforeAll(func() { program = Compile("../demo") })
 
-	It("shows each shoot's images, prints commands that work, and cleans up on Ctrl-C", func() {
+	It("shows each shoot's images, health and pods, prints commands that work, and cleans up on Ctrl-C", func() {
 		session := start("-keep")
 		Eventually(session).Should(gbytes.Say(`linux-1-21 +1\.21\.2.* \S+/azure-cloud-controller-manager:v1\.0\.5 +v1\.0\.5 +none\n`))
 		Eventually(session).Should(gbytes.Say(`windows-1-24 +1\.24\.3.* \S+/azure-cloud-controller-manager:v1\.24\.\d+ +v1\.24\.\d+ +v1\.24\.\S+\n`))
 		Eventually(session).Should(gbytes.Say(`windows-1-34 +1\.34\.3.* \S+/azure-cloud-controller-manager:v1\.34\.\d+ +v1\.34\.\d+ +v1\.34\.\S+\n`))
+		Eventually(session).Should(gbytes.Say(`kubelets are stand-ins`))
+		for _, row := range []string{
+			`linux-1-21 +\d of \d healthy +linux-1 +linux +cloud-node-manager-\w{5} \(Running\)\n`,
+			`linux-1-21 .* windows-1 +windows +none\n`,
+			`windows-1-24 .* windows-1 +windows +cloud-node-manager-windows-\w{5} \(Running\)\n`,
+			`windows-1-34 +7 of 7 healthy +linux-1 +linux +cloud-node-manager-\w{5} \(Running\)\n`,
+			`windows-1-34 .* windows-1 +windows +cloud-node-manager-windows-\w{5} \(Running\)\n`,
+		} {
+			Eventually(session).Should(gbytes.Say(row))
+		}
 		Eventually(session).Should(gbytes.Say(`  tail .*\n`))
 
 		_, commands, _ := strings.Cut(string(session.Out.Contents()), "To try in another terminal:")

@@ -50,18 +50,18 @@ func (d *demo) run(ctx context.Context, keep bool) error {
 	if err != nil {
 		return err
 	}
-	if d.shoots, err = readShoots(filepath.Join(root, "example", "shoots")); err != nil {
-		return err
-	}
 	if _, err := d.sandbox.Build(ctx, sandbox.ExtensionProgram); err != nil {
 		return err
 	}
 
 	say("Starting the seed")
-	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{}); err != nil {
+	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1}}); err != nil {
 		return err
 	}
 	say("The seed runs Kubernetes %s", d.seed.Version)
+	if d.shoots, err = readShoots(d.seed, filepath.Join(root, "example", "shoots")); err != nil {
+		return err
+	}
 	if err := d.forEachShoot(ctx, d.start); err != nil {
 		return err
 	}
@@ -75,7 +75,10 @@ func (d *demo) run(ctx context.Context, keep bool) error {
 		return err
 	}
 
-	if err := d.printTable(ctx); err != nil || !keep {
+	if err := d.printImages(ctx); err != nil {
+		return err
+	}
+	if err := d.printPods(ctx); err != nil || !keep {
 		return err
 	}
 	if err := d.printCommands(ctx); err != nil {

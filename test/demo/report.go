@@ -1,47 +1,60 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/version"
-	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
-func (d *demo) printTable(ctx context.Context) error {
+func (d *demo) printImages(ctx context.Context) error {
+	fmt.Print("\nRead back from the API servers: the cloud-controller-manager (CCM) in the seed, and the tag of each\n" +
+		"cloud-node-manager (CNM) DaemonSet in the shoot.\n\n")
+	return d.printTable(ctx, "SHOOT\tKUBERNETES\tCCM IMAGE\tLINUX CNM\tWINDOWS CNM", d.imageRows)
+}
+
+func (d *demo) printPods(ctx context.Context) error {
+	fmt.Print("Each shoot's ManagedResources as gardener-resource-manager judges them, and the CNM pod that Kubernetes put on\n" +
+		"each node. The kubelets are stand-ins: they report pods as running, but start no container. Nothing calls Azure.\n\n")
+	return d.printTable(ctx, "SHOOT\tHEALTH\tNODE\tOS\tCNM POD", d.podRows)
+}
+
+func (d *demo) printTable(ctx context.Context, header string, rowsOf func(context.Context, *shoot) ([][]string, error)) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "SHOOT\tKUBERNETES\tCCM IMAGE\tLINUX CNM\tWINDOWS CNM")
+	fmt.Fprintln(table, header)
 	for _, s := range d.shoots {
-		row, err := d.readBack(ctx, s)
+		rows, err := rowsOf(ctx, s)
 		if err != nil {
 			return fmt.Errorf("shoot %s: %w", s.name, err)
 		}
-		fmt.Fprintln(table, strings.Join(row, "\t"))
+		for _, row := range rows {
+			fmt.Fprintln(table, strings.Join(row, "\t"))
+		}
 	}
-	fmt.Print("\nRead back from the API servers: the cloud-controller-manager (CCM) in the seed, and the tag of each\n" +
-		"cloud-node-manager (CNM) DaemonSet in the shoot. No pods run here, and nothing calls Azure.\n\n")
 	defer fmt.Println()
 	return table.Flush()
 }
 
-func (d *demo) readBack(ctx context.Context, s *shoot) ([]string, error) {
-	kubernetes, err := servedVersion(s)
-	if err != nil {
-		return nil, err
+func (d *demo) imageRows(ctx context.Context, s *shoot) ([][]string, error) {
+	kubernetes := s.version
+	if served := s.server.Describe(); served != s.version {
+		kubernetes += " on " + served
 	}
 	ccm := &appsv1.Deployment{}
-	if err := d.seed.Client.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: "cloud-controller-manager"}, ccm); err != nil {
+	if err := d.seed.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: "cloud-controller-manager"}, ccm); err != nil {
 		return nil, err
 	}
 	row := []string{s.name, kubernetes, imageOf(ccm.Spec.Template)}
@@ -58,36 +71,43 @@ func (d *demo) readBack(ctx context.Context, s *shoot) ([]string, error) {
 			row = append(row, image[strings.LastIndex(image, ":")+1:])
 		}
 	}
-	return row, nil
+	return [][]string{row}, nil
 }
 
 func imageOf(template corev1.PodTemplateSpec) string { return template.Spec.Containers[0].Image }
 
-// servedVersion also names the Shoot's version where the sandbox had to start another.
-func servedVersion(s *shoot) (string, error) {
-	server, err := discovery.NewDiscoveryClientForConfig(s.server.Config)
-	if err != nil {
-		return "", err
+func (d *demo) podRows(ctx context.Context, s *shoot) (rows [][]string, _ error) {
+	resources, nodes, pods := &resourcesv1alpha1.ManagedResourceList{}, &corev1.NodeList{}, &corev1.PodList{}
+	if err := errors.Join(
+		d.seed.Client.List(ctx, resources, client.InNamespace(s.Namespace)), s.server.Client.List(ctx, nodes), s.server.Client.List(ctx, pods),
+	); err != nil {
+		return nil, err
 	}
-	info, err := server.ServerVersion()
-	if err != nil {
-		return "", err
+	healthy := 0
+	for _, resource := range resources.Items {
+		if sandbox.CheckHealthy(&resource) == nil {
+			healthy++
+		}
 	}
-	served, err := version.ParseGeneric(info.GitVersion)
-	if err != nil {
-		return "", err
+	for _, node := range nodes.Items {
+		var found []string
+		for _, pod := range pods.Items {
+			if pod.Spec.NodeName == node.Name && strings.HasPrefix(pod.Name, "cloud-node-manager") {
+				found = append(found, fmt.Sprintf("%s (%s)", pod.Name, pod.Status.Phase))
+			}
+		}
+		rows = append(rows, []string{
+			s.name, fmt.Sprintf("%d of %d healthy", healthy, len(resources.Items)),
+			node.Name, node.Labels[corev1.LabelOSStable], cmp.Or(strings.Join(found, ", "), "none"),
+		})
 	}
-	if served.String() != s.version {
-		return fmt.Sprintf("%s (served by %s)", s.version, served), nil
-	}
-	return served.String(), nil
+	return rows, nil
 }
 
 func (d *demo) printCommands(ctx context.Context) error {
 	kubectl, err := d.sandbox.Tool(ctx, sandbox.Kubectl)
 	if err != nil {
-		say("The commands below need kubectl: %v", err)
-		kubectl = "kubectl"
+		return err
 	}
 
 	fmt.Println("The servers stay up until Ctrl-C. Kubeconfigs:")
@@ -103,7 +123,7 @@ func (d *demo) printCommands(ctx context.Context) error {
 	last := d.shoots[len(d.shoots)-1]
 	fmt.Print(strings.NewReplacer(
 		"KUBECTL", shellQuote(kubectl), "DIR", shellQuote(d.sandbox.Dir), "LOG", shellQuote(d.extension.LogFile),
-		"NAMESPACE", last.namespace, "SHOOT", last.name,
+		"NAMESPACE", last.Namespace, "SHOOT", last.name,
 	).Replace(commands))
 	return nil
 }
@@ -128,7 +148,7 @@ To try in another terminal:
   on seed -n NAMESPACE get controlplane SHOOT -o jsonpath='{.status.providerStatus}'
 
   # What arrived in the shoot
-  on SHOOT -n kube-system get daemonsets
+  on SHOOT -n kube-system get daemonsets,pods -o wide
 
   # Upgrade the shoot, and see the CCM follow
   on seed patch cluster NAMESPACE --type=merge -p '{"spec":{"shoot":{"spec":{"kubernetes":{"version":"1.35.0"}}}}}'

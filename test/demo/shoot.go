@@ -9,28 +9,26 @@ import (
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
 // shoot is one file of manifests, and the API server that is started for it.
 type shoot struct {
-	name, namespace, version string
-	// inputs are only read by the extension. It acts on requests: the ControlPlane and the Extension.
-	inputs   []client.Object
-	requests []extensionsv1alpha1.Object
-	server   *sandbox.Shoot
+	*sandbox.Fixture
+	name, version string
+	server        *sandbox.Shoot
 }
 
-func readShoots(dir string) ([]*shoot, error) {
+func readShoots(seed *sandbox.Seed, dir string) ([]*shoot, error) {
 	files, err := filepath.Glob(filepath.Join(dir, "*.yaml"))
 	if err != nil || len(files) == 0 {
 		return nil, errors.Join(fmt.Errorf("found no manifests in %s", dir), err)
 	}
 	var shoots []*shoot
 	for _, file := range files {
-		s, err := readShoot(file)
+		s, err := readShoot(seed, file)
 		if err != nil {
 			return nil, err
 		}
@@ -39,82 +37,61 @@ func readShoots(dir string) ([]*shoot, error) {
 	return shoots, nil
 }
 
-func readShoot(file string) (*shoot, error) {
+// readShoot takes from a file what gardenlet's components need to write its objects themselves.
+func readShoot(seed *sandbox.Seed, file string) (*shoot, error) {
 	objects, err := sandbox.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	s := &shoot{}
+	f := seed.NewFixture("", "")
+	f.Shoot, f.Credentials = &gardencorev1beta1.Shoot{}, nil
 	for _, object := range objects {
-		if request, ok := object.(extensionsv1alpha1.Object); ok {
-			s.requests = append(s.requests, request)
-			continue
-		}
-		s.inputs = append(s.inputs, object)
-		if cluster, ok := object.(*extensionsv1alpha1.Cluster); ok {
-			var embedded gardencorev1beta1.Shoot
-			if err := json.Unmarshal(cluster.Spec.Shoot.Raw, &embedded); err != nil {
+		switch object := object.(type) {
+		case *corev1.Secret:
+			f.Credentials = object
+		case *extensionsv1alpha1.ControlPlane:
+			f.EditControlPlane = func(spec *extensionsv1alpha1.ControlPlaneSpec) { *spec = object.Spec }
+		case *extensionsv1alpha1.Cluster:
+			f.Namespace = object.Name
+			if err := json.Unmarshal(object.Spec.Shoot.Raw, f.Shoot); err != nil {
 				return nil, fmt.Errorf("%s: spec.shoot of the Cluster: %w", file, err)
 			}
-			s.name, s.namespace, s.version = embedded.Name, cluster.Name, embedded.Spec.Kubernetes.Version
 		}
 	}
-	if s.namespace == "" || len(s.requests) == 0 {
-		return nil, fmt.Errorf("%s needs a Cluster and a ControlPlane", file)
+	if f.Shoot.Status.LastOperation == nil || f.EditControlPlane == nil {
+		return nil, fmt.Errorf("%s needs a ControlPlane, and a Cluster whose Shoot has status.lastOperation", file)
 	}
-	return s, nil
+	return &shoot{Fixture: f, name: f.Shoot.Name, version: f.Shoot.Spec.Kubernetes.Version}, nil
 }
 
-// start does what gardenlet does before it asks for a ControlPlane.
+// start gives the shoot an API server and a node of each operating system, whether or not it has settings for Windows.
 func (d *demo) start(ctx context.Context, s *shoot) (err error) {
 	say("%s: starting its API server", s.name)
-	if s.server, err = d.sandbox.StartShoot(ctx, sandbox.ShootOptions{Name: s.name, Version: s.version, VPA: true}); err != nil {
+	options := sandbox.ShootOptions{Name: s.name, Version: s.version, Exact: true, VPA: true, Nodes: &sandbox.NodeOptions{Linux: 1, Windows: 1}}
+	s.server, err = d.sandbox.StartShoot(ctx, options)
+	if errors.Is(err, sandbox.ErrVersionUnavailable) {
+		say("%s: %v", s.name, err)
+		options.Exact = false
+		s.server, err = d.sandbox.StartShoot(ctx, options)
+	}
+	if err != nil {
 		return err
 	}
-	for _, object := range s.inputs {
-		if err := d.seed.Client.Create(ctx, object); err != nil {
-			return err
-		}
-	}
-	if err := s.server.Attach(ctx, d.seed, s.namespace); err != nil {
+	if err := s.server.Attach(ctx, d.seed, s.Namespace); err != nil {
 		return err
 	}
-	say("%s: Kubernetes %s and gardener-resource-manager are up", s.name, s.server.Version)
+	say("%s: Kubernetes %s, its nodes and gardener-resource-manager are up", s.name, s.server.Describe())
 	return nil
 }
 
 func (d *demo) reconcile(ctx context.Context, s *shoot) error {
-	for _, request := range s.requests {
-		kind := request.GetObjectKind().GroupVersionKind().Kind
-		if err := d.seed.Client.Create(ctx, request); err != nil {
-			return err
-		}
-		outcome, err := d.firstOutcome(ctx, request)
-		if err != nil {
-			return fmt.Errorf("%s: %w", kind, err)
-		}
-		if outcome.State != gardencorev1beta1.LastOperationStateSucceeded {
-			return errors.New(outcome.Description)
-		}
-		say("%s: %s reconciled", s.name, kind)
-	}
-	if err := d.seed.WaitApplied(ctx, s.namespace); err != nil {
+	if err := s.Reconcile(ctx); err != nil {
 		return err
 	}
-	say("%s: all ManagedResources applied", s.name)
+	say("%s: reconciled by gardenlet's components", s.name)
+	if err := d.seed.WaitHealthy(ctx, s.Namespace); err != nil {
+		return err
+	}
+	say("%s: all ManagedResources are healthy", s.name)
 	return nil
-}
-
-func (d *demo) firstOutcome(ctx context.Context, request extensionsv1alpha1.Object) (last *gardencorev1beta1.LastOperation, err error) {
-	err = d.extension.WaitFor(ctx, func(ctx context.Context) error {
-		if err := d.seed.Client.Get(ctx, client.ObjectKeyFromObject(request), request); err != nil {
-			return err
-		}
-		last = request.GetExtensionStatus().GetLastOperation()
-		if last == nil || last.State == gardencorev1beta1.LastOperationStateProcessing {
-			return errors.New("no outcome yet")
-		}
-		return nil
-	})
-	return last, err
 }

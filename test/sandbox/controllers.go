@@ -12,10 +12,12 @@ func (a *APIServer) startControllers(ctx context.Context, nodes *NodeOptions) (*
 	return nil, err
 }
 
-// startWorkloadControllers runs what turns Deployments and DaemonSets into scheduled pods.
+// startWorkloadControllers runs what turns Deployments and DaemonSets into scheduled pods, and what lets a node join.
 func (a *APIServer) startWorkloadControllers(ctx context.Context) error {
 	if _, err := a.start(ctx, controllerManager, append(a.controllerFlags(),
-		"--controllers=garbagecollector,deployment,replicaset,daemonset,serviceaccount,namespace,disruption,nodelifecycle,podgc",
+		"--controllers=garbagecollector,deployment,replicaset,daemonset,serviceaccount,namespace,disruption,nodelifecycle,podgc,"+
+			"root-ca-cert-publisher,csrapproving,csrsigning",
+		"--root-ca-file="+a.file("ca.crt"), "--cluster-signing-cert-file="+a.file("ca.crt"), "--cluster-signing-key-file="+a.file("ca.key"),
 		// The stand-in kubelet sends no heartbeats.
 		"--node-monitor-grace-period=240h", "--node-startup-grace-period=240h",
 	)...); err != nil {

@@ -14,8 +14,8 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 )
 
-// Fixture stands in for gardenlet towards one shoot. Change its fields, then ask for an operation on ControlPlane or
-// Extension.
+// Fixture is one shoot as gardenlet knows it. Change its fields, then run a flow such as Reconcile, or ask for one
+// operation on ControlPlane or Extension. gardenlet's own components do both.
 type Fixture struct {
 	// Seed is where the fixture writes. Change it to move the shoot.
 	Seed *Seed
@@ -37,6 +37,10 @@ type Fixture struct {
 	APIServerReplicas int32
 	// GenericKubeconfig is the kubeconfig that control plane pods mount. The default names no server.
 	GenericKubeconfig []byte
+	// AddOn leaves the ControlPlane out of the flows, as provider-azure's.
+	AddOn bool
+	// State is what Migrate has saved, and what a restore reads.
+	State gardencorev1beta1.ShootState
 }
 
 // NewFixture returns a valid zoned shoot with a client secret and no settings, in shoot--test--<name>.
@@ -141,8 +145,8 @@ func (f *Fixture) UseWorkloadIdentity(token string) {
 	f.Credentials.Data["workloadIdentityTokenFile"] = []byte("/var/run/secrets/gardener.cloud/workload-identity/token")
 }
 
-// SetHibernation says whether the owner wants the shoot asleep. gardenlet later changes APIServerReplicas, the shoot's
-// resource manager and Shoot.Status.IsHibernated; those steps are left to the caller.
+// SetHibernation says whether the owner wants the shoot asleep. The flows then change APIServerReplicas, the shoot's
+// resource manager and Shoot.Status.IsHibernated. A single operation does not.
 func (f *Fixture) SetHibernation(enabled bool) {
 	f.Shoot.Spec.Hibernation = &gardencorev1beta1.Hibernation{Enabled: &enabled}
 }

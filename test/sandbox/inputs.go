@@ -9,6 +9,7 @@ import (
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/gardener/gardener/pkg/extensions"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -29,8 +30,8 @@ const (
 
 // Objects returns all that gardenlet would write for the shoot, with apiVersion and kind.
 func (f *Fixture) Objects() []client.Object {
-	objects := append(f.inputs(), f.controlPlane())
-	if entryIndex(f.shoot()) >= 0 {
+	objects := append(slices.Insert(f.inputs(), 1, client.Object(f.cluster())), f.controlPlane())
+	if f.hasEntry() {
 		objects = append(objects, f.extension())
 	}
 	return objects
@@ -38,6 +39,9 @@ func (f *Fixture) Objects() []client.Object {
 
 // Sync writes all of Objects but the ControlPlane and the Extension, which are written with an operation.
 func (f *Fixture) Sync(ctx context.Context) error {
+	if err := f.syncCluster(ctx); err != nil {
+		return fmt.Errorf("syncing Cluster %s: %w", f.Namespace, err)
+	}
 	for _, object := range f.inputs() {
 		if err := f.put(ctx, object); err != nil {
 			return fmt.Errorf("writing %T %s: %w", object, client.ObjectKeyFromObject(object), err)
@@ -47,6 +51,17 @@ func (f *Fixture) Sync(ctx context.Context) error {
 		return nil
 	}
 	return client.IgnoreNotFound(f.Seed.Client.Delete(ctx, &corev1.Secret{ObjectMeta: f.meta(v1beta1constants.SecretNameCloudProvider)}))
+}
+
+func (f *Fixture) syncCluster(ctx context.Context) error {
+	if err := extensions.SyncClusterResourceToSeed(ctx, f.Seed.Client, f.Namespace, f.shoot(), &gardencorev1beta1.CloudProfile{}, &gardencorev1beta1.Seed{}); err != nil {
+		return err
+	}
+	// gardenlet adds the annotation when it makes the generic kubeconfig.
+	cluster := &extensionsv1alpha1.Cluster{ObjectMeta: metav1.ObjectMeta{Name: f.Namespace}}
+	patch := client.MergeFrom(cluster.DeepCopy())
+	cluster.Annotations = f.cluster().Annotations
+	return f.Seed.Client.Patch(ctx, cluster, patch)
 }
 
 // put creates or replaces an object.
@@ -73,7 +88,6 @@ func (f *Fixture) inputs() []client.Object {
 			v1beta1constants.GardenRole:         v1beta1constants.GardenRoleShoot,
 			v1beta1constants.LabelShootProvider: azurev1alpha1.ProviderType,
 		}}}),
-		f.cluster(),
 		withKind(&corev1.Secret{
 			ObjectMeta: f.meta(genericKubeconfigSecret),
 			Data:       map[string][]byte{"kubeconfig": f.GenericKubeconfig},
@@ -110,6 +124,8 @@ func (f *Fixture) shoot() *gardencorev1beta1.Shoot {
 	}
 	return shoot
 }
+
+func (f *Fixture) hasEntry() bool { return entryIndex(f.shoot()) >= 0 }
 
 func entryIndex(shoot *gardencorev1beta1.Shoot) int {
 	return slices.IndexFunc(shoot.Spec.Extensions, func(e gardencorev1beta1.Extension) bool { return e.Type == shootv1alpha1.ExtensionType })

@@ -131,6 +131,7 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 			delete(controlPlane.Annotations, "gardener.cloud/operation")
 			Expect(seed.Client.Update(ctx, controlPlane)).To(Succeed())
 			for _, state := range []gardencorev1beta1.LastOperationState{"Processing", state} {
+				controlPlane.Status.ObservedGeneration = controlPlane.Generation
 				controlPlane.Status.LastOperation = &gardencorev1beta1.LastOperation{Type: "Reconcile", State: state, Description: description, LastUpdateTime: metav1.Now()}
 				Expect(seed.Client.Status().Update(ctx, controlPlane)).To(Succeed())
 			}

@@ -19,8 +19,8 @@ import (
 type NodeOptions struct {
 	// Linux and Windows are the numbers of Nodes to begin with. They are named linux-1, windows-1 and so on.
 	Linux, Windows int
-	// HealthSyncPeriod is how often the resource manager checks health, besides at each change. It also limits how long
-	// a check may take, so keep it at some seconds or more. The default is Gardener's, a minute.
+	// HealthSyncPeriod is how often the resource manager checks health, besides at each change of a workload. The default
+	// is Gardener's, a minute. One below 15 seconds, which it would refuse, is raised to that.
 	HealthSyncPeriod time.Duration
 	// WithoutLoadBalancers leaves LoadBalancer Services to a cloud-controller-manager. Otherwise each gets an address.
 	WithoutLoadBalancers bool
@@ -31,7 +31,7 @@ func (o *NodeOptions) healthSyncPeriod() time.Duration {
 	if o == nil {
 		return time.Hour
 	}
-	return cmp.Or(o.HealthSyncPeriod, time.Minute)
+	return max(cmp.Or(o.HealthSyncPeriod, time.Minute), 15*time.Second)
 }
 
 // Nodes are those of one API server. Their Kubelet serves every Node, also one that a test creates by itself.

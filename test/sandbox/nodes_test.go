@@ -47,8 +47,8 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 
 	BeforeAll(func(ctx context.Context) {
 		sb, _ = newSandbox()
-		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1, HealthSyncPeriod: 10 * time.Second}}))
-		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Nodes: &sandbox.NodeOptions{Linux: 1, Windows: 1, HealthSyncPeriod: 10 * time.Second}}))
+		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1, HealthSyncPeriod: 15 * time.Second}}))
+		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Nodes: &sandbox.NodeOptions{Linux: 1, Windows: 1, HealthSyncPeriod: 15 * time.Second}}))
 		Must(seed.StartExtension(ctx, sandbox.ExtensionOptions{}))
 		fixture = seed.NewFixture("nodes", shoot.Version.String())
 		fixture.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
@@ -56,8 +56,7 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 	})
 
 	It("makes all of the extension's ManagedResources healthy", func(ctx context.Context) {
-		Must(fixture.ControlPlane().Reconcile(ctx))
-		Must(fixture.Extension().Reconcile(ctx))
+		Expect(fixture.Reconcile(ctx)).To(Succeed())
 		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
 		Expect(nodeManagers(ctx)).To(Equal(map[string]string{"linux-1": "cloud-node-manager", "windows-1": "cloud-node-manager-windows"}))
 	})

@@ -4,40 +4,37 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 )
 
 // Operation is what gardenlet can ask of an extension resource.
 type Operation string
 
-// The operations. All but Delete are values of the annotation gardener.cloud/operation.
+// The operations, named as in the resource's status.
 const (
-	Reconcile Operation = v1beta1constants.GardenerOperationReconcile
-	Migrate   Operation = v1beta1constants.GardenerOperationMigrate
-	Restore   Operation = v1beta1constants.GardenerOperationRestore
-	Delete    Operation = "delete"
+	Reconcile = Operation(gardencorev1beta1.LastOperationTypeReconcile)
+	Migrate   = Operation(gardencorev1beta1.LastOperationTypeMigrate)
+	Restore   = Operation(gardencorev1beta1.LastOperationTypeRestore)
+	Delete    = Operation(gardencorev1beta1.LastOperationTypeDelete)
 )
 
 // ErrOperationFailed is wrapped, with the description from the status, when the controller reports an error.
 var ErrOperationFailed = errors.New("the operation failed")
 
-// Resource is a fixture's ControlPlane or Extension.
+// Resource is a fixture's ControlPlane or Extension, for one operation at a time. Fixture has the whole flows.
 type Resource[T extensionsv1alpha1.Object] struct {
 	fixture *Fixture
 	key     client.ObjectKey
 	empty   func() T
 	list    client.ObjectList
-	setSpec func(T)
+	steps   func(client.Client) map[Operation]step
 }
 
 // ControlPlane returns the shoot's ControlPlane, which has the Shoot's name.
@@ -47,7 +44,7 @@ func (f *Fixture) ControlPlane() Resource[*extensionsv1alpha1.ControlPlane] {
 		key:     client.ObjectKey{Namespace: f.Namespace, Name: f.Shoot.Name},
 		empty:   func() *extensionsv1alpha1.ControlPlane { return &extensionsv1alpha1.ControlPlane{} },
 		list:    &extensionsv1alpha1.ControlPlaneList{},
-		setSpec: func(object *extensionsv1alpha1.ControlPlane) { object.Spec = f.controlPlane().Spec },
+		steps:   f.controlPlaneSteps,
 	}
 }
 
@@ -58,7 +55,7 @@ func (f *Fixture) Extension() Resource[*extensionsv1alpha1.Extension] {
 		key:     client.ObjectKeyFromObject(f.extension()),
 		empty:   func() *extensionsv1alpha1.Extension { return &extensionsv1alpha1.Extension{} },
 		list:    &extensionsv1alpha1.ExtensionList{},
-		setSpec: func(object *extensionsv1alpha1.Extension) { object.Spec = f.extension().Spec },
+		steps:   f.extensionSteps,
 	}
 }
 
@@ -100,150 +97,110 @@ func (r Resource[T]) do(ctx context.Context, operation Operation, wait func(Pend
 	return wait(pending, ctx)
 }
 
-// Request asks for an operation, and neither syncs nor waits. Reconcile and Restore create the resource or update its spec.
+// Request has gardenlet's component ask for an operation, and neither syncs nor waits. Reconcile and Restore create
+// the resource or update its spec. The other two do nothing to a resource that does not exist.
 func (r Resource[T]) Request(ctx context.Context, operation Operation) (Pending[T], error) {
-	pending := Pending[T]{resource: r, seed: r.fixture.Seed.Client, operation: operation, since: time.Now()}
-	err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		object := r.empty()
-		object.SetNamespace(r.key.Namespace)
-		object.SetName(r.key.Name)
-		pending.requested = object
-		_, err := controllerutil.CreateOrPatch(ctx, pending.seed, object, func() error {
-			if operation == Reconcile || operation == Restore {
-				r.setSpec(object)
-			} else if object.GetResourceVersion() == "" {
-				return fmt.Errorf("%T does not exist", object)
-			}
-			annotations := metav1.ObjectMeta{Annotations: object.GetAnnotations()}
-			metav1.SetMetaDataAnnotation(&annotations, v1beta1constants.GardenerTimestamp, pending.since.UTC().Format(time.RFC3339Nano))
-			if operation != Delete {
-				metav1.SetMetaDataAnnotation(&annotations, v1beta1constants.GardenerOperation, string(operation))
-			}
-			object.SetAnnotations(annotations.Annotations)
-			return nil
-		})
+	pending := Pending[T]{resource: r, seed: r.fixture.Seed.Client, operation: operation}
+	write := func(object client.Object, send func() error) error {
+		if controlPlane, ok := object.(*extensionsv1alpha1.ControlPlane); ok && r.fixture.EditControlPlane != nil && (operation == Reconcile || operation == Restore) {
+			r.fixture.EditControlPlane(&controlPlane.Spec)
+		}
+		err := send()
+		if _, ok := object.(T); ok && err == nil {
+			pending.resourceVersion = object.GetResourceVersion()
+		}
 		return err
-	})
-	if err == nil && operation == Delete {
-		err = client.IgnoreNotFound(pending.seed.Delete(ctx, pending.requested))
 	}
-	if err != nil {
+	step := r.steps(interceptor.NewClient(pending.seed, interceptor.Funcs{
+		Create: func(ctx context.Context, c client.WithWatch, object client.Object, options ...client.CreateOption) error {
+			return write(object, func() error { return c.Create(ctx, object, options...) })
+		},
+		Patch: func(ctx context.Context, c client.WithWatch, object client.Object, patch client.Patch, options ...client.PatchOption) error {
+			return write(object, func() error { return c.Patch(ctx, object, patch, options...) })
+		},
+	}))[operation]
+	pending.gardenletWait = step.wait
+	if err := step.request(ctx); err != nil {
 		return pending, fmt.Errorf("asking to %s %s: %w", operation, r.key, err)
 	}
 	return pending, nil
 }
 
-// Pending is an operation that was asked for. Its waits follow every change since the request, so they neither miss
-// a quick outcome nor mistake an earlier operation's for it.
+// Pending is an operation that was asked for. Only gardenlet's own wait can declare it a success.
 type Pending[T extensionsv1alpha1.Object] struct {
 	resource  Resource[T]
 	seed      client.WithWatch
 	operation Operation
-	requested T
-	since     time.Time
+	// resourceVersion is that of the request, and empty if there was nothing to ask.
+	resourceVersion string
+	gardenletWait   func(context.Context) error
 }
 
 // Wait returns the resource at the operation's first outcome. If that is an error, it also returns ErrOperationFailed.
 // Gomega's Error() accepts no value beside an error, so assert on the two apart.
-func (p Pending[T]) Wait(ctx context.Context) (T, error) { return p.wait(ctx, true) }
+func (p Pending[T]) Wait(ctx context.Context) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, longestWait)
+	defer cancel()
+	if object, failed := p.firstOutcome(ctx); failed {
+		return object, fmt.Errorf("%w: %s", ErrOperationFailed, object.GetExtensionStatus().GetLastOperation().Description)
+	}
+	return p.insist(ctx)
+}
 
 // WaitForSuccess sits out errors until the operation has succeeded, or until a deleted resource is gone.
-func (p Pending[T]) WaitForSuccess(ctx context.Context) (T, error) { return p.wait(ctx, false) }
-
-func (p Pending[T]) wait(ctx context.Context, stopAtError bool) (T, error) {
-	progress := &progress[T]{Pending: p, stopAtError: stopAtError, latest: p.requested}
-	if err := eventually(ctx, progress.follow); err != nil {
-		return progress.latest, fmt.Errorf("waiting to %s %s: %w; last operation: %v", p.operation, p.resource.key, err, progress.last())
-	}
-	if progress.failed {
-		return progress.latest, fmt.Errorf("%w: %s", ErrOperationFailed, progress.last().Description)
-	}
-	return progress.latest, nil
+func (p Pending[T]) WaitForSuccess(ctx context.Context) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, longestWait)
+	defer cancel()
+	p.firstOutcome(ctx)
+	return p.insist(ctx)
 }
 
-// progress is the state of one wait.
-type progress[T extensionsv1alpha1.Object] struct {
-	Pending[T]
-	stopAtError bool
-
-	latest T
-	// interrupted is set once a watch broke, as it does when the API server restarts, and changes may have been missed.
-	interrupted bool
-	started     bool
-	failed      bool
-}
-
-func (p *progress[T]) last() *gardencorev1beta1.LastOperation {
-	return p.latest.GetExtensionStatus().GetLastOperation()
-}
-
-// follow returns nil at the outcome, and an error if its watch ends before.
-func (p *progress[T]) follow(ctx context.Context) error {
-	from := p.latest.GetResourceVersion()
-	if p.interrupted {
-		list := p.resource.list.DeepCopyObject().(client.ObjectList)
-		if err := p.seed.List(ctx, list, client.InNamespace(p.resource.key.Namespace), client.Limit(1)); err != nil {
+// insist repeats gardenlet's wait, which gives up on a lasting error and on an API server that is away.
+func (p Pending[T]) insist(ctx context.Context) (T, error) {
+	object := p.resource.empty()
+	err := eventually(ctx, func(ctx context.Context) error {
+		if err := p.gardenletWait(ctx); err != nil {
 			return err
 		}
-		from = list.GetResourceVersion()
-		object := p.resource.empty()
-		if err := p.seed.Get(ctx, p.resource.key, object); apierrors.IsNotFound(err) && p.operation == Delete {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if p.concludes(object) {
-			return nil
-		}
-	}
-	defer func() { p.interrupted = true }()
-
-	watcher, err := p.seed.Watch(ctx, p.resource.list, client.InNamespace(p.resource.key.Namespace),
-		client.MatchingFields{"metadata.name": p.resource.key.Name}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: from}})
+		return client.IgnoreNotFound(p.seed.Get(ctx, p.resource.key, object))
+	})
 	if err != nil {
-		return err
+		return object, fmt.Errorf("waiting to %s %s: %w", p.operation, p.resource.key, err)
+	}
+	return object, nil
+}
+
+// firstOutcome follows every change since the request, until the operation has an outcome or the watch breaks.
+// gardenlet's wait polls, and the status counts in seconds. Alone it would miss a brief error, and could take the
+// previous outcome for this one in a test that is quick.
+func (p Pending[T]) firstOutcome(ctx context.Context) (object T, failed bool) {
+	if p.resourceVersion == "" {
+		return object, false
+	}
+	watcher, err := p.seed.Watch(ctx, p.resource.list, client.InNamespace(p.resource.key.Namespace),
+		client.MatchingFields{"metadata.name": p.resource.key.Name}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: p.resourceVersion}})
+	if err != nil {
+		return object, false
 	}
 	defer watcher.Stop()
+
+	started := false
 	for event := range watcher.ResultChan() {
 		object, ok := event.Object.(T)
-		if !ok {
-			return apierrors.FromObject(event.Object)
+		if !ok || event.Type == watch.Deleted {
+			break
 		}
-		if (event.Type == watch.Deleted && p.operation == Delete) || p.concludes(object) {
-			return nil
+		// Gardener's reconcilers remove the annotation before they reconcile, but after they migrate or restore.
+		_, annotated := object.GetAnnotations()[v1beta1constants.GardenerOperation]
+		switch last := object.GetExtensionStatus().GetLastOperation(); {
+		case last == nil, p.operation == Reconcile && annotated, p.operation != Reconcile && Operation(last.Type) != p.operation:
+		case last.State == gardencorev1beta1.LastOperationStateProcessing:
+			started = true
+		case started && last.State != gardencorev1beta1.LastOperationStateSucceeded:
+			return object, true
+		case started && !annotated:
+			return object, false
 		}
 	}
-	return errors.New("no outcome yet")
-}
-
-var operationTypes = map[Operation]gardencorev1beta1.LastOperationType{
-	Migrate: gardencorev1beta1.LastOperationTypeMigrate,
-	Restore: gardencorev1beta1.LastOperationTypeRestore,
-	Delete:  gardencorev1beta1.LastOperationTypeDelete,
-}
-
-// concludes takes in the resource's next state. Gardener's reconcilers remove the annotation before they reconcile,
-// but after they migrate or restore.
-func (p *progress[T]) concludes(object T) bool {
-	p.latest = object
-	last := p.last()
-	_, annotated := object.GetAnnotations()[v1beta1constants.GardenerOperation]
-	if last == nil || (p.operation == Reconcile && annotated) || (p.operation != Reconcile && last.Type != operationTypes[p.operation]) {
-		return false
-	}
-	if last.State == gardencorev1beta1.LastOperationStateProcessing {
-		p.started = true
-		return false
-	}
-	if p.interrupted && !last.LastUpdateTime.Time.Before(p.since.Truncate(time.Second)) {
-		p.started = true
-	}
-	if !p.started {
-		return false
-	}
-	if last.State == gardencorev1beta1.LastOperationStateSucceeded {
-		return p.operation != Delete && !annotated
-	}
-	p.failed = p.stopAtError
-	return p.failed
+	return object, false
 }

@@ -18,7 +18,7 @@ import (
 type authority struct {
 	key         crypto.Signer
 	certificate *x509.Certificate
-	pem         []byte
+	pem, keyPEM []byte
 }
 
 type keyPair struct{ certificate, key []byte }
@@ -36,7 +36,7 @@ func newKey() (crypto.Signer, []byte, error) {
 }
 
 func newAuthority() (*authority, error) {
-	key, _, err := newKey()
+	key, encodedKey, err := newKey()
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func newAuthority() (*authority, error) {
 		return nil, err
 	}
 	encoded, err := cert.EncodeCertificates(certificate)
-	return &authority{key: key, certificate: certificate, pem: encoded}, err
+	return &authority{key: key, certificate: certificate, pem: encoded, keyPEM: encodedKey}, err
 }
 
 // issue returns a certificate that serves on loopback and authenticates as the given user.
@@ -70,13 +70,13 @@ func (a *authority) issue(name string, groups ...string) (keyPair, error) {
 	return keyPair{certificate: certificate, key: encodedKey}, err
 }
 
-// writeServingCertificate writes ca.crt, tls.crt and tls.key to dir.
+// writeServingCertificate writes ca.crt, ca.key, tls.crt and tls.key to dir.
 func (a *authority) writeServingCertificate(dir string) error {
 	pair, err := a.issue("sandbox-server")
 	if err != nil {
 		return err
 	}
-	for name, content := range map[string][]byte{"ca.crt": a.pem, "tls.crt": pair.certificate, "tls.key": pair.key} {
+	for name, content := range map[string][]byte{"ca.crt": a.pem, "ca.key": a.keyPEM, "tls.crt": pair.certificate, "tls.key": pair.key} {
 		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
 			return err
 		}

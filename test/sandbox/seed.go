@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"sync"
 	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
@@ -51,6 +52,15 @@ type Seed struct {
 	ResourceManager *Process
 	// Nodes is nil if the seed was started without any.
 	Nodes *Nodes
+
+	// attached maps control plane namespaces to their *Shoot.
+	attached sync.Map
+}
+
+func (s *Seed) attachedTo(namespace string) *Shoot {
+	value, _ := s.attached.Load(namespace)
+	shoot, _ := value.(*Shoot)
+	return shoot
 }
 
 // StartSeed starts a seed.

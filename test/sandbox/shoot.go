@@ -71,7 +71,11 @@ func (s *Sandbox) StartShoot(ctx context.Context, options ShootOptions) (*Shoot,
 // kubeconfig for the shoot there, and starts the resource manager. An earlier attachment ends; its objects stay.
 func (s *Shoot) Attach(ctx context.Context, seed *Seed, namespace string) error {
 	s.StopResourceManager()
+	if s.seed != nil {
+		s.seed.attached.CompareAndDelete(s.namespace, s)
+	}
 	s.seed, s.namespace = seed, namespace
+	seed.attached.Store(namespace, s)
 	if err := seed.EnsureNamespace(ctx, namespace); err != nil {
 		return err
 	}

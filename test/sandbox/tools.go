@@ -44,9 +44,12 @@ func kubernetesTool(name string) Tool {
 	return Tool{Name: name, Module: serversModule, Package: "k8s.io/kubernetes/cmd/" + name}
 }
 
+// Servers returns the tools that seeds and shoots consist of.
+func Servers() []Tool { return []Tool{etcd, apiServer, controllerManager, scheduler, resourceManager} }
+
 // BuildTools builds every tool of this package that the cache lacks.
 func (s *Sandbox) BuildTools(ctx context.Context) error {
-	for _, tool := range []Tool{etcd, apiServer, controllerManager, scheduler, resourceManager, Kubectl, Helm, Prometheus} {
+	for _, tool := range append(Servers(), Kubectl, Helm, Prometheus) {
 		if _, err := s.Tool(ctx, tool); err != nil {
 			return err
 		}

@@ -46,24 +46,9 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 			Expect(forbidden(proxy)).To(BeEmpty())
 		})
 	}
-	// ask goes in gardenlet's order. As an add-on, the ControlPlane is another extension's to answer.
-	ask := func(ctx context.Context, f *sandbox.Fixture, operation sandbox.Operation) {
-		GinkgoHelper()
-		Expect(f.Sync(ctx)).To(Succeed())
-		leaving := operation == sandbox.Delete || operation == sandbox.Migrate
-		if leaving {
-			Must(Must(f.Extension().Request(ctx, operation)).WaitForSuccess(ctx))
-		}
-		if owner {
-			Must(Must(f.ControlPlane().Request(ctx, operation)).WaitForSuccess(ctx))
-		}
-		if !leaving {
-			Must(Must(f.Extension().Request(ctx, operation)).WaitForSuccess(ctx))
-		}
-	}
 	reconcile := func(ctx context.Context) {
 		GinkgoHelper()
-		ask(ctx, fixture, sandbox.Reconcile)
+		Expect(fixture.Reconcile(ctx)).To(Succeed())
 		Expect(seed.WaitApplied(ctx, fixture.Namespace)).To(Succeed())
 	}
 	windowsImage := func() string {
@@ -84,6 +69,7 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 	BeforeAll(func(ctx context.Context) {
 		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Name: shootName}))
 		fixture = seed.NewFixture(shootName, "1.33.4")
+		fixture.AddOn = !owner
 		fixture.SetWindowsMode("HostProcess")
 		Expect(shoot.Attach(ctx, seed, fixture.Namespace)).To(Succeed())
 		DeferCleanup(shoot.StopResourceManager)
@@ -153,23 +139,17 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 	})
 
 	step("hibernates it", func(ctx context.Context) {
-		shoot.StopResourceManager()
 		fixture.SetHibernation(true)
-		fixture.APIServerReplicas = 0
 		reconcile(ctx)
-		fixture.Shoot.Status.IsHibernated = true
 
 		if owner {
-			Expect(ccm().Spec.Replicas).To(HaveValue(BeZero()))
+			Eventually(ctx, ccm).Should(HaveField("Spec.Replicas", HaveValue(BeZero())))
 		}
 	})
 
 	step("wakes it", func(ctx context.Context) {
 		fixture.SetHibernation(false)
-		fixture.APIServerReplicas = 1
-		Expect(shoot.StartResourceManager(ctx)).To(Succeed())
 		reconcile(ctx)
-		fixture.Shoot.Status.IsHibernated = false
 
 		if owner {
 			Expect(ccm().Spec.Replicas).To(HaveValue(BeEquivalentTo(1)))
@@ -178,20 +158,16 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 
 	step("migrates and restores it, and its Windows nodes keep their DaemonSet", func(ctx context.Context) {
 		before := Get[appsv1.DaemonSet](shoot.Client, "kube-system", windowsDaemonSet)
-		fixture.MarkMigrating()
-		ask(ctx, fixture, sandbox.Migrate)
+		Expect(fixture.Migrate(ctx)).To(Succeed())
 		Eventually(ctx, resources).WithArguments(fixture).Should(BeEmpty())
-		ask(ctx, fixture, sandbox.Delete)
 
-		fixture.MarkRestoring()
-		ask(ctx, fixture, sandbox.Restore)
+		Expect(fixture.Restore(ctx)).To(Succeed())
 		Expect(seed.WaitApplied(ctx, fixture.Namespace)).To(Succeed())
 		Expect(Get[appsv1.DaemonSet](shoot.Client, "kube-system", windowsDaemonSet).UID).To(Equal(before.UID))
 	})
 
 	step("deletes it", func(ctx context.Context) {
-		fixture.MarkDeleted()
-		ask(ctx, fixture, sandbox.Delete)
+		Expect(fixture.Delete(ctx)).To(Succeed())
 
 		Expect(Exists[appsv1.DaemonSet](shoot.Client, "kube-system", windowsDaemonSet)()).To(BeFalse())
 		Eventually(ctx, resources).WithArguments(fixture).Should(BeEmpty())
@@ -200,6 +176,7 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 	step("repairs, and deletes by force, a shoot with the Windows service whose API server never came up", func(ctx context.Context) {
 		const accessSecret = "shoot-access-cloud-node-manager-windows-agent"
 		stuck := seed.NewFixture(shootName+"-stuck", "1.34.3")
+		stuck.AddOn = !owner
 		stuck.SetWindowsMode("Service")
 		stuck.Shoot.Status.AdvertisedAddresses = nil
 		Expect(stuck.Sync(ctx)).To(Succeed())
@@ -207,17 +184,17 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 			ObjectMeta: metav1.ObjectMeta{Namespace: stuck.Namespace, Name: stuck.Shoot.Name + "-internal"},
 			Spec:       extensionsv1alpha1.DNSRecordSpec{Name: "api.internal.example.com", RecordType: "A", Values: []string{"192.0.2.1"}},
 		})).To(Succeed())
-		ask(ctx, stuck, sandbox.Reconcile)
+		Expect(stuck.Reconcile(ctx)).To(Succeed())
 
 		secret := Get[corev1.Secret](seed.Client, stuck.Namespace, accessSecret)
 		secret.Annotations = nil
 		Expect(seed.Client.Update(ctx, secret)).To(Succeed())
-		ask(ctx, stuck, sandbox.Reconcile)
+		Expect(stuck.Reconcile(ctx)).To(Succeed())
 		Expect(Get[corev1.Secret](seed.Client, stuck.Namespace, accessSecret).Annotations).NotTo(BeEmpty())
 
 		stuck.MarkForceDeleted()
 		stuck.Credentials = nil
-		ask(ctx, stuck, sandbox.Delete)
+		Expect(stuck.Delete(ctx)).To(Succeed())
 		Eventually(ctx, resources).WithArguments(stuck).Should(BeEmpty())
 	})
 
