@@ -35,18 +35,18 @@ var (
 
 // check refuses near misses, and returns the other unknown keys.
 func (v vocabulary) check(d yamlfile.Document) (unknown []string, err error) {
-	keys := d.Keys()
-	for _, key := range keys {
+	var errs []error
+	for _, key := range d.Keys() {
 		if slices.Contains(v.known, key) {
 			continue
 		}
-		if suggestion, ok := yamlfile.Suggest(key, v.known); ok {
-			err = errors.Join(err, d.Errorf(key, "unknown key. Did you mean %q?", suggestion))
+		if err := d.NearMiss(key, v.known); err != nil {
+			errs = append(errs, err)
 		} else {
 			unknown = append(unknown, key)
 		}
 	}
-	return unknown, err
+	return unknown, errors.Join(errs...)
 }
 
 // namePattern tells the name of another extension's image from one that pasting has damaged.

@@ -14,6 +14,7 @@ const (
 	checkArchitecture = "architecture"
 	checkGap          = "gap"
 	checkNeverWins    = "never-wins"
+	checkNoRelease    = "no-release"
 	checkOpenRange    = "open-range"
 	checkOtherCloud   = "other-cloud"
 	checkOverlap      = "overlap"
@@ -218,11 +219,12 @@ func (v *Vector) mirrorGaps() []Finding {
 			if !ok || d.builtIn == nil {
 				continue
 			}
-			if d.repository.repository == d.builtIn.repository {
+			if d.repository.repository == d.builtIn.repository || slices.Contains(v.builtIn[name], d.repository) {
 				skipped = append(skipped, version.Minor)
 				continue
 			}
-			if mirror != nil && len(skipped) > 0 && mirror.repository == d.repository.repository {
+			// An entry that leaves versions out of its own range means to.
+			if mirror != nil && mirror != d.repository && len(skipped) > 0 && mirror.repository == d.repository.repository {
 				findings = append(findings, newFinding(checkGap, d.repository.source, "",
 					"%s comes from %s before and after Kubernetes %s, but from the built-in repository there. Add an entry for the gap",
 					name, mirror.repository, describeMinors(slices.Compact(skipped))))

@@ -40,6 +40,10 @@ var _ = Describe("Lint", func() {
 		Entry("a mirror with an exception", "repository: a.example/ccm", "repository: b.example/ccm, targetVersion: 1.34.x"),
 		Entry("hotfixes for two minors", "tag: v1.32.20, targetVersion: 1.32.x", "tag: v1.34.20, targetVersion: 1.34.x"),
 		Entry("a mirror and a hotfix that cross", "repository: a.example/ccm, targetVersion: '>= 1.35'", "tag: v1.34.20, targetVersion: '1.34 - 1.35'"),
+		Entry("a mirror and a held-back tag", "repository: a.example/ccm, targetVersion: 1.34.x", "tag: v1.31.12, targetVersion: 1.32.x"),
+		Entry("a mirror that names its minors", "repository: a.example/ccm, targetVersion: '1.32.x || 1.34.x'"),
+		Entry("a mirror in another cloud", "repository: 1.dkr.ecr.eu-west-1.aws.example/ccm"),
+		Entry("an own build that names its release", "repository: a.example/ccm, tag: v1.21.7, version: v1.0.5, targetVersion: 1.21.x"),
 		Entry("one sidecar for all versions", "name: csi-attacher, tag: v4.13.0"),
 	)
 })

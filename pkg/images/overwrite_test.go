@@ -14,6 +14,11 @@ import (
 type want map[string]string
 
 var _ = Describe("An overwrite", func() {
+	const (
+		renamedFork = "sourceRepository: github.com/gardener/cloud-provider-azure, repository: m.example/ccm, tag: v1.22.17, targetVersion: 1.22.x"
+		otherCloud  = "sourceRepository: github.com/example-org/cloud-provider-ironcore, repository: m.example/ccm, tag: v0.9.1"
+	)
+
 	DescribeTable("wins wherever it matches, and inherits the rest", func(images want, entries ...string) {
 		vector := overwritten(entries...)
 		for kubernetes, image := range images {
@@ -28,6 +33,12 @@ var _ = Describe("An overwrite", func() {
 			"repository: 'm.example:5000/ccm'"),
 		Entry("a tag alone", want{"1.30.0": oldCCM + ":v1.30.15", "1.31.0": oldCCM + ":v1.31.1", "1.33.0": v2CCM + ":v1.33.16"},
 			"tag: v1.31.1"),
+		Entry("a tag of the line before, from that line's repository", want{"1.32.0": oldCCM + ":v1.31.12"}, "tag: v1.31.12, targetVersion: 1.32.x"),
+		Entry("a tag of the line before, from a mirror", want{"1.32.0": "m.example/ccm:v1.31.12"}, "tag: v1.31.12, targetVersion: 1.32.x", "repository: m.example/ccm"),
+		Entry("but not with a tag that upstream never had", want{"1.21.0": oldCCM + ":v1.0.5"}, "tag: v1.21.7, targetVersion: 1.21.x"),
+		Entry("unless that is an own build", want{"1.21.0": "m.example/ccm:v1.21.7"}, "repository: m.example/ccm, tag: v1.21.7, targetVersion: 1.21.x"),
+		Entry("nor with a renamed in-tree fork", want{"1.22.0": oldCCM + ":v1.1.1"}, renamedFork),
+		Entry("nor for another cloud", want{"1.34.0": v2CCM + ":v1.34.13"}, otherCloud),
 		Entry("a digest", want{"1.34.0": v2CCM + "@" + digest}, "tag: '"+digest+"', targetVersion: 1.34.x"),
 		Entry("a tag with a digest", want{"1.34.0": v2CCM + ":v1.34.2@" + digest}, "tag: 'v1.34.2@"+digest+"'"),
 		Entry("a ref", want{"1.34.0": "m.example/ccm:v1.34.2@" + digest}, "ref: 'm.example/ccm:v1.34.2@"+digest+"'"),
@@ -47,6 +58,25 @@ var _ = Describe("An overwrite", func() {
 			"tag: v1.34.2, targetVersion: 1.34.x", "tag: v1.34.1, targetVersion: '~1.34'"),
 		Entry("the entry for amd64", want{"1.34.0": "a.example/ccm:v1.34.13"},
 			"repository: a.example/ccm, architectures: [amd64]", "repository: b.example/ccm, architectures: [arm64]"),
+	)
+
+	DescribeTable("finds the repository of a held-back tag for each image", func(name, tag, kubernetes, image string) {
+		Expect(overwritten("name: "+name+", tag: "+tag).Resolve(name, version(kubernetes))).To(HaveField("Image", image+":"+tag))
+	},
+		Entry(nil, images.CloudNodeManager, "v1.31.12", "1.32", oldCNM),
+		Entry(nil, images.CloudNodeManagerWindows, "v1.31.12-windows-hpc", "1.32", oldCNM),
+		Entry(nil, images.CloudNodeManagerWindows, "v1.30.15-windows-hpc-1", "1.31", v2CNM),
+	)
+
+	DescribeTable("applies Azure's entry however its source is spelt", func(source string) {
+		vector := overwritten("repository: m.example/provider-aws/ccm, sourceRepository: '" + source + "'")
+		Expect(ccm(vector, "1.34")).To(HaveField("Image", "m.example/provider-aws/ccm:v1.34.13"))
+		Expect(vector.Lint()).To(BeEmpty())
+	},
+		Entry(nil, "https://github.com/kubernetes-sigs/cloud-provider-azure/"),
+		Entry(nil, "git@github.com:Kubernetes-SIGs/Cloud-Provider-Azure.git"),
+		Entry(nil, "sigs.k8s.io/cloud-provider-azure@v1.34.13"),
+		Entry(nil, "git.example.com/forks/cloud-provider-azure/tree/release-1.34"),
 	)
 
 	It("logs each applied entry, and gives it as the reason", func() {
@@ -111,6 +141,13 @@ images:
 		Entry(nil, file("repository: m.example/ccm, architectures: [arm64]"), "an entry without amd64 is ignored"),
 		Entry(nil, file("repository: m.example/ccm, architectures: [amd64]"), "the image is given to arm64 nodes too"),
 		Entry(nil, file("repository: m.example/ccm, sourceRepository: github.com/kubernetes/cloud-provider-aws"), "is for another cloud, so it is ignored"),
+		Entry(nil, file(otherCloud), ":2: images[0].sourceRepository: the entry is for another cloud"),
+		Entry(nil, file("name: csi-driver-disk, tag: v1, sourceRepository: github.com/example-org/disk-csi-driver"), "is for another cloud"),
+		Entry(nil, file("repository: m.example/provider-aws/cloud-controller-manager"), "looks like another cloud's image"),
+		Entry(nil, file("ref: 'm.example/cloud-provider-ironcore:v1.34.1', targetVersion: 1.34.x"), "looks like another cloud's image"),
+		Entry(nil, file("tag: v1.21.7, targetVersion: 1.21.x"), ":2: images[0].tag: upstream has no release v1.21.7"),
+		Entry(nil, file("name: cloud-node-manager, repository: m.example/cnm, tag: v1.22.3, targetVersion: 1.22.x"), "taken for your own build"),
+		Entry(nil, file(renamedFork), "m.example/ccm:v1.22.17 is the in-tree fork"),
 		Entry(nil, "# nothing yet", "overwrite.yaml: lists no images"),
 	)
 
@@ -119,7 +156,7 @@ images:
 	},
 		Entry(nil, "image:\n- {name: cloud-controller-manager}", `1: image: unknown key. Did you mean "images"?`),
 		Entry(nil, "- {name: cloud-controller-manager, tag: v1.34.1}", `1: not an image vector. List the entries under the key "images"`),
-		Entry(nil, "images:\n  name: cloud-controller-manager", "2: images: expected a list"),
+		Entry(nil, "images:\n  name: cloud-controller-manager", "1: images: expected a list"),
 		Entry(nil, file("tag: v1.34.1")+"targetVersion: 1.34.x", "3: targetVersion: this key belongs to an entry"),
 		Entry(nil, file("tag: v1.34.1, targetversion: 1.34.x"), `2: images[0].targetversion: unknown key. Did you mean "targetVersion"?`),
 		Entry(nil, file("repository: m.example/ccm, tga: v1.34.1"), `2: images[0].tga: unknown key. Did you mean "tag"?`),

@@ -118,18 +118,22 @@ var _ = Describe("For any overwrite", func() {
 		vector := build(samples)
 		for _, minor := range release.Minors() {
 			builtInRepository, builtInTag, _ := strings.Cut(choose(images.BuiltIn(), minor).Image, ":")
-			repositories, tags := map[release.Minor][]string{builtInWidth: {builtInRepository}}, map[release.Minor][]string{builtInWidth: {builtInTag}}
+			repositories, tags := map[release.Minor][]string{}, map[release.Minor][]string{builtInWidth: {builtInTag}}
+			lineRepository := map[string]string{builtInTag: builtInRepository}
 			for _, s := range samples {
 				if width := s.last - s.first; s.applies(minor) {
 					if s.repository != "" {
 						repositories[width] = append(repositories[width], s.repository)
 					}
 					if s.line != 0 {
+						ownRepository, _, _ := strings.Cut(choose(images.BuiltIn(), s.line).Image, ":")
+						lineRepository[s.tag()] = ownRepository
 						tags[width] = append(tags[width], s.tag())
 					}
 				}
 			}
 			repository, tag, _ := strings.Cut(choose(vector, minor).Image, ":")
+			repositories[builtInWidth] = []string{lineRepository[tag]}
 			Expect(repository).To(BeElementOf(narrowest(repositories)))
 			Expect(tag).To(BeElementOf(narrowest(tags)))
 		}

@@ -3,7 +3,6 @@ package images
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
@@ -46,9 +45,6 @@ func (i item) refuseEmpty(d yamlfile.Document) error {
 	return nil
 }
 
-// otherCloudPattern matches the sources of other extensions, which give their images the same name as ours.
-var otherCloudPattern = regexp.MustCompile(`/cloud-provider-(alibaba-cloud|aws|equinix-metal|gcp|openstack|vsphere)$`)
-
 func (r *reader) read(documents []yamlfile.Document) error {
 	r.entries = map[string][]*entry{}
 	var errs []error
@@ -85,11 +81,8 @@ func (r *reader) items(d yamlfile.Document) ([]yamlfile.Document, error) {
 		r.warn(checkUnknownKey, d, key, "unknown key, ignored")
 	}
 
-	var file struct {
-		Images []yamlfile.Document `json:"images"`
-	}
-	err = d.Decode(&file)
-	return keep(file.Images, func(item yamlfile.Document) bool { return len(item.Keys()) > 0 }), err
+	items, err := d.Items("images")
+	return keep(items, func(item yamlfile.Document) bool { return len(item.Keys()) > 0 }), err
 }
 
 func (r *reader) add(d yamlfile.Document) error {
@@ -112,8 +105,7 @@ func (r *reader) add(d yamlfile.Document) error {
 	if err := d.Decode(&item); err != nil {
 		return err
 	}
-	if otherCloudPattern.MatchString(item.SourceRepository) {
-		r.warn(checkOtherCloud, d, "sourceRepository", "the entry is for another cloud, so it is ignored. Keep it out of this extension's overwrite")
+	if !r.isForAzure(d, name, item) {
 		return nil
 	}
 	if err := item.refuseEmpty(d); err != nil {
@@ -129,7 +121,7 @@ func (r *reader) add(d yamlfile.Document) error {
 	if applies, err := r.fitsArchitectures(e, item.Architectures); err != nil || !applies {
 		return err
 	}
-	if err := r.clip(e, item.Version); err != nil {
+	if err := r.clip(e, item); err != nil {
 		return err
 	}
 	if len(e.minors) > 0 {

@@ -2,6 +2,7 @@ package images
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -52,13 +53,18 @@ func (v *Vector) decide(name string, kubernetes release.Kubernetes) (decision, b
 	if d.content = cmp.Or(d.content, d.builtIn); d.content == nil {
 		return decision{}, false
 	}
-	if d.repository = cmp.Or(d.repository, d.builtIn); d.repository == nil {
-		d.repository = nearest(entries, kubernetes.Minor)
+	switch {
+	case d.repository != nil:
+	case d.content != d.builtIn && d.content.release != nil:
+		// A tag is published only in the repository of its own line.
+		d.repository = nearest(entries, d.content.release.Minor)
+	default:
+		d.repository = cmp.Or(d.builtIn, nearest(entries, kubernetes.Minor))
 	}
 	return d, true
 }
 
-// nearest returns the entry whose repository a minor without a built-in entry is most likely published in.
+// nearest returns the entry whose repository the images for a minor are most likely published in.
 func nearest(entries []*entry, minor release.Minor) *entry {
 	distance := func(e *entry) release.Minor { return max(e.minors[0]-minor, minor-e.minors[len(e.minors)-1]) }
 	return slices.MinFunc(entries, func(a, b *entry) int { return cmp.Compare(distance(a), distance(b)) })
@@ -91,7 +97,7 @@ func (v *Vector) Resolve(name string, kubernetes release.Kubernetes) (Choice, er
 	return choice, nil
 }
 
-// Pin returns the cloud-controller-manager at a tag, from the repository that Resolve would use.
+// Pin returns the cloud-controller-manager at a tag, from the operator's mirror or else from the repository of the tag's line.
 func (v *Vector) Pin(kubernetes release.Kubernetes, tag string) (Choice, error) {
 	pinned, err := release.ParseTag(tag)
 	if err != nil {
@@ -106,6 +112,12 @@ func (v *Vector) Pin(kubernetes release.Kubernetes, tag string) (Choice, error) 
 	d, ok := v.decide(CloudControllerManager, kubernetes)
 	if !ok {
 		return Choice{}, v.notServed(CloudControllerManager, kubernetes)
+	}
+	if builtIn := v.builtIn[CloudControllerManager]; slices.Contains(builtIn, d.repository) {
+		if isForkVersion(tag) {
+			return Choice{}, errors.New(noSuchLine(tag))
+		}
+		d.repository = nearest(builtIn, pinned.Minor)
 	}
 	choice := Choice{
 		Image:   location{repository: d.repository.repository, tag: tag}.String(),

@@ -109,11 +109,17 @@ var _ = Describe("Pin", func() {
 		}))
 	})
 
+	It("takes the repository of the tag's own line", func() {
+		Expect(images.BuiltIn().Pin(version("1.32.1"), "v1.31.12")).To(HaveField("Image", oldCCM+":v1.31.12"))
+		Expect(overwritten("tag: v1.31.12, targetVersion: 1.32.x").Pin(version("1.32.1"), "v1.32.18")).To(HaveField("Image", v2CCM+":v1.32.18"))
+	})
+
 	DescribeTable("refuses", func(kubernetes, tag, want string) {
 		Expect(images.BuiltIn().Pin(version(kubernetes), tag)).Error().To(MatchError(ContainSubstring(want)))
 	},
 		Entry("a newer release", "1.21.5", "v1.1.1", "v1.1.1 may serve only Kubernetes 1.22 and 1.23, not 1.21"),
 		Entry("a release two minors behind", "1.34.0", "v1.32.18", "not 1.34"),
+		Entry("a line that upstream never had", "1.21.5", "v1.21.7", "upstream has no release v1.21.7"),
 		Entry("a free-form tag", "1.34.0", "latest", "does not name a release"),
 		Entry("a version that is no tag", "1.34.0", "v1.34.1+build", "is not an image tag"),
 		Entry("a minor without a repository", "1.40.0", "v1.40.0", "no cloud-controller-manager image"),

@@ -10,16 +10,20 @@ import (
 )
 
 // clip sets an entry's release, and the minors of its range that the image may serve.
-func (r *reader) clip(e *entry, version string) error {
+func (r *reader) clip(e *entry, item item) error {
 	e.minors = e.span.minors
 	if !boundBySkew(e.name) {
 		e.minors = keep(e.minors, func(minor release.Minor) bool { return minor >= release.Storage })
 	} else if e.pinsContent() {
-		if err := r.readRelease(e, version); err != nil {
+		if err := r.readRelease(e, item.Version); err != nil {
 			return err
 		}
+		if !r.hasUpstreamLine(e, item) {
+			e.minors = nil
+			return nil
+		}
 		if e.release != nil {
-			return r.clipToRelease(e, cmp.Or(versionPattern.FindString(e.tag), version))
+			return r.clipToRelease(e, cmp.Or(versionPattern.FindString(e.tag), item.Version))
 		}
 		r.clipToBuiltIn(e)
 	}

@@ -11,6 +11,7 @@ require (
 
 require (
 	github.com/gardener/gardener v1.155.2 // indirect
+	github.com/hbollon/go-edlib v1.8.0 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 )

@@ -20,7 +20,9 @@ type settings struct {
 	Data    map[string][]byte    `json:"data"`
 	Time    metav1.Time          `json:"time"`
 	Raw     runtime.RawExtension `json:"raw"`
-	Parts   []yamlfile.Document  `json:"parts"`
+	Rollout *struct {
+		Soak *metav1.Duration `json:"soak"`
+	} `json:"rollout"`
 	Windows struct {
 		Executable string `json:"executable"`
 	} `json:"windows"`
@@ -38,17 +40,26 @@ var _ = Describe("Decode", func() {
 		Expect(s.Since).To(Equal("1.30"))
 		Expect(s.Tags).To(Equal([]string{"007", "1e3", "no", "2024-01-01"}))
 		Expect(decode(`{"since": 1.30}`).Since).To(Equal("1.30"))
+		Expect(decode("a: &a {since: 1.30}\nsince: 1.40\n<<: [*a, {since: 1.50}]").Since).To(Equal("1.30"))
+		Expect(decode(`{"burst": 30.0}`).Burst).To(BeEquivalentTo(30))
 	})
 
-	It("keeps the spelling through an embedded object", func() {
-		Expect(string(decode("raw: {since: 1.30, mode: 0644, enabled: yes, text: 'yes', none: ~}").Raw.Raw)).
-			To(Equal(`{"enabled":true,"mode":420,"none":null,"since":1.30,"text":"yes"}`))
+	It("gives an embedded object as kubectl sends it", func() {
+		Expect(string(decode("raw: {since: 1.30, mode: 0644, enabled: y, text: 'yes', none: ~}").Raw.Raw)).
+			To(Equal(`{"enabled":true,"mode":420,"none":null,"since":1.3,"text":"yes"}`))
 	})
 
 	It("keeps the position of parts that are decoded later", func() {
-		part := decode("parts:\n- a: 1\n- a: 1\n  b: 2").Parts[1]
+		parts, err := readOne("parts:\n- a: 1\n- a: 1\n  b: 2").Items("parts")
+		Expect(err).NotTo(HaveOccurred())
+		part := parts[1]
 		Expect(part.Keys()).To(Equal([]string{"a", "b"}))
 		Expect(part.Errorf("b", "is %s", "wrong")).To(MatchError("in.yaml:4: parts[1].b: is wrong"))
+	})
+
+	It("warns of near misses, and passes over other unknown keys", func() {
+		Expect(readOne("future: 1\nwindows:\n  Executable: a").DecodeAndWarn(new(settings))).
+			To(ConsistOf(`in.yaml:3: windows.Executable: unknown key. Did you mean "executable"?`))
 	})
 
 	It("agrees with the decoder of Kubernetes", func() {
@@ -80,15 +91,17 @@ spec:
 	},
 		Entry(nil, "windows:\n  executble: hunter2", `in.yaml:3: windows.executble: unknown key. Did you mean "executable"?`),
 		Entry(nil, "windows: {path: hunter2}", "in.yaml:2: windows.path: unknown key. Remove it, or use one of: executable"),
-		Entry(nil, "windows: hunter2", "in.yaml:2: windows: expected keys with values, found text"),
-		Entry(nil, "tags: hunter2", "in.yaml:2: tags: expected a list, found text"),
-		Entry(nil, "tags: [a, [hunter2]]", "in.yaml:2: tags[1]: expected text, found a list"),
-		Entry(nil, "enabled: 'true'", "in.yaml:2: enabled: expected true or false without quotes, found text"),
-		Entry(nil, "burst: hunter2", "in.yaml:2: burst: expected a number without quotes, found text"),
-		Entry(nil, "burst: 1.5", "in.yaml:2: burst: expected a whole number"),
-		Entry(nil, "burst: 4294967296", "in.yaml:2: burst: the number is out of range"),
+		Entry(nil, "windows: hunter2", "in.yaml:2: windows: expected keys with values"),
+		Entry(nil, "tags: hunter2", "in.yaml:2: tags: expected a list"),
+		Entry(nil, "tags: [a, [hunter2]]", "in.yaml:2: tags[1]: expected text, in quotes"),
+		Entry(nil, "enabled: 'true'", "in.yaml:2: enabled: expected true or false, without quotes"),
+		Entry(nil, "burst: hunter2", "in.yaml:2: burst: expected a whole number in range, without quotes"),
+		Entry(nil, "burst: 1.5", "in.yaml:2: burst: expected a whole number in range, without quotes"),
+		Entry(nil, "burst: 4294967296", "in.yaml:2: burst: expected a whole number in range, without quotes"),
 		Entry(nil, "data: {key: hunter2!}", "in.yaml:2: data.key: expected base64. In a Secret, plain text belongs under stringData"),
-		Entry(nil, "time: hunter2", "in.yaml:2: time: not a valid Time"),
+		Entry(nil, "time: hunter2", "in.yaml:2: time: expected a time such as 2026-01-02T03:04:05Z"),
+		Entry(nil, "rollout: {soak: hunter2}", "in.yaml:2: rollout.soak: expected a duration such as 90s, 10m or 24h"),
+		Entry(nil, "rollout: {soak: 10}", "in.yaml:2: rollout.soak: expected a duration such as 90s, 10m or 24h"),
 	)
 })
 

@@ -1,26 +1,36 @@
+// Package yamlfile reads YAML and JSON with kubectl's libraries. Its errors name the file, the line and the field,
+// and never quote a value, because the files may hold credentials.
 package yamlfile
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
+	"regexp"
+	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
 const (
-	mebibyte = 1 << 20
 	// maxSize leaves a mebibyte to each shoot in the export of a full seed.
-	maxSize = 256 * mebibyte
-	// maxSettingsSize is four times what a ConfigMap can hold.
-	maxSettingsSize = 4 * mebibyte
+	maxSize = 256 << 20
+	// maxSettingsSize is four times what a ConfigMap can hold. A larger file is an export, and gets no outline.
+	maxSettingsSize = 4 << 20
 )
 
-// Read returns the objects in a stream of YAML or JSON, with lists flattened and empty documents dropped.
-// The name is what errors call the stream.
+// Read returns the objects in a stream, with lists flattened and empty documents dropped. Errors call it by the name.
 func Read(name string, r io.Reader) ([]Document, error) {
-	return read(name, r, maxSize)
+	return read(name, r, maxSize, outline{})
 }
 
 // ReadFile is Read on a file.
@@ -28,40 +38,23 @@ func ReadFile(path string) ([]Document, error) {
 	return readFile(path, maxSize)
 }
 
-// ReadSettings is ReadFile for an operator's settings. They are small, and may come wrapped in the ConfigMap
-// that holds them in the cluster.
-func ReadSettings(path string) ([]Document, error) {
+// ReadSettings is ReadFile for an operator's settings. They are small, and may come in the ConfigMap that holds them.
+func ReadSettings(path string) (settings []Document, err error) {
 	documents, err := readFile(path, maxSettingsSize)
-	if err != nil {
-		return nil, err
-	}
-	var settings []Document
 	for _, d := range documents {
-		unwrapped, err := d.unwrap()
-		if err != nil {
-			return nil, err
+		inner := []Document{d}
+		if d.Kind == "ConfigMap" {
+			var text string
+			data := d.field("data")
+			if keys := data.Keys(); len(keys) != 1 || data.field(keys[0]).Decode(&text) != nil {
+				return nil, data.Errorf("", "a ConfigMap must have exactly one key here, with the file as its text")
+			} else if inner, err = read(path, strings.NewReader(text), maxSettingsSize, data.field(keys[0]).outline); err != nil {
+				return nil, err
+			}
 		}
-		settings = append(settings, unwrapped...)
+		settings = append(settings, inner...)
 	}
-	return settings, nil
-}
-
-// unwrap returns the documents in the only value of a ConfigMap. Any other document stands for itself.
-func (d Document) unwrap() ([]Document, error) {
-	if d.Kind != "ConfigMap" {
-		return []Document{d}, nil
-	}
-	_, data := lookup(d.node, "data")
-	if data == nil || data.Kind != yaml.MappingNode || len(data.Content) != 2 || data.Content[1].Kind != yaml.ScalarNode {
-		return nil, d.Errorf("data", "a ConfigMap must have exactly one key here, with the file as its text")
-	}
-	value := data.Content[1]
-	return parse(d.file, []byte(value.Value), func(line int) int {
-		if value.Style&yaml.LiteralStyle == 0 {
-			return value.Line // only a literal block keeps its lines
-		}
-		return value.Line + line
-	})
+	return settings, err
 }
 
 func readFile(path string, limit int64) ([]Document, error) {
@@ -69,47 +62,89 @@ func readFile(path string, limit int64) ([]Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-
-	if info, err := file.Stat(); err == nil && info.Size() > limit {
-		return nil, tooLarge(path, limit)
-	}
-	return read(path, file, limit)
+	defer file.Close()
+	return read(path, file, limit, outline{})
 }
 
-func read(name string, r io.Reader, limit int64) ([]Document, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if int64(len(data)) > limit {
-		return nil, tooLarge(name, limit)
-	}
-	return parse(name, data, func(line int) int { return line })
-}
+var (
+	// These two are YAML that Helm reads, but at which kubectl does not split documents.
+	lineBreak = regexp.MustCompile(`(\r\n?|\n)\x{FEFF}?`)
+	opening   = regexp.MustCompile(`(?m)^(%YAML .*|--- |\.\.\.$)`)
+	// jsonStart may begin one JSON object after another, which is not YAML.
+	jsonStart = regexp.MustCompile(`^\s*\{\s*"`)
+	// These two are the List as kubectl prints it. In JSON, five tokens come before the items.
+	yamlList = regexp.MustCompile(`^apiVersion: v1\r?\nitems:\r?\n- apiVersion:`)
+	jsonList = regexp.MustCompile(`^\{\s*"apiVersion":\s*"v1",\s*"items":\s*\[\s*\{\s*"apiVersion"`)
+	anchor   = regexp.MustCompile(`[:-] &\w+\s`)
+)
 
-func tooLarge(name string, limit int64) error {
-	return fmt.Errorf("%s: larger than the limit of %d MiB. Check that it is the right file, or split it", name, limit/mebibyte)
-}
+// read takes a text that is a file, or lies within a value of one.
+func read(name string, source io.Reader, limit int64, within outline) (documents []Document, err error) {
+	text := io.Reader(transform.NewReader(http.MaxBytesReader(nil, io.NopCloser(source), limit), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	head, err := io.ReadAll(io.LimitReader(text, maxSettingsSize+1))
+	text = io.MultiReader(bytes.NewReader(head), text)
 
-// parse reads a text that may be embedded in the file: lineInFile says where its lines are.
-func parse(file string, data []byte, lineInFile func(int) int) ([]Document, error) {
-	roots, problem := parseText(data)
-	if problem != nil {
-		return nil, errorAt(position(file, lineInFile(problem.line)), "", "%s", problem.text)
-	}
-
-	resolver := newResolver(file, lineInFile)
-	var documents []Document
-	for _, root := range roots {
-		if _, err := resolver.resolve(root, 0); err != nil {
-			return nil, err
+	var outlines []outline
+	var syntax error
+	next := func(decoder interface{ Decode(any) error }) error {
+		d := Document{outline: outline{file: fmt.Sprintf("%s, object %d", name, len(documents)+1)}}
+		if len(outlines) > 0 {
+			d.outline = outlines[0]
 		}
-		flattened, err := flatten(file, root, metav1.TypeMeta{})
-		if err != nil {
-			return nil, err
+		if err := decoder.Decode(&d.json); errors.Is(err, io.EOF) || errors.As(err, new(*http.MaxBytesError)) {
+			return err
+		} else if err != nil { // The library's error may quote the text.
+			return cmp.Or(syntax, d.Errorf("", "kubectl cannot read it. Check that it is whole, and its indentation, aliases, << and tags"))
 		}
-		documents = append(documents, flattened...)
+		d.json, _ = json.Marshal(d.json) // Most of an export is indentation.
+		if string(d.json) != "null" && len(outlines) > 0 {
+			outlines = outlines[1:]
+		}
+		objects, err := d.objects(metav1.TypeMeta{})
+		documents = append(documents, objects...)
+		return err
 	}
-	return documents, nil
+
+	// A List that is decoded in one piece takes many times its size in memory, so a large one is taken apart.
+	switch {
+	case err != nil:
+	case len(head) <= maxSettingsSize:
+		head = lineBreak.ReplaceAll(head, []byte("\n"))
+		if outlines, syntax = outlineAll(name, head, within); !errors.Is(syntax, errSyntax) || !jsonStart.Match(head) {
+			err = syntax
+		}
+		if text = bytes.NewReader(opening.ReplaceAll(head, []byte("---\n"))); err == nil && json.Valid(head) {
+			err = next(json.NewDecoder(text)) // kubectl takes an array for YAML, which lacks some of JSON's escapes
+		}
+	case jsonList.Match(head):
+		decoder := json.NewDecoder(text)
+		for range 5 {
+			_, _ = decoder.Token()
+		}
+		for err == nil && decoder.More() {
+			err = next(decoder)
+		}
+		text = io.MultiReader(strings.NewReader(`{"items":[`), decoder.Buffered(), text)
+	case yamlList.Match(head):
+		lines, list := bufio.NewReader(text), []byte{}
+		for err == nil {
+			line, _ := lines.ReadBytes('\n') // An error comes again with the next read.
+			if list = append(list, line...); len(line) == 0 || bytes.HasPrefix(line, []byte("kind:")) || anchor.Match(line) {
+				break // Items that may share an anchor stay together.
+			} else if following, _ := lines.Peek(2); string(following) == "- " {
+				err, list = next(yaml.NewYAMLToJSONDecoder(bytes.NewReader(append(list, "kind: List"...)))), []byte("items:\n")
+			}
+		}
+		text = io.MultiReader(bytes.NewReader(list), lines)
+	}
+	for decoder := yaml.NewYAMLOrJSONDecoder(text, 4096); err == nil; {
+		err = next(decoder)
+	}
+
+	if errors.Is(err, io.EOF) {
+		return documents, nil
+	} else if errors.As(err, new(*http.MaxBytesError)) {
+		err = fmt.Errorf("%s: larger than the limit of %d MiB. Check that it is the right file, or split it", name, limit>>20)
+	}
+	return nil, err
 }

@@ -4,12 +4,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"golang.org/x/text/encoding/unicode"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/yaml"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 )
@@ -66,7 +70,9 @@ var _ = Describe("Read", func() {
 		Entry("CRLF", crlf),
 		Entry("UTF-16 from PowerShell", utf16(crlf, unicode.LittleEndian, unicode.UseBOM)),
 		Entry("UTF-16, big-endian", utf16(both, unicode.BigEndian, unicode.UseBOM)),
-		Entry("UTF-16 without a BOM", utf16(both, unicode.LittleEndian, unicode.IgnoreBOM)),
+		Entry("CR", strings.ReplaceAll(both, "\n", "\r")),
+		Entry("a directive, an end marker, and a document beside its ---", "%YAML 1.1\n---\n"+first+"...\n--- "+secondJSON),
+		Entry("a comment in Latin-1", "# \xe4\n"+both),
 		Entry("comments and empty documents", "# one\n---\n---\n{}\n---\n"+both+"---\n# end\n"),
 		Entry("concatenated JSON", firstJSON+secondJSON),
 		Entry("JSON in UTF-16", utf16(firstJSON+"\r\n"+secondJSON, unicode.LittleEndian, unicode.UseBOM)),
@@ -74,7 +80,8 @@ var _ = Describe("Read", func() {
 		Entry("YAML and JSON", first+"---\n"+secondJSON),
 		Entry("a List", `{"kind": "List", "metadata": {}, "items": [`+firstJSON+","+secondJSON+"]}"),
 		Entry("a typed list", "kind: SecretList\nitems:\n- stringData: {key: \"ä/😀\\n\"}\n- stringData: {key: b}"),
-		Entry("anchors and merges", "- &a {kind: Secret, stringData: {key: \"ä/😀\\n\"}}\n- stringData: {key: b}\n  <<: *a"),
+		Entry("anchors and merges", "- &a {kind: Secret, stringData: {key: \"ä/😀\\n\"}}\n- <<: *a\n  stringData: {key: b}"),
+		Entry("a merge after the key, which wins as in kubectl", first+"---\nstringData: {key: a}\n<<: "+secondJSON),
 	)
 
 	DescribeTable("knows where each object starts", func(text string, want ...string) {
@@ -83,7 +90,9 @@ var _ = Describe("Read", func() {
 		Expect(documents).To(HaveExactElements(HaveField("Position()", want[0]), HaveField("Position()", want[1])))
 	},
 		Entry("YAML", "# comment\n"+crlf, "in.yaml:2", "in.yaml:7"),
-		Entry("JSON", firstJSON+"\n\n"+secondJSON, "in.yaml:1", "in.yaml:6"),
+		Entry("empty documents between", "---\n---\n"+first+"---\n# none\n---\n{}\n---\n"+second, "in.yaml:3", "in.yaml:12"),
+		Entry("JSON", "["+firstJSON+",\n\n"+secondJSON+"]", "in.yaml:1", "in.yaml:6"),
+		Entry("concatenated JSON", firstJSON+"\n\n"+secondJSON, "in.yaml:1", "in.yaml, object 2"),
 	)
 
 	laughs := "a0: &a0 [x]\n"
@@ -96,27 +105,30 @@ var _ = Describe("Read", func() {
 		Expect(err).To(MatchError(HavePrefix(want)))
 		Expect(err.Error()).NotTo(ContainSubstring("hunter2"))
 	},
-		Entry("a repeated key", "a: hunter2\nb: 1\na: hunter2", `in.yaml:3: the key "a" is already on line 1`),
-		Entry("a repeated key in JSON", "{\"a\": 1,\n\"a\": \"hunter2\"}", `in.yaml:2: the key "a" is already on line 1`),
+		Entry("a repeated key", "hunter2: 1\nb: 1\nhunter2: 2", "in.yaml:3: this key is already at in.yaml:1"),
+		Entry("a repeated key in JSON", "{\"a\": 1,\n\"a\": \"hunter2\"}", "in.yaml:2: this key is already at in.yaml:1"),
 		Entry("a tab", "a:\n\tb: hunter2", "in.yaml:2: neither YAML nor JSON"),
 		Entry("an unquoted range", "a: 1\nb: >= hunter2", "in.yaml:2: neither YAML nor JSON"),
 		Entry("a mistake inside a later item", "a:\n- b: 1\n  c: 2\n- b: 1\n  c: 2\n   d: hunter2", "in.yaml:6: neither YAML nor JSON"),
 		Entry("cut JSON", "{\"a\": [\"hunter2\"", "in.yaml:1: neither YAML nor JSON"),
-		Entry("a value like an alias", "a: 1\nb: *hunter2", "in.yaml:2: an alias has no anchor"),
+		Entry("a value like an alias", "a: 1\nb: *hunter2", "in.yaml: neither YAML nor JSON: an alias has no anchor"),
 		Entry("a value like a tag", "a: 1\nb: !hunter2", "in.yaml:2: a value starts with !"),
 		Entry("a template", "a: {{ hunter2 }}", "in.yaml:1: a key must be text"),
-		Entry("plain text", "hunter2", "in.yaml:1: expected keys with values, found text"),
-		Entry("Latin-1", "a: 1\nb: hunter2\xe4", "in.yaml:2: holds a byte that is not text"),
-		Entry("cut UTF-16", utf16("a: hunter2", unicode.LittleEndian, unicode.UseBOM)+"x", "in.yaml:1: broken UTF-16"),
-		Entry("an alias cycle", "a: &a\n  b: *a", "in.yaml:2: an alias stands inside its own anchor"),
-		Entry("a merge of text", "<<: hunter2", "in.yaml:1: << merges keys with values"),
-		Entry("exploding aliases", laughs, "in.yaml:7: aliases expand to more than the limit of 16 MiB"),
+		Entry("plain text", "hunter2", "in.yaml:1: expected keys with values"),
+		Entry("an alias cycle", "a: &a\n  b: *a", "in.yaml:2: nested deeper"),
+		Entry("a merge of text", "<<: hunter2", "in.yaml:1: kubectl cannot read it"),
+		Entry("a wrong tag", "a: 1\n---\nb: !!int hunter2", "in.yaml:3: kubectl cannot read it"),
+		Entry("a value without a key", "~: hunter2", "in.yaml:1: kubectl cannot read it"),
+		Entry("text that kubectl would drop", "  a: 1\nb: hunter2", "in.yaml:"),
+		Entry("exploding aliases", laughs, "in.yaml:3: aliases expand to more than the limit of 16 MiB"),
 		Entry("deep nesting", strings.Repeat("[", 300)+strings.Repeat("]", 300), "in.yaml:1: nested deeper than the limit of 200"),
 	)
 
 	DescribeTable("names the slip behind a syntax error", func(text, remedy string) {
 		Expect(read(text)).Error().To(MatchError(ContainSubstring(remedy)))
 	},
+		Entry("UTF-16", utf16("a: 1", unicode.LittleEndian, unicode.IgnoreBOM), "UTF-16 without a byte order mark"),
+		Entry("JSON in UTF-16", utf16(secondJSON, unicode.BigEndian, unicode.IgnoreBOM), "UTF-16 without a byte order mark"),
 		Entry(nil, "```yaml\na: 1\n```", "Markdown fences"),
 		Entry(nil, "a:\u00a01\nb: 2", "no-break spaces"),
 		Entry(nil, "a:\n- b: 1\n\tc: 2", "not with tabs"),
@@ -130,6 +142,54 @@ var _ = Describe("Read", func() {
 		Expect(os.Truncate(path, int64(mebibytes)<<20+1)).To(Succeed())
 		Expect(readFile(path)).Error().To(MatchError(ContainSubstring("larger than the limit of %d MiB", mebibytes)))
 	}, Entry("objects", yamlfile.ReadFile, 256), Entry("settings", yamlfile.ReadSettings, 4))
+
+	Describe("of a large export", func() {
+		const count = 50
+		var list corev1.List
+
+		BeforeEach(func() {
+			list = corev1.List{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}}
+			for i := range count {
+				list.Items = append(list.Items, runtime.RawExtension{Object: &corev1.Secret{
+					TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+					StringData: map[string]string{"key": fmt.Sprintf("- %d\nkind: List\n\n---\n%s", i, strings.Repeat("x", 100_000))},
+				}})
+			}
+		})
+		printed := func(asJSON bool) string {
+			text, err := yaml.Marshal(list)
+			if asJSON {
+				text, err = yaml.YAMLToJSON(text) // with sorted keys, as from kubectl
+			}
+			Expect(err).NotTo(HaveOccurred())
+			return string(text)
+		}
+
+		DescribeTable("gives every item, and what follows", func(asJSON bool, change func(string) string) {
+			documents, err := read(change(printed(asJSON)))
+			Expect(err).NotTo(HaveOccurred())
+			Expect(len(documents)).To(Equal(count + 1))
+			for i, item := range list.Items {
+				var secret corev1.Secret
+				Expect(documents[i].DecodeStrict(&secret)).To(Succeed())
+				Expect(reflect.DeepEqual(&secret, item.Object)).To(BeTrue(), "item %d", i)
+			}
+		},
+			Entry("YAML", false, func(text string) string { return text + "---\n" + second }),
+			Entry("YAML with CRLF", false, func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") + "---\n" + second }),
+			Entry("YAML with anchors", false, func(text string) string {
+				return strings.Replace(strings.ReplaceAll(text, "kind: Secret", "kind: *k"), "*k", "&k Secret", 1) + "---\n" + second
+			}),
+			Entry("JSON", true, func(text string) string { return text + secondJSON }),
+		)
+
+		It("notices JSON that is cut off", func() {
+			text := printed(true)
+			for _, end := range []int{len(text) - 100, strings.LastIndex(text, ",{"), strings.LastIndex(text, "]"), len(text) - 1} {
+				Expect(read(text[:end])).Error().To(MatchError(ContainSubstring("Check that it is whole")))
+			}
+		})
+	})
 
 	It("refuses an endless file", func() {
 		Expect(yamlfile.ReadSettings("/dev/zero")).Error().To(MatchError(ContainSubstring("larger than the limit")))
