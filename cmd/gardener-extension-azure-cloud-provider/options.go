@@ -21,8 +21,9 @@ import (
 
 // options holds the command line, in the flags that all Gardener extensions share.
 type options struct {
-	configFile string
-	profiling  bool
+	configFile  string
+	profiling   bool
+	keepRunning bool
 
 	rest                    controllercmd.RESTOptions
 	manager                 controllercmd.ManagerOptions
@@ -33,7 +34,8 @@ type options struct {
 	all                     controllercmd.OptionAggregator
 
 	// operator is loaded before the switches add the controllers.
-	operator plan.Operator
+	operator        plan.Operator
+	operatorProblem error
 }
 
 func newOptions() *options {
@@ -66,6 +68,8 @@ func newOptions() *options {
 
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.configFile, "config-file", "", "Path to the ControllerConfiguration. Without it the defaults apply.")
+	flags.BoolVar(&o.keepRunning, "keep-running-on-invalid-config", false,
+		"If the configuration or the image overwrite is refused, become ready and refuse every shoot, instead of exiting.")
 	flags.BoolVar(&o.profiling, "enable-profiling", false, "Serve /debug/pprof on the metrics address.")
 	o.all.AddFlags(flags)
 }
@@ -74,6 +78,7 @@ func (o *options) adder(add func(manager.Manager, controller.Options) error, fla
 	return func(_ context.Context, mgr manager.Manager) error {
 		return add(mgr, controller.Options{
 			Operator:                  o.operator,
+			OperatorProblem:           o.operatorProblem,
 			Controller:                flags.Completed().Options(),
 			IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
 		})

@@ -30,6 +30,9 @@ func (o *options) run(ctx context.Context) error {
 	klog.SetLogger(log)
 
 	log.Info("Starting", "version", project.Version(), "addOn", o.operator.AddOn)
+	if o.operatorProblem != nil {
+		log.Error(o.operatorProblem, "Refusing every shoot until the operator's files are corrected")
+	}
 	for _, entry := range o.operator.Images.Applied() {
 		log.Info("Applied image overwrite", "entry", entry)
 	}
@@ -56,7 +59,11 @@ func (o *options) run(ctx context.Context) error {
 // complete reads the operator's files first, so that a mistake in them shows even without a seed at hand.
 func (o *options) complete() (err error) {
 	if o.operator, err = plan.LoadOperator(o.configFile, os.Getenv(images.OverwriteEnv)); err != nil {
-		return err
+		if !o.keepRunning {
+			return err
+		}
+		// A pod that does not become ready would make Gardener stop the operations of every shoot on the seed.
+		o.operator, o.operatorProblem = plan.Operator{Images: images.BuiltIn()}, err
 	}
 	o.operator.AddOn = !o.enabled(controlplane.ControllerName)
 

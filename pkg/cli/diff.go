@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/diff"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
 )
 
 type diffResult struct {
@@ -36,7 +37,7 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
   # The same from an export.
   ns=shoot--team--dev
   kubectl get cluster $ns -o yaml >cluster.yaml
-  kubectl -n $ns get controlplanes,dnsrecords,managedresources,secrets -o yaml | ccmctl diff -f cluster.yaml -f -`,
+  kubectl -n $ns get controlplanes,extensions,deployments,dnsrecords,managedresources,secrets -o yaml | ccmctl diff -f cluster.yaml -f -`,
 		Args: cobra.NoArgs,
 	}
 	var (
@@ -65,7 +66,7 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		var result diffResult
 		for _, controlPlane := range seed.Azure() {
 			if *namespace == "" || controlPlane.Namespace == *namespace {
-				result.Shoots = append(result.Shoots, seed.Shoot(operator, controlPlane))
+				result.Shoots = append(result.Shoots, diff.Preview(seed, operator, controlPlane))
 			}
 		}
 		if len(result.Shoots) == 0 {
@@ -79,13 +80,13 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 	return cmd
 }
 
-func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string) (*diff.Seed, error) {
+func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string) (*export.Objects, error) {
 	if kubeconfig == "" {
 		documents, err := files.read(cmd)
 		if err != nil {
 			return nil, err
 		}
-		return diff.Read(documents)
+		return export.Read(documents)
 	}
 
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
@@ -98,7 +99,7 @@ func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string
 	if err != nil {
 		return nil, fmt.Errorf("--kubeconfig: %w", err)
 	}
-	return diff.Fetch(cmd.Context(), client, namespace)
+	return export.Fetch(cmd.Context(), client, namespace)
 }
 
 // conclude prints the warnings, and fails if any shoot would be refused.

@@ -73,6 +73,9 @@ var _ = Describe("diff", func() {
 	}
 
 	It("shows no change as no change", func() {
+		input := edited("version: 1.34.3", "version: 1.36.1") // which needs no advice
+		resources, secrets = deployed(input)
+
 		Expect(diff(input)).To(Equal(outcome{Stdout: namespace + ": no change\n"}))
 		Expect(diff(input, "-o", "json").Stdout).To(MatchJSON(
 			`{"shoots": [{"namespace": "shoot--demo--windows-1-34", "takeover": false, "refusals": [], "warnings": [], "changes": []}]}`))

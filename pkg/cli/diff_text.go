@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/diff"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 )
 
 func (r diffResult) writeText(w io.Writer, withFields bool) error {
@@ -15,6 +16,10 @@ func (r diffResult) writeText(w io.Writer, withFields bool) error {
 		lines := []string{shoot.Namespace + ": " + summarize(shoot)}
 		for _, refusal := range shoot.Refusals {
 			lines = append(lines, "  refused: "+refusal)
+		}
+		if shoot.GoesOn {
+			lines = append(lines, "  The operation goes on all the same, because the shoot sleeps, wakes up, moves or is deleted. It keeps the last good objects, and writes: "+
+				cmp.Or(strings.Join(writtenResources(shoot), ", "), "nothing"))
 		}
 		for i, change := range shoot.Changes {
 			if i == 0 || shoot.Changes[i-1].ManagedResource != change.ManagedResource {
@@ -27,6 +32,13 @@ func (r diffResult) writeText(w io.Writer, withFields bool) error {
 		}
 	}
 	return nil
+}
+
+func writtenResources(shoot diff.Shoot) (names []string) {
+	for _, change := range shoot.Changes {
+		names = append(names, change.ManagedResource)
+	}
+	return slices.Compact(names)
 }
 
 func summarize(shoot diff.Shoot) string {
@@ -55,7 +67,7 @@ func summarize(shoot diff.Shoot) string {
 }
 
 func describeChange(change diff.Change, withFields bool) []string {
-	line := fmt.Sprintf("    %-8s  %s", change.Action, guard.ID{Kind: change.Kind, Namespace: change.Namespace, Name: change.Name})
+	line := fmt.Sprintf("    %-8s  %s", change.Action, managedresource.ID{Kind: change.Kind, Namespace: change.Namespace, Name: change.Name})
 	switch {
 	case change.Restarted:
 		line += ", restarted"

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
@@ -33,7 +33,8 @@ func newRenderCommand() *cobra.Command {
 
 The input is a Cluster with its ControlPlane and cloudprovider Secret, or a Shoot alone. For a Shoot alone,
 ` + placeholder.Text + ` stands for what only the seed knows. The name of the server certificate's Secret
-lacks the suffix that Gardener gives it.`,
+lacks the suffix that Gardener gives it. With --add-on, --wait-routes follows the cloud-controller-manager's
+Deployment or ManagedResource, if the input holds one.`,
 		Example: `  # What does this Shoot get?
   ccmctl render -f shoot.yaml
 
@@ -65,19 +66,21 @@ lacks the suffix that Gardener gives it.`,
 		if err != nil {
 			return err
 		}
-		input, err := chooseInput(cmd, objects, *namespace)
+		state, err := chooseState(cmd, objects, operator, *namespace)
 		if err != nil {
 			return err
 		}
+		outcome, err := desired.FromScratch(state, desired.Decide)
+		if err != nil {
+			return err
+		}
+		warn(cmd, slices.Concat(outcome.Status.Warnings, outcome.Status.Advice)...)
 
-		result := renderResult{ManagedResources: []render.ManagedResource{}}
-		if operator.AddOn {
-			err = result.addWindows(cmd, operator, input)
-		} else {
-			err = result.addAll(cmd, operator, input, *showSecrets)
-		}
-		if err != nil {
-			return err
+		result := renderResult{ManagedResources: outcome.Resources()}
+		if !*showSecrets {
+			if err := result.maskCredentials(); err != nil {
+				return err
+			}
 		}
 		if out.format == formatYAML {
 			return result.writeManifests(cmd.OutOrStdout())
@@ -87,64 +90,43 @@ lacks the suffix that Gardener gives it.`,
 	return cmd
 }
 
-func chooseInput(cmd *cobra.Command, objects *export.Objects, namespace string) (plan.Input, error) {
+func chooseState(cmd *cobra.Command, objects *export.Objects, operator plan.Operator, namespace string) (desired.State, error) {
 	controlPlanes := slices.DeleteFunc(objects.Azure(), func(controlPlane *extensionsv1alpha1.ControlPlane) bool {
 		return namespace != "" && controlPlane.Namespace != namespace
 	})
 	switch {
 	case len(controlPlanes) == 1:
-		return objects.For(controlPlanes[0])
+		return objects.State(operator, controlPlanes[0])
 	case len(controlPlanes) > 1:
 		var namespaces []string
 		for _, controlPlane := range controlPlanes {
 			namespaces = append(namespaces, controlPlane.Namespace)
 		}
-		return plan.Input{}, fmt.Errorf("the input holds several ControlPlanes. Choose one with --namespace: %s", strings.Join(namespaces, ", "))
+		return desired.State{}, fmt.Errorf("the input holds several ControlPlanes. Choose one with --namespace: %s", strings.Join(namespaces, ", "))
 	case namespace != "":
-		return plan.Input{}, fmt.Errorf("the input holds no ControlPlane of type azure in namespace %q. Correct --namespace", namespace)
+		return desired.State{}, fmt.Errorf("the input holds no ControlPlane of type azure in namespace %q. Correct --namespace", namespace)
 	case len(objects.Shoots) == 1:
 		warn(cmd, fmt.Sprintf("the input is a Shoot alone: %s and the network %s stand for what only the seed knows.", placeholder.Text, placeholder.Network))
-		return placeholder.Input(slices.Collect(maps.Values(objects.Shoots))[0])
+		input, err := placeholder.Input(slices.Collect(maps.Values(objects.Shoots))[0])
+		return desired.State{Operator: operator, Input: input}, err
 	default:
-		return plan.Input{}, errors.New("the input must hold a ControlPlane of type azure with its Cluster and Secret, or exactly one Shoot")
+		return desired.State{}, errors.New("the input must hold a ControlPlane of type azure with its Cluster and Secret, or exactly one Shoot")
 	}
 }
 
-func (r *renderResult) addAll(cmd *cobra.Command, operator plan.Operator, input plan.Input, showSecrets bool) error {
-	p, err := plan.For(operator, input)
-	if err != nil {
-		return err
-	}
-	if p.WindowsRefusal != nil {
-		return p.WindowsRefusal
-	}
-	warn(cmd, p.Warnings...)
-
-	r.ManagedResources = render.All(p, render.Runtime{
-		ServerCertificateSecret: render.ServerCertificate,
-		ScaledDown:              v1beta1helper.HibernationIsEnabled(input.Shoot) && !plan.Leaving(input.Shoot),
-	})
+func (r *renderResult) maskCredentials() error {
 	for _, resource := range r.ManagedResources {
 		for _, object := range resource.Objects {
-			if secret, ok := object.(*corev1.Secret); ok && cloudconfig.IsSecret(secret.Name) && !showSecrets {
-				secret.Data[cloudconfig.SecretKey] = p.Cloud.Masked().ForControllers()
+			if secret, ok := object.(*corev1.Secret); ok && cloudconfig.IsSecret(secret.Name) {
+				config, err := cloudconfig.Parse(secret.Data[cloudconfig.SecretKey])
+				if err != nil {
+					return err
+				}
+				secret.Data[cloudconfig.SecretKey] = config.Masked().ForControllers()
 			}
 		}
 	}
 	return nil
-}
-
-func (r *renderResult) addWindows(cmd *cobra.Command, operator plan.Operator, input plan.Input) error {
-	selection, err := plan.Select(operator, input.Shoot)
-	if err != nil {
-		return err
-	}
-	warn(cmd, selection.Warnings...)
-	windows, err := plan.ForWindows(operator, selection, input.Shoot, input.InternalDomain)
-	if windows != nil {
-		r.ManagedResources = append(r.ManagedResources, render.Windows(windows))
-	}
-	return err
 }
 
 // writeManifests writes one YAML document for each object, so that other tools can read them.

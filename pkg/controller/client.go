@@ -64,8 +64,8 @@ func (c *seedClient) getCluster(ctx context.Context, key client.ObjectKey, clust
 	return c.Client.Get(ctx, key, cluster)
 }
 
-// getWatched sees this process's own patches before the cache does. Gardener's reconcilers read a resource back right
-// after they have removed its operation annotation, and would otherwise work on the one from before.
+// getWatched sees this process's own patches before the cache does. A resource would otherwise seem to have its
+// operation annotation still, or to lack the outcome of its last operation.
 func (c *seedClient) getWatched(ctx context.Context, key client.ObjectKey, object client.Object) error {
 	if err := c.cache.Get(ctx, key, object); err != nil {
 		return err

@@ -3,8 +3,7 @@ package controller
 import (
 	"time"
 
-	extensionspredicate "github.com/gardener/gardener/extensions/pkg/predicate"
-	"github.com/gardener/gardener/pkg/utils/kubernetes/health"
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -20,6 +19,8 @@ type Options struct {
 	Controller controller.Options
 	// IgnoreOperationAnnotation reconciles on every change, and not only when gardenlet asks.
 	IgnoreOperationAnnotation bool
+	// OperatorProblem says why the operator's files were refused. Every shoot is then refused, and keeps what it runs.
+	OperatorProblem error
 }
 
 // WithBackoff returns the Controller options with at most a minute between retries.
@@ -29,18 +30,21 @@ func (o Options) WithBackoff() controller.Options {
 	return o.Controller
 }
 
-// Predicates are Gardener's, without the one that filters out failed shoots. That one drops an event for good when
-// it cannot read the Cluster, and Gardener's reconcilers skip failed shoots anyway.
+// Predicates let through every resource that is new to this process, and each request of gardenlet's.
+//
+// Gardener's own let through every update of a resource that has an operation annotation, so that each status write
+// would start another attempt.
 func (o Options) Predicates() []predicate.Predicate {
-	gardeners := predicate.And(extensionspredicate.DefaultControllerPredicates(o.IgnoreOperationAnnotation)...)
-	return []predicate.Predicate{predicate.Or(gardeners, awaitedAtStart)}
-}
-
-// awaitedAtStart resumes whatever gardenlet is still waiting for. Gardener's reconcilers remove the operation
-// annotation before they record that they have begun, so its predicates lose an operation that is killed in between.
-var awaitedAtStart = predicate.Funcs{
-	CreateFunc:  func(e event.CreateEvent) bool { return health.CheckExtensionObject(e.Object) != nil },
-	UpdateFunc:  func(event.UpdateEvent) bool { return false },
-	DeleteFunc:  func(event.DeleteEvent) bool { return false },
-	GenericFunc: func(event.GenericEvent) bool { return false },
+	return []predicate.Predicate{predicate.Funcs{
+		UpdateFunc: func(e event.UpdateEvent) bool {
+			before, after := e.ObjectOld.GetAnnotations(), e.ObjectNew.GetAnnotations()
+			changed := func(key string) bool { return before[key] != after[key] }
+			if e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() && (o.IgnoreOperationAnnotation || e.ObjectNew.GetDeletionTimestamp() != nil) {
+				return true
+			}
+			return (after[v1beta1constants.GardenerOperation] != "" || e.ObjectNew.GetDeletionTimestamp() != nil) &&
+				(changed(v1beta1constants.GardenerOperation) || changed(v1beta1constants.GardenerTimestamp))
+		},
+		GenericFunc: func(event.GenericEvent) bool { return false },
+	}}
 }

@@ -7,13 +7,14 @@ import (
 	"k8s.io/utils/ptr"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
 // The Shoot annotations of gardener-extension-provider-azure, which keep their effect.
 const (
-	annotationPrefix                = "azure.provider.extensions.gardener.cloud/"
+	annotationPrefix                = providerazure.AnnotationPrefix
 	annotationSkipEgress            = annotationPrefix + "skip-allow-egress"
 	annotationVolumeAttachLimit     = annotationPrefix + "volume-attach-limit"
 	annotationReservedDataDiskSlots = annotationPrefix + "reserved-data-disk-slot-num"

@@ -6,8 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
-
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -21,15 +20,17 @@ type Output struct {
 
 // Render plans and renders one shoot. Wrong Windows settings count as a refusal of the whole.
 func Render(operator plan.Operator, input plan.Input) (*Output, error) {
-	p, err := plan.For(operator, input)
+	outcome, err := desired.FromScratch(desired.State{Operator: operator, Input: input}, desired.ControlPlane)
 	if err != nil {
 		return nil, err
 	}
-	if p.WindowsRefusal != nil {
-		return nil, p.WindowsRefusal
+	output := &Output{Resources: outcome.Resources()}
+	for _, access := range outcome.Grant {
+		if access.TargetSecret == "" {
+			output.Accounts = append(output.Accounts, access.Account)
+		}
 	}
-	runtime := render.Runtime{ServerCertificateSecret: render.ServerCertificate, ScaledDown: v1beta1helper.HibernationIsEnabled(input.Shoot)}
-	return &Output{Resources: render.All(p, runtime), Accounts: render.Accounts(p)}, nil
+	return output, nil
 }
 
 const (

@@ -11,6 +11,16 @@ groups:
         No replica has led for 10 minutes, so operations on the shoots that need it are waiting.
         Look at the status and the log of its pods.
 
+  - alert: AzureCloudProviderConfigRefused
+    expr: max(gardener_extension_azure_cloud_provider_config_refused) > 0
+    for: 2m
+    labels: {service: azure-cloud-provider, severity: critical, type: seed, visibility: operator}
+    annotations:
+      summary: The azure-cloud-provider extension has refused its configuration or image overwrite.
+      description: >-
+        The previous pods have ended. The new ones refuse every shoot of theirs and keep its last good objects.
+        Gardener marks such a shoot Failed after 12 hours. The pods' log names the field: correct it before then.
+
   - alert: AzureCloudProviderRefusesShoot
     expr: max by (shoot_namespace, kind, reason) (gardener_extension_azure_cloud_provider_shoot_refused)
     for: 30m

@@ -19,7 +19,7 @@ spec:
   honorTimestamps: false
   params:
     match[]:
-    - '{__name__=~"gardener_extension_azure_cloud_provider_(shoot_.+|second_writer_total)"}'
+    - '{__name__=~"gardener_extension_azure_cloud_provider_(shoot_.+|second_writer_total|config_refused)"}'
     - 'leader_election_master_status{job="{{ include "extension.name" . }}"}'
     # Always there. Gardener takes an empty scrape for a fault of the seed's monitoring.
     - 'prometheus_build_info{job="prometheus-seed"}'

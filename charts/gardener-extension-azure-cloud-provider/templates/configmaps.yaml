@@ -1,4 +1,4 @@
-{{- /* A change makes a new ConfigMap and so rolls the pods. If the new pods refuse it, the old ones keep theirs. */}}
+{{- /* A change makes a new ConfigMap and so rolls the pods. */}}
 {{- range $name, $file := include "extension.files" . | fromJson }}
 ---
 apiVersion: v1

@@ -54,6 +54,8 @@ spec:
         - --disable-controllers=controlplane,extension
         {{- end }}
         - --config-file=/etc/azure-cloud-provider/config/config.yaml
+        # An unready pod would stop the operations of every shoot on the seed, of all providers.
+        - --keep-running-on-invalid-config
         - --controlplane-max-concurrent-reconciles={{ .Values.concurrentSyncs | int }}
         - --extension-max-concurrent-reconciles={{ .Values.concurrentSyncs | int }}
         - --health-bind-address=:{{ include "extension.healthPort" . }}
@@ -92,7 +94,6 @@ spec:
           readOnlyRootFilesystem: true
           capabilities:
             drop: [ALL]
-        # A refused configuration then shows in the pod's status.
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         {{- range $name, $_ := $files }}

@@ -11,7 +11,8 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/report"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/reconciler"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 )
 
 // ControllerName is the controller's name in --controllers and --disable-controllers.
@@ -19,20 +20,17 @@ const ControllerName = "extension"
 
 // AddToManager adds the controller to a manager that was made with controller.ConfigureManager.
 func AddToManager(mgr manager.Manager, options controller.Options) error {
-	if err := report.AddMetrics(mgr, extensionsv1alpha1.ExtensionResource, &extensionsv1alpha1.ExtensionList{}, options.Operator.AddOn); err != nil {
-		return err
-	}
-	return extension.Add(mgr, extension.AddArgs{
-		Name:            ControllerName,
-		Type:            shootv1alpha1.ExtensionType,
-		FinalizerSuffix: shootv1alpha1.ExtensionType,
-		Actuator: &actuator{
-			client:   mgr.GetClient(),
-			operator: options.Operator,
-			reporter: report.Reporter{Client: mgr.GetClient(), Recorder: mgr.GetEventRecorder(shootv1alpha1.ExtensionType)},
+	return reconciler.Add(mgr, reconciler.Kind{
+		Name:      extensionsv1alpha1.ExtensionResource,
+		Type:      shootv1alpha1.ExtensionType,
+		Finalizer: extension.FinalizerPrefix + "/" + shootv1alpha1.ExtensionType,
+		Object:    &extensionsv1alpha1.Extension{},
+		List:      &extensionsv1alpha1.ExtensionList{},
+		StatusOf: func(resource extensionsv1alpha1.Object) *extensionsv1alpha1.DefaultStatus {
+			return &resource.(*extensionsv1alpha1.Extension).Status.DefaultStatus
 		},
-		ControllerOptions:         options.WithBackoff(),
-		IgnoreOperationAnnotation: options.IgnoreOperationAnnotation,
-		Predicates:                options.Predicates(),
-	})
+		Deploys:   options.Operator.AddOn,
+		Resources: desired.ExtensionResources(),
+		Decide:    desired.Extension,
+	}, options)
 }

@@ -1,12 +1,13 @@
 package managedresource
 
 import (
+	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
 )
 
 const (
@@ -33,6 +34,12 @@ func Displaced(resource *resourcesv1alpha1.ManagedResource) bool {
 	return resource.Annotations[AnnotationSecret] != "" && !Ours(resource)
 }
 
+// Applied reports whether the resource manager has applied the ManagedResource's present content.
+func Applied(resource *resourcesv1alpha1.ManagedResource) bool {
+	condition := v1beta1helper.GetCondition(resource.Status.Conditions, resourcesv1alpha1.ResourcesApplied)
+	return resource.Status.ObservedGeneration == resource.Generation && condition != nil && condition.Status == gardencorev1beta1.ConditionTrue
+}
+
 // Held returns all that a ManagedResource is responsible for: the objects in its Secrets, and by reference those
 // that only its status lists. The resource manager has applied these and has not caught up with the Secrets.
 func Held(resource *resourcesv1alpha1.ManagedResource, secrets ...*corev1.Secret) ([]*unstructured.Unstructured, error) {
@@ -40,9 +47,9 @@ func Held(resource *resourcesv1alpha1.ManagedResource, secrets ...*corev1.Secret
 	if err != nil {
 		return nil, err
 	}
-	known := guard.Index{}
+	known := Index{}
 	for _, object := range held {
-		id := guard.IDOf(object)
+		id := IDOf(object)
 		known[id] = object
 		id.Namespace = "" // the resource manager drops a namespace on a cluster-scoped kind
 		known[id] = object
@@ -52,7 +59,7 @@ func Held(resource *resourcesv1alpha1.ManagedResource, secrets ...*corev1.Secret
 		object.SetGroupVersionKind(ref.GroupVersionKind())
 		object.SetNamespace(ref.Namespace)
 		object.SetName(ref.Name)
-		if known[guard.IDOf(object)] == nil {
+		if known[IDOf(object)] == nil {
 			held = append(held, object)
 		}
 	}

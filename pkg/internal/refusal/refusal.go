@@ -4,6 +4,7 @@ package refusal
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -19,11 +20,12 @@ const (
 	Infrastructure Reason = "InvalidInfrastructure"
 	Windows        Reason = "InvalidWindowsSettings"
 	Takeover       Reason = "WouldLoseObjects"
+	Operator       Reason = "InvalidOperatorConfig"
 )
 
 // Reasons lists every Reason.
 func Reasons() []Reason {
-	return []Reason{Settings, Image, Credentials, NoCredentials, Infrastructure, Windows, Takeover}
+	return []Reason{Settings, Image, Credentials, NoCredentials, Infrastructure, Windows, Takeover, Operator}
 }
 
 // Problem is one thing that is wrong. Detail says what, and what to do. It never holds a credential.
@@ -53,10 +55,40 @@ func (p Problems) Err() error {
 	return p
 }
 
+// These keep a message small enough for a resource's status, whatever the input.
+const (
+	maxShown  = 10
+	maxLength = 1000
+)
+
+// Few returns the first few problems, and one more that counts the rest.
+func (p Problems) Few() Problems {
+	shown := maxShown
+	if len(p) > 0 && p[0].Reason == Takeover {
+		shown *= 10 // each names another object, and the operator needs them all
+	}
+	few := slices.Clone(p[:min(len(p), shown)])
+	for i := range few {
+		few[i].Field, few[i].Detail = shorten(few[i].Field), shorten(few[i].Detail)
+	}
+	if len(p) > shown {
+		few.Add(p[shown].Reason, shorten(p[shown].Field), "is the first of %d more problems (%d in all).", len(p)-shown, len(p))
+	}
+	return few
+}
+
+// shorten keeps the end of a text too, where the remedy is.
+func shorten(text string) string {
+	if len(text) <= maxLength {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxLength/2]+"..."+text[len(text)-maxLength/2:], "")
+}
+
 func (p Problems) Error() string {
-	lines := make([]string, len(p))
-	for i, problem := range p {
-		lines[i] = problem.String()
+	var lines []string
+	for _, problem := range p.Few() {
+		lines = append(lines, problem.String())
 	}
 	return strings.Join(lines, "\n")
 }

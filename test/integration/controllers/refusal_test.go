@@ -1,6 +1,7 @@
 package controllers_test
 
 import (
+	"strings"
 	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -22,10 +23,11 @@ var _ = Describe("Bad input", func() {
 			lastError := refused(f.ControlPlane()).Status.LastError
 			Expect(lastError.Description).To(MatchRegexp(message))
 			Expect(lastError.Codes).To(Equal(codes))
+			Expect(strings.Contains(lastError.Description, "gardener.cloud/operation=retry")).To(Equal(codes != nil))
 			Expect(written(f)).To(HaveEach("controlplanes"))
 		},
-		Entry("a version with no image", func(f *sandbox.Fixture) { f.Shoot.Spec.Kubernetes.Version = "1.99.0" },
-			`spec.kubernetes.version: .*1\.99`, configurationProblem),
+		Entry("a version with no image, which is the operator's to fix", func(f *sandbox.Fixture) { f.Shoot.Spec.Kubernetes.Version = "1.99.0" },
+			`spec.kubernetes.version: .*1\.99`, nil),
 		Entry("a missing credential key", func(f *sandbox.Fixture) { delete(f.Credentials.Data, "tenantID") },
 			`data.tenantID: is missing or empty. Add it`, configurationProblem),
 		Entry("a missing infrastructure field", func(f *sandbox.Fixture) { f.Infrastructure.RouteTables = nil },
@@ -53,9 +55,9 @@ var _ = Describe("Bad input", func() {
 			Expect(status.Refusal).To(Equal("NoImage"))
 			Expect(status.Images[ccmName].Image).To(HaveSuffix(":v1.27.21"))
 
-			// The annotation, the start, the providerStatus and the error.
-			Eventually(func() []string { return written(f) }).Should(HaveLen(4))
-			Consistently(func() []string { return written(f) }).WithTimeout(2 * time.Second).Should(And(HaveLen(4), HaveEach("controlplanes")))
+			// The start, the annotation and the error.
+			Eventually(func() []string { return written(f) }).Should(HaveLen(3))
+			Consistently(func() []string { return written(f) }).WithTimeout(2 * time.Second).Should(And(HaveLen(3), HaveEach("controlplanes")))
 		})
 
 		It("does not block hibernation", func() {

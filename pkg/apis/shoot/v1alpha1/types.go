@@ -77,7 +77,21 @@ type Status struct {
 	Refusal string `json:"refusal,omitempty"`
 	// Warnings lists what needs attention although the operation succeeded.
 	Warnings []string `json:"warnings,omitempty"`
+	// Advice lists what is worth knowing about the shoot's settings. Unlike a warning, it raises no alert.
+	Advice []string `json:"advice,omitempty"`
+	// Pending lists what the extension goes on with by itself, although the operation has succeeded.
+	Pending []Task `json:"pending,omitempty"`
 }
+
+// Task is work that outlasts an operation.
+type Task string
+
+const (
+	// TaskUpdateWindows brings the Windows variant in line with the settings, once the shoot is ready for that.
+	TaskUpdateWindows Task = "UpdateWindows"
+	// TaskAdoptWindows looks in the shoot for Windows objects that were deployed from another seed.
+	TaskAdoptWindows Task = "AdoptWindows"
+)
 
 // Image is a chosen image and the reason for the choice.
 type Image struct {

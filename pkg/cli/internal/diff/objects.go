@@ -15,7 +15,8 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired/guard"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 )
 
 // Action is what happens to an object.
@@ -58,17 +59,17 @@ var contentHash = regexp.MustCompile(`-[0-9a-f]{8}$`)
 func Objects(resource guard.Resource) []Change {
 	var changes []Change
 	record := func(object component.Object, change Change) {
-		id := guard.IDOf(object)
+		id := managedresource.IDOf(object)
 		change.ManagedResource, change.Kind, change.Namespace, change.Name = resource.Name, id.Kind, id.Namespace, id.Name
 		changes = append(changes, change)
 	}
 
-	wanted := guard.NewIndex(resource.Wanted)
-	kept := map[guard.ID]*unstructured.Unstructured{}
-	dropped := map[guard.ID]*unstructured.Unstructured{}
+	wanted := managedresource.NewIndex(resource.Wanted)
+	kept := map[managedresource.ID]*unstructured.Unstructured{}
+	dropped := map[managedresource.ID]*unstructured.Unstructured{}
 	for _, held := range resource.Held {
-		if successor, found := wanted.Find(guard.IDOf(held)); found {
-			kept[guard.IDOf(successor)] = held
+		if successor, found := wanted.Find(managedresource.IDOf(held)); found {
+			kept[managedresource.IDOf(successor)] = held
 			continue
 		}
 		if !guard.IsReference(held) {
@@ -82,7 +83,7 @@ func Objects(resource guard.Resource) []Change {
 	}
 
 	for _, object := range resource.Wanted {
-		if held, found := kept[guard.IDOf(object)]; found {
+		if held, found := kept[managedresource.IDOf(object)]; found {
 			if change := update(held, Unstructured(object)); change.Restarted || len(change.Fields) > 0 {
 				record(object, change)
 			}
@@ -107,8 +108,8 @@ func Unstructured(object component.Object) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: content}
 }
 
-func withoutHash(object component.Object) guard.ID {
-	id := guard.IDOf(object)
+func withoutHash(object component.Object) managedresource.ID {
+	id := managedresource.IDOf(object)
 	id.Name = contentHash.ReplaceAllString(id.Name, "")
 	return id
 }

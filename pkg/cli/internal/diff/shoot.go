@@ -2,23 +2,22 @@ package diff
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
-	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired/guard"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
-
-// annotationDisableRemedy stops the remedy controller of one shoot, but leaves its finalizers.
-const annotationDisableRemedy = "azure.provider.extensions.gardener.cloud/disable-remedy-controller"
 
 // Shoot is what the next reconcile would do to one shoot.
 type Shoot struct {
@@ -27,124 +26,99 @@ type Shoot struct {
 	Takeover bool `json:"takeover"`
 	// Refusals keep the reconcile from happening. Changes then shows what it would have done, as far as that is known.
 	Refusals []string `json:"refusals"`
+	// GoesOn is set when the operation succeeds despite the refusals. Changes then shows what it does write.
+	GoesOn   bool     `json:"goesOn,omitempty"`
 	Warnings []string `json:"warnings"`
 	Changes  []Change `json:"changes"`
 }
 
-func resourceNames() []string {
-	return append(render.SharedNames(), render.ShootWindows)
-}
-
-// Shoot plans, guards and renders as the controller does, and compares the result with what the seed holds.
-func (s *Seed) Shoot(operator plan.Operator, controlPlane *extensionsv1alpha1.ControlPlane) Shoot {
+// Preview decides as the controller does, and compares the outcome with what the seed holds.
+func Preview(seed *export.Objects, operator plan.Operator, controlPlane *extensionsv1alpha1.ControlPlane) Shoot {
 	shoot := Shoot{Namespace: controlPlane.Namespace, Refusals: []string{}, Warnings: []string{}, Changes: []Change{}}
-	shoot.refuse(s.compare(&shoot, operator, controlPlane))
+	state, err := seed.State(operator, controlPlane)
+	if err == nil && !seed.Live {
+		err = checkComplete(state)
+	}
+	if err == nil {
+		err = shoot.compare(state, decide(state))
+	}
+	if err != nil {
+		shoot.Refusals = append(shoot.Refusals, err.Error())
+	}
 	return shoot
 }
 
-func (s *Seed) compare(shoot *Shoot, operator plan.Operator, controlPlane *extensionsv1alpha1.ControlPlane) error {
-	input, err := s.For(controlPlane)
-	if err != nil {
-		return err
-	}
-	held, err := s.contents(controlPlane.Namespace, resourceNames()...)
-	if err != nil {
-		return err
-	}
-	if len(held) == 0 && !s.live && controlPlane.Status.LastOperation != nil {
+// checkComplete keeps what was left out of an export from being taken for absent.
+func checkComplete(state desired.State) error {
+	if len(state.Resources) == 0 && state.Input.ControlPlane.Status.LastOperation != nil {
 		return errors.New("the ControlPlane has been reconciled, but none of its ManagedResources is in the input. Export them and their Secrets too")
 	}
-	if operator.AddOn {
-		return shoot.compareAddOn(operator, input, held)
+	for _, name := range append(render.SharedNames(), render.ShootWindows) {
+		if resource := state.Resources[name]; resource != nil && len(state.SecretsOf(resource)) < len(resource.Spec.SecretRefs) {
+			return fmt.Errorf("ManagedResource %s: its Secret %s is not in the input. Export the namespace's Secrets too", name, resource.Spec.SecretRefs[0].Name)
+		}
 	}
+	return nil
+}
 
-	p, err := plan.For(operator, input)
-	if err != nil {
-		return err
+// decide assumes that a shoot which is awake has nothing in the way, and that its certificate is not due for renewal.
+func decide(state desired.State) desired.Outcome {
+	state.ServerCertificate = serverCertificate(export.ControllerManagerIn(state))
+	if !state.Asleep() {
+		state.InShoot = &desired.InShoot{}
 	}
-	shoot.Warnings = append(shoot.Warnings, p.Warnings...)
-	shoot.compareControlPlane(held, render.ControlPlane(p, render.Runtime{
-		ServerCertificateSecret: serverCertificate(controllerManager(held)),
-		ScaledDown:              v1beta1helper.HibernationIsEnabled(input.Shoot) && !plan.Leaving(input.Shoot),
-	}))
-	if shoot.Takeover && input.Shoot.Annotations[annotationDisableRemedy] == "true" {
-		shoot.Warnings = append(shoot.Warnings, "the annotation "+annotationDisableRemedy+" stops the remedy controller but leaves its finalizers. "+
+	return desired.Decide(state)
+}
+
+func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
+	s.Takeover, s.GoesOn = outcome.Takeover, outcome.GoesOn
+	for _, problem := range slices.Concat(outcome.Refusal, outcome.WindowsRefusal) {
+		s.Refusals = append(s.Refusals, strings.TrimPrefix(problem.String(), desired.CannotTakeOver+": "))
+	}
+	for _, warning := range slices.Concat(outcome.Status.Warnings, outcome.Status.Advice) {
+		if !slices.ContainsFunc(s.Refusals, func(refusal string) bool { return strings.Contains(warning, refusal) }) {
+			s.Warnings = append(s.Warnings, warning)
+		}
+	}
+	if s.Takeover && state.Input.Shoot.Annotations[providerazure.AnnotationDisableRemedy] == "true" {
+		s.Warnings = append(s.Warnings, "the annotation "+providerazure.AnnotationDisableRemedy+" stops the remedy controller but leaves its finalizers. "+
 			"Make sure that provider-azure has reconciled the shoot with the feature gate DisableRemedyController.")
 	}
-	if p.WindowsRefusal == nil {
-		shoot.compareWindows(held, p.WindowsVariant)
-	}
-	return p.WindowsRefusal
-}
 
-func (s *Shoot) compareControlPlane(held map[string]content, wanted []render.ManagedResource) {
-	var foreign []guard.Resource
-	for _, name := range render.SharedNames() {
-		present, exists := held[name]
-		resource := guard.Resource{Name: name, Held: present.objects}
-		if i := slices.IndexFunc(wanted, func(m render.ManagedResource) bool { return m.Name == name }); i >= 0 {
-			resource.Wanted = wanted[i].Objects
+	// Leftovers are not among these. They go as soon as the shoot has applied this write.
+	resources := outcome.Resources()
+	for _, removal := range outcome.Remove {
+		resources = append(resources, render.ManagedResource{Name: removal.Name})
+	}
+	if outcome.Withheld != nil && !outcome.GoesOn {
+		resources = outcome.Withheld
+	}
+	for _, resource := range resources {
+		held, err := heldBy(state, resource.Name, slices.ContainsFunc(outcome.Write, func(w desired.Write) bool { return w.Name == resource.Name && w.Amend }))
+		if err != nil {
+			return err
 		}
-		if exists && !present.ours {
-			foreign = append(foreign, resource)
-		}
-		s.Changes = append(s.Changes, Objects(resource)...)
-	}
-
-	s.Takeover = len(foreign) > 0
-	for _, finding := range guard.Check(foreign) {
-		s.Refusals = append(s.Refusals, finding.String())
-	}
-}
-
-func (s *Shoot) compareAddOn(operator plan.Operator, input plan.Input, held map[string]content) error {
-	selection, err := plan.Select(operator, input.Shoot)
-	if err != nil {
-		return err
-	}
-	s.Warnings = append(s.Warnings, selection.Warnings...)
-	variant, err := plan.ForWindows(operator, selection, input.Shoot, input.InternalDomain)
-	if err != nil {
-		return err
-	}
-	if deployment := controllerManager(held); variant != nil && deployment != nil {
-		variant.WaitForRoutes = ccm.CreatesRoutes(deployment)
-	}
-	s.compareWindows(held, variant)
-	return nil
-}
-
-func (s *Shoot) compareWindows(held map[string]content, variant *plan.Windows) {
-	resource := guard.Resource{Name: render.ShootWindows, Held: held[render.ShootWindows].objects}
-	if variant != nil {
-		resource.Wanted = render.Windows(variant).Objects
-	}
-	s.Changes = append(s.Changes, Objects(resource)...)
-}
-
-func (s *Shoot) refuse(err error) {
-	problems := refusal.Of(err)
-	for _, problem := range problems {
-		s.Refusals = append(s.Refusals, problem.String())
-	}
-	if err != nil && problems == nil {
-		s.Refusals = append(s.Refusals, err.Error())
-	}
-}
-
-// controllerManager returns the Deployment of the present cloud-controller-manager, or nil.
-func controllerManager(held map[string]content) *appsv1.Deployment {
-	for _, object := range held[render.Seed].objects {
-		deployment := &appsv1.Deployment{}
-		if object.GetKind() == "Deployment" && object.GetName() == ccm.Name &&
-			runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, deployment) == nil {
-			return deployment
-		}
+		s.Changes = append(s.Changes, Objects(guard.Resource{Name: resource.Name, Held: held, Wanted: resource.Objects})...)
 	}
 	return nil
 }
 
-// serverCertificate names the present certificate's Secret, which the controller keeps until it is due for renewal.
+func heldBy(state desired.State, name string, amended bool) ([]*unstructured.Unstructured, error) {
+	resource := state.Resources[name]
+	if resource == nil {
+		return nil, nil
+	}
+	held, err := managedresource.Held(resource, state.SecretsOf(resource)...)
+	if amended || managedresource.Ours(resource) {
+		// What only the status lists goes because of an earlier write, as soon as the resource manager catches up.
+		held = slices.DeleteFunc(held, guard.IsReference)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("ManagedResource %s: %w. Have its controller write it again", name, err)
+	}
+	return held, nil
+}
+
 func serverCertificate(deployment *appsv1.Deployment) string {
 	if deployment != nil {
 		for _, volume := range deployment.Spec.Template.Spec.Volumes {

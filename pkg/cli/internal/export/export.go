@@ -9,6 +9,8 @@ import (
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -28,10 +30,15 @@ type Cluster struct {
 
 // Objects holds a seed's objects by namespace and name.
 type Objects struct {
-	Clusters      map[types.NamespacedName]*Cluster
-	ControlPlanes map[types.NamespacedName]*extensionsv1alpha1.ControlPlane
-	DNSRecords    map[types.NamespacedName]*extensionsv1alpha1.DNSRecord
-	Secrets       map[types.NamespacedName]*corev1.Secret
+	Clusters         map[types.NamespacedName]*Cluster
+	ControlPlanes    map[types.NamespacedName]*extensionsv1alpha1.ControlPlane
+	DNSRecords       map[types.NamespacedName]*extensionsv1alpha1.DNSRecord
+	Secrets          map[types.NamespacedName]*corev1.Secret
+	Extensions       map[types.NamespacedName]*extensionsv1alpha1.Extension
+	Deployments      map[types.NamespacedName]*appsv1.Deployment
+	ManagedResources map[types.NamespacedName]*resourcesv1alpha1.ManagedResource
+	// Live is set when what is absent does not exist. From an export it may just have been left out.
+	Live bool
 	// Shoots are those that came without a Cluster around them.
 	Shoots map[types.NamespacedName]*gardencorev1beta1.Shoot
 }
@@ -48,6 +55,12 @@ func Read(documents []yamlfile.Document) (*Objects, error) {
 			err = Add(&objects.ControlPlanes, doc)
 		case extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.DNSRecordResource):
 			err = Add(&objects.DNSRecords, doc)
+		case extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ExtensionResource):
+			err = Add(&objects.Extensions, doc)
+		case resourcesv1alpha1.SchemeGroupVersion.WithKind("ManagedResource"):
+			err = Add(&objects.ManagedResources, doc)
+		case appsv1.SchemeGroupVersion.WithKind("Deployment"):
+			err = Add(&objects.Deployments, doc)
 		case corev1.SchemeGroupVersion.WithKind("Secret"):
 			err = Add(&objects.Secrets, doc)
 		case gardencorev1beta1.SchemeGroupVersion.WithKind("Shoot"):

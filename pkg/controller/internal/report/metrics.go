@@ -14,6 +14,7 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 )
 
@@ -35,10 +36,16 @@ var (
 		Name: metricPrefix + "second_writer_total",
 		Help: "Reconciles that found ManagedResources of this extension rewritten by another controller.",
 	}, []string{labelShoot})
+
+	// ConfigRefused is 1 while the program runs although it has refused the operator's files.
+	ConfigRefused = prometheus.NewGauge(prometheus.GaugeOpts{
+		Name: metricPrefix + "config_refused",
+		Help: "1 while the configuration or the image overwrite is refused, and with it every shoot.",
+	})
 )
 
 func init() {
-	metrics.Registry.MustRegister(refusals, secondWriters)
+	metrics.Registry.MustRegister(refusals, secondWriters, ConfigRefused)
 	for _, reason := range refusal.Reasons() {
 		refusals.WithLabelValues(string(reason)) // a series that starts at zero shows its first increase
 	}
@@ -84,7 +91,7 @@ func (c *statusCollector) Collect(out chan<- prometheus.Metric) {
 	if err == nil {
 		err = meta.EachListItem(list, func(item runtime.Object) error {
 			resource := item.(extensionsv1alpha1.Object)
-			c.collect(out, resource.GetNamespace(), statusOf(resource))
+			c.collect(out, resource.GetNamespace(), desired.StatusOf(resource))
 			return nil
 		})
 	}

@@ -2,49 +2,46 @@ package seed
 
 import (
 	"context"
+	"time"
 
-	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
-	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
-	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
-	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/utils/ptr"
+	extensionsconfigv1alpha1 "github.com/gardener/gardener/extensions/pkg/apis/config/v1alpha1"
+	"github.com/gardener/gardener/extensions/pkg/util"
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 )
 
-// MustProceed reports whether the shoot is being deleted, migrated, hibernated or woken up, or sleeps.
-// gardenlet reconciles extensions on the way, and the owner may be unable to fix the Shoot first,
-// so a refusal must not fail the operation.
-func MustProceed(shoot *gardencorev1beta1.Shoot, resource extensionsv1alpha1.Object) bool {
-	return plan.Leaving(shoot) || v1beta1helper.HibernationIsEnabled(shoot) || shoot.Status.IsHibernated ||
-		restoring(shoot.Status.LastOperation) || restoring(resource.GetExtensionStatus().GetLastOperation())
-}
+// shootTimeout bounds how long an unreachable shoot holds a worker.
+const shootTimeout = 5 * time.Second
 
-func restoring(last *gardencorev1beta1.LastOperation) bool {
-	return last != nil && last.Type == gardencorev1beta1.LastOperationTypeRestore && last.State != gardencorev1beta1.LastOperationStateSucceeded
-}
-
-// Asleep reports whether the shoot hibernates and its API server has stopped. Its resource manager has too.
-func (n *Namespace) Asleep(ctx context.Context, shoot *gardencorev1beta1.Shoot) (bool, error) {
-	if !v1beta1helper.HibernationIsEnabled(shoot) {
-		return false, nil
+// ReadShoot sets State.InShoot.
+func (n *Namespace) ReadShoot(ctx context.Context) {
+	inShoot := &desired.InShoot{Origins: map[managedresource.ID]string{}}
+	if inShoot.Problem = n.readShoot(ctx, inShoot); inShoot.Problem != nil {
+		logf.FromContext(ctx).Info("The shoot's API server does not answer", "problem", inShoot.Problem.Error())
 	}
-	apiServer, err := Get[appsv1.Deployment](ctx, n.Client, n.Name, v1beta1constants.DeploymentNameKubeAPIServer)
+	n.State.InShoot = inShoot
+}
+
+func (n *Namespace) readShoot(ctx context.Context, inShoot *desired.InShoot) error {
+	_, shoot, err := util.NewClientForShoot(ctx, n.Client, n.Name, client.Options{}, extensionsconfigv1alpha1.RESTOptions{Timeout: new(shootTimeout)})
 	if err != nil {
-		return false, err
+		return client.IgnoreNotFound(err) // Gardener itself has no access yet, so the shoot is empty
 	}
-	return apiServer == nil || ptr.Deref(apiServer.Spec.Replicas, 0) == 0, nil
-}
-
-// InternalDomain returns the name in the shoot's internal DNSRecord, if the plan needs it and there is one.
-func (n *Namespace) InternalDomain(ctx context.Context, shoot *gardencorev1beta1.Shoot) (string, error) {
-	if !plan.NeedsInternalDomain(shoot) {
-		return "", nil
+	for mark := range desired.WindowsMarks {
+		object := &metav1.PartialObjectMetadata{}
+		object.SetGroupVersionKind(schema.GroupVersionKind{Group: mark.Group, Version: "v1", Kind: mark.Kind})
+		if err := shoot.Get(ctx, client.ObjectKey{Namespace: mark.Namespace, Name: mark.Name}, object); err == nil {
+			inShoot.Origins[mark] = object.Annotations[resourcesv1alpha1.OriginAnnotation]
+		} else if !apierrors.IsNotFound(err) {
+			return err
+		}
 	}
-	record, err := Get[extensionsv1alpha1.DNSRecord](ctx, n.Client, n.Name, shoot.Name+"-"+v1beta1constants.DNSRecordInternalName)
-	if record == nil {
-		return "", err
-	}
-	return record.Spec.Name, nil
+	return nil
 }

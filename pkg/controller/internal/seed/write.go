@@ -3,7 +3,6 @@ package seed
 import (
 	"context"
 	"fmt"
-	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
@@ -17,37 +16,26 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/seedsecret"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// Write makes a ManagedResource hold the wanted objects, and marks it as this extension's.
-func (n *Namespace) Write(ctx context.Context, wanted render.ManagedResource, annotations map[string]string) error {
-	checksum := managedresource.Checksum(wanted.Objects)
-	secret, err := n.ensureSecret(ctx, wanted.Name, wanted.Objects, checksum)
+// write makes a ManagedResource hold the wanted content, and marks it as this extension's.
+// One of another controller that is only amended stays that controller's, so that the guard goes on protecting it.
+func (n *Namespace) write(ctx context.Context, wanted desired.Write) error {
+	secret, err := n.ensureSecret(ctx, wanted.Name, wanted.Content(), wanted.Checksum)
 	if err != nil {
 		return err
 	}
 	return n.edit(ctx, wanted.Name, func(resource *resourcesv1alpha1.ManagedResource) {
-		resource.Spec = specOf(wanted)
-		resource.Annotations = utils.MergeStringMaps(resource.Annotations, annotations)
-		refer(resource, secret)
-		claim(resource, secret, checksum)
-	})
-}
-
-// Amend replaces the objects of an existing ManagedResource. One of another controller stays that controller's,
-// so that the guard goes on protecting it.
-func (n *Namespace) Amend(ctx context.Context, name string, objects []component.Object) error {
-	checksum := managedresource.Checksum(objects)
-	secret, err := n.ensureSecret(ctx, name, objects, checksum)
-	if err != nil {
-		return err
-	}
-	return n.edit(ctx, name, func(resource *resourcesv1alpha1.ManagedResource) {
-		if managedresource.Ours(resource) {
-			claim(resource, secret, checksum)
+		if !wanted.Amend {
+			resource.Spec = specOf(wanted.ManagedResource)
+		}
+		resource.Annotations = utils.MergeStringMaps(resource.Annotations, wanted.Annotations)
+		if !wanted.Amend || managedresource.Ours(resource) {
+			claim(resource, secret, wanted.Checksum)
 		} else {
 			delete(resource.Annotations, managedresource.AnnotationSecret)
 		}
@@ -55,11 +43,7 @@ func (n *Namespace) Amend(ctx context.Context, name string, objects []component.
 	})
 }
 
-// Reserve creates an empty ManagedResource for the shoot, which another controller fills, unless it exists.
-func (n *Namespace) Reserve(ctx context.Context, name string) error {
-	if existing, err := n.Resource(ctx, name); existing != nil || err != nil {
-		return err
-	}
+func (n *Namespace) reserve(ctx context.Context, name string) error {
 	return n.edit(ctx, name, func(resource *resourcesv1alpha1.ManagedResource) {
 		metav1.SetMetaDataLabel(&resource.ObjectMeta, managedresource.Label, managedresource.LabelValue)
 		resource.Spec.SecretRefs = []corev1.LocalObjectReference{}
@@ -75,7 +59,7 @@ func specOf(wanted render.ManagedResource) resourcesv1alpha1.ManagedResourceSpec
 	}
 	switch wanted.Name {
 	case render.SeedConfiguration:
-		// The resource manager leaves old cloud configs to its collector. This lets RemoveSecrets find them.
+		// The resource manager leaves old cloud configs to its collector. This lets a purge find them.
 		spec.InjectLabels = map[string]string{managedresource.Label: managedresource.LabelValue}
 	case render.StorageClasses:
 		// Otherwise a class would stay the default after the shoot's owner has said that it should not.
@@ -97,14 +81,14 @@ func claim(resource *resourcesv1alpha1.ManagedResource, secret, checksum string)
 
 // ensureSecret returns the name of a Secret that holds the objects. Gardener collects the previous one.
 func (n *Namespace) ensureSecret(ctx context.Context, name string, objects []component.Object, checksum string) (string, error) {
-	if resource := n.resources[name]; resource != nil && resource.Annotations[managedresource.AnnotationChecksum] == checksum {
-		if secret := n.secrets[resource.Annotations[managedresource.AnnotationSecret]]; secret != nil && managedresource.Intact(name, secret) {
+	if resource := n.State.Resources[name]; resource != nil && resource.Annotations[managedresource.AnnotationChecksum] == checksum {
+		if secret := n.State.Secrets[resource.Annotations[managedresource.AnnotationSecret]]; secret != nil && managedresource.Intact(name, secret) {
 			return secret.Name, nil
 		}
 	}
 
 	secret := managedresource.Secret(n.Name, name, objects)
-	if existing := n.secrets[secret.Name]; existing != nil && managedresource.Intact(name, existing) {
+	if existing := n.State.Secrets[secret.Name]; existing != nil && managedresource.Intact(name, existing) {
 		return secret.Name, nil
 	}
 	err := n.Client.Create(ctx, secret)
@@ -117,24 +101,19 @@ func (n *Namespace) ensureSecret(ctx context.Context, name string, objects []com
 	if err != nil {
 		return "", fmt.Errorf("writing the Secret of ManagedResource %s: %w", name, err)
 	}
-	n.secrets[secret.Name] = secret
+	n.State.Secrets[secret.Name] = secret
 	return secret.Name, nil
 }
 
 // edit creates or patches a ManagedResource, unless the change is none.
 func (n *Namespace) edit(ctx context.Context, name string, change func(*resourcesv1alpha1.ManagedResource)) error {
-	existing, err := n.Resource(ctx, name)
-	if err != nil {
-		return err
-	}
+	var err error
+	existing := n.State.Resources[name]
 	resource := &resourcesv1alpha1.ManagedResource{ObjectMeta: metav1.ObjectMeta{Namespace: n.Name, Name: name}}
 	if existing == nil {
 		change(resource)
 		err = n.Client.Create(ctx, resource)
 	} else {
-		if existing.DeletionTimestamp != nil {
-			return waitFor(existing, "to be deleted before it is created again")
-		}
 		before := &resourcesv1alpha1.ManagedResource{ObjectMeta: existing.ObjectMeta, Spec: existing.Spec}
 		resource = before.DeepCopy()
 		if change(resource); equality.Semantic.DeepEqual(before, resource) {
@@ -146,21 +125,12 @@ func (n *Namespace) edit(ctx context.Context, name string, change func(*resource
 	if err != nil {
 		return fmt.Errorf("writing ManagedResource %s: %w", name, err)
 	}
-	n.resources[name] = resource
 	n.Written = append(n.Written, name)
 	return nil
 }
 
-// Access describes a token of a shoot's ServiceAccount that Gardener's token requestor keeps fresh.
-type Access struct {
-	Account string
-	// TargetSecret, if set, names the Secret in the shoot's kube-system that receives the token and the CA bundle.
-	TargetSecret string
-	Lifetime     time.Duration
-}
-
-// Grant writes the Secret that asks for the token. Unlike Gardener's AccessSecret, it sends no empty patch.
-func (n *Namespace) Grant(ctx context.Context, access Access) error {
+// grant writes the Secret that asks for the token. Unlike Gardener's AccessSecret, it sends no empty patch.
+func (n *Namespace) grant(ctx context.Context, access desired.Access) error {
 	wanted := &corev1.Secret{Type: corev1.SecretTypeOpaque, ObjectMeta: metav1.ObjectMeta{
 		Namespace: n.Name,
 		Name:      seedsecret.AccessName(access.Account),
@@ -182,7 +152,7 @@ func (n *Namespace) Grant(ctx context.Context, access Access) error {
 	}
 
 	var err error
-	existing := n.secrets[wanted.Name]
+	existing := n.State.Secrets[wanted.Name]
 	if existing == nil {
 		err = n.Client.Create(ctx, wanted.DeepCopy())
 	}

@@ -1,15 +1,21 @@
-package guard
+package managedresource
 
 import (
 	"cmp"
 	"path"
+	"slices"
+
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 )
 
 // ID tells objects apart as the resource manager does: the API version plays no part.
 type ID struct {
-	Group, Kind, Namespace, Name string
+	Group     string `json:"group,omitempty"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
 }
 
 // IDOf identifies an object whose TypeMeta is set.
@@ -28,6 +34,16 @@ func (id ID) Compare(other ID) int {
 		cmp.Compare(id.Kind, other.Kind), cmp.Compare(id.Namespace, other.Namespace),
 		cmp.Compare(id.Name, other.Name), cmp.Compare(id.Group, other.Group),
 	)
+}
+
+// Position returns an object's place among those that the resource manager has applied for a ManagedResource, or -1.
+func Position(resource *resourcesv1alpha1.ManagedResource, id ID) int {
+	if resource == nil {
+		return -1
+	}
+	return slices.IndexFunc(resource.Status.Resources, func(ref resourcesv1alpha1.ObjectReference) bool {
+		return id == ID{Group: ref.GroupVersionKind().Group, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
+	})
 }
 
 // Index holds objects of this extension's, which have a namespace exactly if their kind has.

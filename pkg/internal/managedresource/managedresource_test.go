@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 )
 
@@ -72,7 +71,7 @@ var _ = Describe("A ManagedResource", func() {
 		held, err := managedresource.Held(resource, plain("---\n# empty\n---\napiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: both, namespace: ignored}\n"))
 		Expect(err).NotTo(HaveOccurred())
 		Expect(held).To(HaveLen(2))
-		Expect(guard.IDOf(held[1]).String()).To(Equal("DaemonSet kube-system/earlier"))
+		Expect(managedresource.IDOf(held[1]).String()).To(Equal("DaemonSet kube-system/earlier"))
 	})
 
 	It("does not quote content that it cannot read", func() {

@@ -10,7 +10,8 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/snapshotcrds"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired/guard"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 )
 
 const (
@@ -50,7 +51,7 @@ var _ = Describe("Check", func() {
 	DescribeTable("refuses to drop",
 		func(managedResource, kind, name, fields string, reason guard.Reason) {
 			Expect(check(managedResource, object(kind, name, fields))).To(Equal([]guard.Finding{
-				{ManagedResource: managedResource, ID: guard.ID{Kind: kind, Name: name}, Reason: reason},
+				{ManagedResource: managedResource, ID: managedresource.ID{Kind: kind, Name: name}, Reason: reason},
 			}))
 		},
 		Entry("an egress Service", shoot, "Service", "allow-tcp-egress", "", guard.Dropped),

@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/providerazure"
 )
 
 // Resource is a ManagedResource that another controller wrote.
@@ -38,7 +40,7 @@ const (
 // Finding is one reason not to write.
 type Finding struct {
 	ManagedResource string
-	ID
+	managedresource.ID
 	Reason Reason
 	// Field is set for ImmutableField.
 	Field string
@@ -64,9 +66,9 @@ func (f Finding) String() string {
 func Check(resources []Resource) []Finding {
 	var findings []Finding
 	for _, resource := range resources {
-		wanted := NewIndex(resource.Wanted)
+		wanted := managedresource.NewIndex(resource.Wanted)
 		for _, held := range resource.Held {
-			finding := Finding{ManagedResource: resource.Name, ID: IDOf(held)}
+			finding := Finding{ManagedResource: resource.Name, ID: managedresource.IDOf(held)}
 			successor, kept := wanted.Find(finding.ID)
 			switch {
 			case kept:
@@ -74,10 +76,10 @@ func Check(resources []Resource) []Finding {
 					finding.Reason, finding.Field = ImmutableField, field
 					findings = append(findings, finding)
 				}
-			case enablesRemedyController(held):
+			case providerazure.EnablesRemedyController(held):
 				finding.Reason = RemedyControllerEnabled
 				findings = append(findings, finding)
-			case !superseded(resource.Name, finding.ID):
+			case !providerazure.Superseded(resource.Name, finding.Kind, finding.Name):
 				finding.Reason = Dropped
 				findings = append(findings, finding)
 			}

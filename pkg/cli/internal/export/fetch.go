@@ -1,4 +1,4 @@
-package diff
+package export
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,20 +18,25 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/guard"
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
 var (
 	clusters         = extensionsv1alpha1.SchemeGroupVersion.WithResource("clusters")
 	controlPlanes    = extensionsv1alpha1.SchemeGroupVersion.WithResource("controlplanes")
 	dnsRecords       = extensionsv1alpha1.SchemeGroupVersion.WithResource("dnsrecords")
+	extensions       = extensionsv1alpha1.SchemeGroupVersion.WithResource("extensions")
+	deployments      = appsv1.SchemeGroupVersion.WithResource("deployments")
 	managedResources = resourcesv1alpha1.SchemeGroupVersion.WithResource("managedresources")
 	secrets          = corev1.SchemeGroupVersion.WithResource("secrets")
 )
 
 // Fetch reads one namespace of a live seed, or all for "". It asks for Secrets by name, and only for those it needs.
-func Fetch(ctx context.Context, client dynamic.Interface, namespace string) (*Seed, error) {
+func Fetch(ctx context.Context, client dynamic.Interface, namespace string) (*Objects, error) {
 	f := &fetcher{client: client}
 	list, err := client.Resource(controlPlanes).Namespace(namespace).List(ctx, metav1.ListOptions{})
 	if err != nil {
@@ -55,7 +61,7 @@ func Fetch(ctx context.Context, client dynamic.Interface, namespace string) (*Se
 	if err != nil {
 		return nil, err
 	}
-	seed.live = true
+	seed.Live = true
 	return seed, nil
 }
 
@@ -78,8 +84,17 @@ func (f *fetcher) shoot(ctx context.Context, controlPlane *extensionsv1alpha1.Co
 	if _, err := f.get(ctx, secrets, cmp.Or(credentials.Namespace, namespace), credentials.Name); err != nil {
 		return err
 	}
+	// These only sharpen the answer, so an account that may not read them still gets one.
+	_, extensionErr := f.get(ctx, extensions, namespace, shootv1alpha1.ExtensionType)
+	_, apiServerErr := f.get(ctx, deployments, namespace, v1beta1constants.DeploymentNameKubeAPIServer)
+	_, controllerManagerErr := f.get(ctx, deployments, namespace, ccm.Name)
+	for _, err := range []error{extensionErr, apiServerErr, controllerManagerErr} {
+		if err != nil && !apierrors.IsForbidden(err) {
+			return err
+		}
+	}
 
-	for _, name := range resourceNames() {
+	for _, name := range append(render.SharedNames(), render.ShootWindows) {
 		resource, err := f.get(ctx, managedResources, namespace, name)
 		if err != nil {
 			return err
@@ -90,7 +105,7 @@ func (f *fetcher) shoot(ctx context.Context, controlPlane *extensionsv1alpha1.Co
 		refs, _, _ := unstructured.NestedSlice(resource.Object, "spec", "secretRefs")
 		for _, ref := range refs {
 			fields, _ := ref.(map[string]any)
-			if _, err := f.get(ctx, secrets, namespace, text(fields["name"])); err != nil {
+			if _, err := f.get(ctx, secrets, namespace, fmt.Sprint(fields["name"])); err != nil {
 				return err
 			}
 		}
@@ -122,7 +137,7 @@ func (f *fetcher) add(object *unstructured.Unstructured) error {
 	if err != nil {
 		return err
 	}
-	documents, err := yamlfile.Read(guard.IDOf(object).String(), bytes.NewReader(encoded))
+	documents, err := yamlfile.Read(managedresource.IDOf(object).String(), bytes.NewReader(encoded))
 	f.documents = append(f.documents, documents...)
 	return err
 }

@@ -1,0 +1,88 @@
+// Package reconciler drives ControlPlanes and Extensions alike: it reads, lets package desired decide, and writes.
+//
+// It keeps Gardener's contract but not its generic reconcilers. Those lose a request when the process ends at the wrong
+// moment, show every wait as an error, and cannot go on with a shoot once its operation has succeeded.
+package reconciler
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/gardener/gardener/pkg/controllerutils"
+	"github.com/gardener/gardener/pkg/controllerutils/mapper"
+	predicateutils "github.com/gardener/gardener/pkg/controllerutils/predicate"
+	"k8s.io/apimachinery/pkg/util/cache"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/report"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
+)
+
+// Kind is what sets the two controllers apart.
+type Kind struct {
+	// Name is that of the Kubernetes kind.
+	Name string
+	// Type is the spec.type of the resources to reconcile.
+	Type      string
+	Finalizer string
+	Object    extensionsv1alpha1.Object
+	List      client.ObjectList
+	StatusOf  func(extensionsv1alpha1.Object) *extensionsv1alpha1.DefaultStatus
+	// Deploys is set for the kind that writes ManagedResources in the operator's mode.
+	Deploys bool
+
+	Resources []string
+	Decide    func(desired.State) desired.Outcome
+}
+
+// Add adds the controller for a kind to a manager that was made with controller.ConfigureManager.
+func Add(mgr manager.Manager, kind Kind, options controller.Options) error {
+	if options.OperatorProblem != nil {
+		report.ConfigRefused.Set(1)
+	}
+	if err := report.AddMetrics(mgr, kind.Name, kind.List, kind.Deploys); err != nil {
+		return err
+	}
+	r := &reconciler{
+		Kind:      kind,
+		options:   options,
+		client:    mgr.GetClient(),
+		recorder:  mgr.GetEventRecorder(shootv1alpha1.ExtensionType),
+		refusedAt: cache.NewExpiring(),
+	}
+
+	controllerOptions := options.WithBackoff()
+	controllerOptions.ReconciliationTimeout = cmp.Or(controllerOptions.ReconciliationTimeout, controllerutils.DefaultReconciliationTimeout)
+	predicates := predicateutils.AddTypeAndClassPredicates(options.Predicates(), nil, kind.Type)
+	b := builder.ControllerManagedBy(mgr).Named(strings.ToLower(kind.Name)).WithOptions(controllerOptions)
+	if !options.IgnoreOperationAnnotation {
+		return b.For(kind.Object, builder.WithPredicates(predicates...)).Complete(r)
+	}
+
+	newList := func() client.ObjectList { return kind.List.DeepCopyObject().(client.ObjectList) }
+	itself := func(_ context.Context, object client.Object) []reconcile.Request {
+		return []reconcile.Request{{NamespacedName: client.ObjectKeyFromObject(object)}}
+	}
+	return b.Watches(kind.Object, r.asRequests(itself), builder.WithPredicates(predicates...)).
+		Watches(&extensionsv1alpha1.Cluster{}, r.asRequests(mapper.ClusterToObjectMapper(mgr.GetCache(), newList, predicates))).
+		Complete(r)
+}
+
+// asRequests makes each event count as a request of gardenlet's.
+func (r *reconciler) asRequests(affected handler.MapFunc) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
+		requests := affected(ctx, object)
+		for _, request := range requests {
+			r.changed.Store(request, true)
+		}
+		return requests
+	})
+}

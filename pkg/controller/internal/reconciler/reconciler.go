@@ -1,0 +1,133 @@
+package reconciler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	extensionscontroller "github.com/gardener/gardener/extensions/pkg/controller"
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/cache"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/report"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/seed"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
+)
+
+const (
+	// refusalRetry is long because only new input can help, and gardenlet asks for a reconcile when there is some.
+	refusalRetry  = 10 * time.Minute
+	shortestPause = 250 * time.Millisecond
+)
+
+type reconciler struct {
+	Kind
+	options  controller.Options
+	client   client.Client
+	recorder events.EventRecorder
+
+	// refusedAt holds, by UID, the refusals that are not due for a retry. A new process, which may have other files, retries at once.
+	refusedAt *cache.Expiring
+	// changed holds the resources to reconcile although gardenlet has not asked.
+	changed sync.Map
+}
+
+// Reconcile carries out the operation that is due, or else follows up on the last one.
+func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	resource := r.Object.DeepCopyObject().(extensionsv1alpha1.Object)
+	if err := r.client.Get(ctx, request.NamespacedName, resource); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	_, changed := r.changed.LoadAndDelete(request)
+	op := r.operationOn(resource, changed)
+	if op == nil {
+		return reconcile.Result{}, nil
+	}
+
+	result, err := r.run(ctx, op)
+	if changed && err != nil && !op.begun {
+		r.changed.Store(request, true)
+	}
+	if apierrors.IsConflict(err) {
+		return reconcile.Result{RequeueAfter: shortestPause}, nil // the cache is about to show a newer request
+	}
+	return result, err
+}
+
+func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, error) {
+	resource := op.resource
+	cluster, err := extensionscontroller.GetCluster(ctx, r.client, resource.GetNamespace())
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	if cluster.Shoot == nil {
+		return reconcile.Result{}, fmt.Errorf("the Cluster %s holds no Shoot", resource.GetNamespace())
+	}
+	if !op.adjustTo(cluster.Shoot) {
+		return reconcile.Result{}, nil
+	}
+	if err := op.begin(ctx); err != nil {
+		return reconcile.Result{}, err
+	}
+
+	namespace := &seed.Namespace{Client: r.client, Cluster: cluster, Name: resource.GetNamespace(), State: desired.State{
+		Operator:        r.options.Operator,
+		OperatorProblem: r.options.OperatorProblem,
+		Operation:       op.name,
+		Requested:       op.requested,
+	}}
+	outcome, err := r.decide(ctx, namespace, resource)
+	if err == nil {
+		err = namespace.Apply(ctx, outcome)
+	}
+	if err != nil {
+		return reconcile.Result{}, errors.Join(err, op.fail(ctx, err))
+	}
+	report.Announce(ctx, r.recorder, resource, outcome, namespace.Written)
+	if err := op.conclude(ctx, outcome); err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: r.pause(op, outcome)}, nil
+}
+
+// decide reads what the decision needs, until it needs no more.
+func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, resource extensionsv1alpha1.Object) (outcome desired.Outcome, err error) {
+	for err = namespace.Read(ctx, resource, r.Resources); err == nil; {
+		namespace.State.Now = time.Now()
+		switch outcome = r.Decide(namespace.State); outcome.Needs {
+		case desired.NeedServerCertificate:
+			err = namespace.ProvideCertificate(ctx)
+		case desired.NeedInShoot:
+			namespace.ReadShoot(ctx)
+		default:
+			return outcome, nil
+		}
+	}
+	return outcome, err
+}
+
+// pause returns the time until the next decision, or zero for none. It grows with the time since the status last changed.
+func (r *reconciler) pause(op *operation, outcome desired.Outcome) time.Duration {
+	last := op.resource.GetExtensionStatus().GetLastOperation()
+	if outcome.Refusal != nil && !outcome.GoesOn {
+		r.refusedAt.Set(op.resource.GetUID(), time.Now(), refusalRetry)
+	} else if op.name != desired.FollowUp {
+		r.refusedAt.Delete(op.resource.GetUID())
+	}
+
+	if outcome.FollowUp > 0 && last != nil {
+		return min(outcome.FollowUp, max(time.Since(last.LastUpdateTime.Time)/4, shortestPause))
+	}
+	if refusedAt, ok := r.refusedAt.Get(op.resource.GetUID()); ok && last.State == gardencorev1beta1.LastOperationStateError {
+		return time.Until(refusedAt.(time.Time).Add(refusalRetry + time.Second))
+	}
+	return 0
+}
