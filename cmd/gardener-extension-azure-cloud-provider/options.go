@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -79,6 +80,7 @@ func (o *options) adder(add func(manager.Manager, controller.Options) error, fla
 		return add(mgr, controller.Options{
 			Operator:                  o.operator,
 			OperatorProblem:           o.operatorProblem,
+			Namespace:                 cmp.Or(o.manager.LeaderElectionNamespace, o.heartbeat.Namespace),
 			Controller:                flags.Completed().Options(),
 			IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
 		})

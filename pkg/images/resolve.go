@@ -20,7 +20,9 @@ type Choice struct {
 	Release release.Release
 	// ReleaseAssumed is set where the overwrite does not tell the release.
 	ReleaseAssumed bool
-	Reason         string
+	// Pinned is set if the shoot has chosen the tag.
+	Pinned bool
+	Reason string
 	// Warning is set if the image works but needs attention.
 	Warning string
 }

@@ -22,6 +22,8 @@ type Operator struct {
 	Images *images.Vector
 	// AddOn leaves the ControlPlane to another extension, so that only the Windows variant is planned.
 	AddOn bool
+	// Held holds, by name, the images that a staged rollout gives one shoot in place of the vector's.
+	Held map[string]images.Choice
 }
 
 // LoadOperator reads the configuration file and the image overwrite. Either path may be empty.
@@ -81,7 +83,36 @@ func validateConfig(config configv1alpha1.ControllerConfiguration, file yamlfile
 	if config.ClientConnection.QPS < 0 || config.ClientConnection.Burst < 0 {
 		refuse("clientConnection", "", "qps and burst must be positive. Leave them out for the defaults.")
 	}
+	if config.Rollout != nil {
+		validateRollout(*config.Rollout, func(rest, format string, args ...any) { refuse("rollout", rest, format, args...) })
+	}
 	return errors.Join(problems...)
+}
+
+// wholeReference has a repository with a path, and a tag or a digest.
+var wholeReference = regexp.MustCompile(`^[\w.:-]+(/[\w.-]+)+(:\w[\w.-]*|(:\w[\w.-]*)?@sha256:[0-9a-f]{64})$`)
+
+func validateRollout(rollout configv1alpha1.Rollout, refuse func(field, format string, args ...any)) {
+	if rollout.Canaries != nil && *rollout.Canaries < 0 {
+		refuse(".canaries", "%d is negative. Write a number of shoots such as 3, or 0 to let only approved images move.", *rollout.Canaries)
+	}
+	purposes := []string{"evaluation", "testing", "development", "production", "infrastructure"}
+	for i, purpose := range rollout.CanaryPurposes {
+		if !slices.Contains(purposes, purpose) {
+			refuse(fmt.Sprintf(".canaryPurposes[%d]", i), "%q is not a Shoot's purpose. Write one of %s.", purpose, strings.Join(purposes, ", "))
+		}
+	}
+	if rollout.Deadline != nil && rollout.Deadline.Duration <= 0 {
+		refuse(".deadline", "%s is not positive. Write a duration such as 10m.", rollout.Deadline.Duration)
+	}
+	if rollout.Soak != nil && rollout.Soak.Duration <= 0 {
+		refuse(".soak", "%s is not positive. Write a duration such as 24h.", rollout.Soak.Duration)
+	}
+	for i, image := range rollout.Approved {
+		if !wholeReference.MatchString(image) {
+			refuse(fmt.Sprintf(".approved[%d]", i), "%q is not a whole image reference. Write it with repository and tag, as ccmctl status shows it.", image)
+		}
+	}
 }
 
 // pinPattern is stricter than a semantic version, because the text becomes an image tag as it is.

@@ -104,7 +104,7 @@ func For(operator Operator, in Input) (*Plan, error) {
 			Infrastructure:           infrastructure,
 			NodeNotFoundGraceSeconds: int(selection.ControllerManager.NodeNotFoundGracePeriod.Seconds()),
 		},
-		FeatureGates:       config.CloudControllerManager.FeatureGates,
+		FeatureGates:       selection.gates,
 		PodNetworks:        networks,
 		CloudRoutes:        cloudRoutes(in.Shoot),
 		Egress:             status.Networks.OutboundAccessType != azurev1alpha1.OutboundAccessNATGateway && in.Shoot.Annotations[annotationSkipEgress] != "true",

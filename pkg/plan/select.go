@@ -41,6 +41,9 @@ type Selection struct {
 	// Advice says what will go wrong with the Shoot as it is, each as "field: text". Unlike a warning it may
 	// rightly stand for the shoot's whole life, so it raises no alert.
 	Advice []string
+
+	// gates are the cloud-controller-manager's feature gates, without those that wait for a rollout.
+	gates map[string]bool
 }
 
 // ControllerManager holds the settings of the cloud-controller-manager.
@@ -98,6 +101,7 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 		return nil, slices.Concat(s.problems, s.windowsProblems)
 	}
 	s.WindowsRefusal = s.windowsProblems.Err()
+	s.Selection.gates = s.featureGates
 	return &s.Selection, nil
 }
 
@@ -145,6 +149,7 @@ func (s *selector) selectControllerManager() bool {
 	if pinned, ok := s.pin(); ok {
 		choice = pinned
 	}
+	choice = s.hold(images.CloudControllerManager, choice)
 	s.use(images.CloudControllerManager, choice)
 	s.problems = append(s.problems, s.lacks(images.CloudControllerManager, choice)...)
 	s.warnOfFeatureGates(choice)
@@ -175,6 +180,7 @@ func (s *selector) pin() (images.Choice, bool) {
 	default:
 		choice, err := s.operator.Images.Pin(s.Kubernetes, tag)
 		if err == nil {
+			choice.Pinned = true
 			return choice, true
 		}
 		why = err.Error()
@@ -192,6 +198,7 @@ func (s *selector) selectNodeManager() {
 		return
 	}
 	if choice, ok := s.resolve(images.CloudNodeManager); ok {
+		choice = s.hold(images.CloudNodeManager, choice)
 		s.use(images.CloudNodeManager, choice)
 		s.problems = append(s.problems, s.lacks(images.CloudNodeManager, choice)...)
 	}
@@ -213,7 +220,7 @@ func (s *selector) selectStorage() {
 	}
 	for _, name := range storageImages {
 		if choice, ok := s.resolve(name); ok {
-			s.use(name, choice)
+			s.use(name, s.hold(name, choice))
 		}
 	}
 }

@@ -37,6 +37,7 @@ func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
 	}
 
 	choice, noImage := s.operator.Images.Resolve(images.CloudNodeManagerWindows, s.Kubernetes)
+	choice = s.hold(images.CloudNodeManagerWindows, choice)
 	switch windows.Mode {
 	case shootv1alpha1.WindowsModeHostProcess:
 		s.checkHostProcess(shoot)

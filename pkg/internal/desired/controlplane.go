@@ -2,6 +2,7 @@ package desired
 
 import (
 	"maps"
+	"slices"
 
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 
@@ -50,18 +51,21 @@ func (d *decision) plan(input plan.Input) (*plan.Plan, error) {
 	return plan.For(d.Operator, input)
 }
 
-// planDefaults plans as if the Shoot had no settings for this extension.
-func (d *decision) planDefaults() (*plan.Plan, error) {
+// withoutSettings returns the input as if the Shoot had no entry for this extension.
+func (d *decision) withoutSettings() plan.Input {
 	input := d.Input
 	input.Shoot = input.Shoot.DeepCopy()
 	input.Shoot.Spec.Extensions = nil
-	return d.plan(input)
+	return input
 }
 
 func (d *decision) reconcileControlPlane() {
 	p, err := d.plan(d.Input)
 	if err == nil {
 		err = d.guard(p)
+	}
+	if err == nil {
+		err = d.deploy(p, d.Input)
 	}
 	if d.Operation == Restore || (d.out.Takeover && err == nil) {
 		d.setPending(shootv1alpha1.TaskAdoptWindows, true)
@@ -70,7 +74,6 @@ func (d *decision) reconcileControlPlane() {
 	if err != nil {
 		d.refuseControlPlane(refusal.Of(err))
 	} else {
-		d.deploy(p)
 		// Trouble with Windows never fails the ControlPlane. The Extension resource reports it.
 		d.updateWindows(p.Selection, p.WindowsVariant, p.WindowsRefusal)
 	}
@@ -89,17 +92,24 @@ func (d *decision) refuseControlPlane(problems refusal.Problems) {
 		return
 	}
 	// A shoot that arrives from another seed has no last good objects here. The defaults serve it better than nothing.
-	if p, err := d.planDefaults(); err == nil && d.guard(p) == nil {
-		d.deploy(p)
+	if p, err := d.plan(d.withoutSettings()); err == nil && d.guard(p) == nil {
+		_ = d.deploy(p, d.withoutSettings()) // the shoot is refused already
 	}
 }
 
 // deploy writes all but the Windows variant.
-func (d *decision) deploy(p *plan.Plan) {
+func (d *decision) deploy(p *plan.Plan, input plan.Input) (err error) {
 	if d.ServerCertificate == "" {
 		d.need(NeedServerCertificate)
-		return
+		return nil
 	}
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.Images)), func(name string) bool { return name == images.CloudNodeManagerWindows })
+	if operator := d.stage(p.Selection, names...); operator.Held != nil {
+		if p, err = plan.For(operator, input); err != nil {
+			return err
+		}
+	}
+
 	d.out.Certificates = DeleteOldCertificates
 	resources := render.ControlPlane(p, d.runtime())
 	for _, resource := range resources {
@@ -121,6 +131,7 @@ func (d *decision) deploy(p *plan.Plan) {
 	}
 	d.recordSelection(p.Selection)
 	d.reportLeftBehind(resources)
+	return nil
 }
 
 // awaitDeletion waits until a ManagedResource that someone has deleted can be created again.
@@ -158,7 +169,7 @@ func (d *decision) recordSelection(selection *plan.Selection) {
 	maps.DeleteFunc(d.out.Status.Images, func(name string, _ shootv1alpha1.Image) bool { return name != images.CloudNodeManagerWindows })
 	for name, choice := range selection.Images {
 		if name != images.CloudNodeManagerWindows {
-			d.recordImage(name, &shootv1alpha1.Image{Image: choice.Image, Reason: choice.Reason})
+			d.recordImage(name, &shootv1alpha1.Image{Image: choice.Image, Reason: choice.Reason, Rollout: d.notes[name]})
 		}
 	}
 	d.out.Status.Advice = selection.Advice

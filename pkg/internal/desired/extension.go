@@ -1,6 +1,8 @@
 package desired
 
 import (
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
@@ -32,11 +34,15 @@ func (d *decision) planWindows() (*plan.Selection, *plan.Windows, error) {
 	if err := d.operatorRefusal(); err != nil {
 		return nil, nil, err
 	}
-	selection, err := plan.Select(d.Operator, d.Input.Shoot)
+	return d.planWindowsFor(d.Operator, d.Input.Shoot)
+}
+
+func (d *decision) planWindowsFor(operator plan.Operator, shoot *gardencorev1beta1.Shoot) (*plan.Selection, *plan.Windows, error) {
+	selection, err := plan.Select(operator, shoot)
 	if err != nil {
 		return nil, nil, err
 	}
-	variant, err := plan.ForWindows(d.Operator, selection, d.Input.Shoot, d.Input.InternalDomain)
+	variant, err := plan.ForWindows(operator, selection, shoot, d.Input.InternalDomain)
 	// Another owner of the ControlPlane has its own rule for routes.
 	if variant != nil && d.Operator.AddOn && d.ControllerManager != nil {
 		variant.WaitForRoutes = ccm.CreatesRoutes(d.ControllerManager)

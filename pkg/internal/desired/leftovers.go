@@ -19,7 +19,6 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
@@ -70,7 +69,7 @@ func (d *decision) objectsOf(mode shootv1alpha1.WindowsMode) []component.Object 
 	shoot := d.Input.Shoot.DeepCopy()
 	shoot.Spec.Extensions = []gardencorev1beta1.Extension{{Type: shootv1alpha1.ExtensionType, ProviderConfig: &runtime.RawExtension{Raw: settings}}}
 
-	_, variant, _ := (&decision{State: State{Operator: d.Operator, OperatorProblem: d.OperatorProblem, Input: plan.Input{Shoot: shoot, InternalDomain: d.Input.InternalDomain}}}).planWindows()
+	_, variant, _ := d.planWindowsFor(d.Operator, shoot)
 	if variant == nil {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/seedsecret"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -22,6 +23,8 @@ type Outcome struct {
 	// Needs names a part of the State that is missing. Nothing else counts then: add it, and decide again.
 	Needs Need
 
+	// Ledger is set if it changes. Storing it fails if another decision has changed it meanwhile: then decide again.
+	Ledger *rollout.Ledger
 	// Revoke names the shoot's ServiceAccounts whose access Secrets go.
 	Revoke []string
 	Write  []Write
@@ -32,6 +35,8 @@ type Outcome struct {
 	// Purge deletes all Secrets that carry this extension's label.
 	Purge        bool
 	Certificates Certificates
+	// EndTrial frees the shoot's places in the Ledger, now that it no longer runs their images.
+	EndTrial bool
 
 	// Status and Carried become the resource's providerStatus and state.
 	Status  shootv1alpha1.Status
@@ -62,6 +67,7 @@ type Need string
 const (
 	NeedServerCertificate Need = "ServerCertificate"
 	NeedInShoot           Need = "InShoot"
+	NeedPeers             Need = "Peers"
 )
 
 // Certificates says what becomes of the certificates that Gardener's secrets manager keeps for the extension.
@@ -117,11 +123,18 @@ const patience = 30 * time.Second
 type decision struct {
 	State
 	out Outcome
+
+	// changed is the copy of the Ledger that this decision works on, once it has had to make one.
+	changed *rollout.Ledger
+	// notes holds, by name, what the status is to say about the rollout of each image.
+	notes map[string]*shootv1alpha1.Rollout
+	// deployed holds what running has found.
+	deployed map[string]deployedImage
 }
 
 // newDecision starts from a status that says that the same still runs.
 func newDecision(state State) *decision {
-	d := &decision{State: state, out: Outcome{Status: state.Status, Carried: state.Carried}}
+	d := &decision{State: state, out: Outcome{Status: state.Status, Carried: state.Carried}, notes: map[string]*shootv1alpha1.Rollout{}}
 	d.out.Status.Pending = slices.Clone(state.Status.Pending)
 	if state.Operation != FollowUp {
 		d.out.Status.Refusal, d.out.Status.Warnings = "", nil
@@ -130,6 +143,7 @@ func newDecision(state State) *decision {
 }
 
 func (d *decision) finish() Outcome {
+	d.finishRollout()
 	// A follow-up that has nothing to say leaves another extension's status alone.
 	if d.Operation != FollowUp || !reflect.ValueOf(d.out.Status).IsZero() {
 		d.out.Status.TypeMeta = metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindStatus}

@@ -15,6 +15,7 @@ func Decide(state State) Outcome {
 // FromScratch returns what a shoot gets on a seed that holds nothing for it yet. Any refusal is an error.
 // Of the State it takes only the operator, the input and the ControllerManager.
 func FromScratch(state State, decide func(State) Outcome) (Outcome, error) {
+	state.Operator.Config.Rollout = nil
 	outcome := decide(State{
 		Operator: state.Operator, Input: state.Input, ControllerManager: state.ControllerManager,
 		Operation: Reconcile, ServerCertificate: render.ServerCertificate, InShoot: &InShoot{},

@@ -20,6 +20,7 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -44,6 +45,7 @@ type State struct {
 	// OperatorProblem says why the operator's files were refused. Operator then holds only the mode.
 	OperatorProblem error
 
+	Namespace string
 	Operation Operation
 	// Requested tells gardenlet's request from a retry of the extension's own.
 	Requested bool
@@ -63,11 +65,16 @@ type State struct {
 	// ControllerManager is the live cloud-controller-manager. It matters only in add-on mode.
 	ControllerManager *appsv1.Deployment
 
+	// Ledger is nil without rollouts, and while it cannot be read or written. Unproven images are then held.
+	Ledger *rollout.Ledger
+
 	// The rest is dear to get, and so stays empty until an Outcome needs it.
 
 	// ServerCertificate names the Secret with the cloud-controller-manager's certificate.
 	ServerCertificate string
 	InShoot           *InShoot
+	// Peers lists all shoots of the seed, this one included.
+	Peers []rollout.Peer
 }
 
 // InShoot is what the shoot's API server says about its kube-system.
@@ -76,6 +83,8 @@ type InShoot struct {
 	Problem error
 	// Origins holds the resource manager's origin annotation of those WindowsMarks that exist.
 	Origins map[managedresource.ID]string
+	// Pods holds, by name, the number of nodes that each DaemonSet should run on.
+	Pods map[string]int32
 }
 
 // StatusOf returns a resource's providerStatus, or the zero Status if that is absent or another extension's.

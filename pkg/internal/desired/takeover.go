@@ -86,7 +86,7 @@ func (d *decision) recordFindings() {
 	if !slices.ContainsFunc(render.SharedNames(), d.foreign) {
 		return
 	}
-	if p, err := d.planDefaults(); err == nil {
+	if p, err := d.plan(d.withoutSettings()); err == nil {
 		d.findings(render.ControlPlane(p, d.runtime()))
 	}
 }

@@ -81,6 +81,9 @@ func (d *decision) updateWindows(selection *plan.Selection, variant *plan.Window
 	if err == nil {
 		obstacle, err = d.checkWindows(variant)
 	}
+	if err == nil && obstacle == "" && variant != nil {
+		selection, variant, err = d.stageWindows(selection, variant)
+	}
 	switch {
 	case err != nil:
 		d.out.WindowsRefusal = refusal.Of(err)
@@ -95,10 +98,24 @@ func (d *decision) updateWindows(selection *plan.Selection, variant *plan.Window
 		d.out.Status.WindowsMode = modeOf(variant)
 		d.recordImage(images.CloudNodeManagerWindows, nil)
 		if choice := selection.Images[images.CloudNodeManagerWindows]; variant != nil {
-			d.recordImage(images.CloudNodeManagerWindows, &shootv1alpha1.Image{Image: choice.Image, Reason: choice.Reason})
+			d.recordImage(images.CloudNodeManagerWindows, &shootv1alpha1.Image{Image: choice.Image, Reason: choice.Reason, Rollout: d.notes[images.CloudNodeManagerWindows]})
 		}
 	}
 	d.followPendingWindows()
+}
+
+func (d *decision) stageWindows(selection *plan.Selection, variant *plan.Windows) (*plan.Selection, *plan.Windows, error) {
+	operator := d.stage(selection, images.CloudNodeManagerWindows)
+	if operator.Held == nil {
+		return selection, variant, nil
+	}
+	staged, variant, err := d.planWindowsFor(operator, d.Input.Shoot)
+	if err == nil {
+		for _, warning := range staged.Warnings {
+			d.warn("ImageWarning", warning)
+		}
+	}
+	return staged, variant, err
 }
 
 // followPendingWindows leaves a sleeping shoot alone, since gardenlet reconciles it when it wakes up.

@@ -22,8 +22,25 @@ type ControllerConfiguration struct {
 	// PinnableVersions lists the cloud-controller-manager tags that shoot owners may pin.
 	PinnableVersions []string `json:"pinnableVersions,omitempty"`
 
+	// Rollout turns staged rollouts on. Without it, each shoot takes a new image at its next reconcile.
+	Rollout *Rollout `json:"rollout,omitempty"`
+
 	Windows          Windows          `json:"windows,omitzero"`
 	ClientConnection ClientConnection `json:"clientConnection,omitzero"`
+}
+
+// Rollout says how a new image is tried before it reaches all shoots of a seed.
+type Rollout struct {
+	// Canaries is the number of shoots that may try an unproven image at once. The default is 3.
+	Canaries *int32 `json:"canaries,omitempty"`
+	// CanaryPurposes lists the values of a Shoot's spec.purpose that go first. The default is evaluation, testing and development.
+	CanaryPurposes []string `json:"canaryPurposes,omitempty"`
+	// Deadline is how long a canary may be in trouble before it is rolled back. The default is 10m.
+	Deadline *metav1.Duration `json:"deadline,omitempty"`
+	// Soak is how long the canaries must be healthy until the image is proven. The default is 24h.
+	Soak *metav1.Duration `json:"soak,omitempty"`
+	// Approved lists whole image references that need no trial, and are never rolled back.
+	Approved []string `json:"approved,omitempty"`
 }
 
 // Windows describes the Windows image of the cloud-node-manager.

@@ -97,4 +97,26 @@ const (
 type Image struct {
 	Image  string `json:"image"`
 	Reason string `json:"reason"`
+	// Rollout is set while a staged rollout decides which image the shoot runs.
+	Rollout *Rollout `json:"rollout,omitempty"`
 }
+
+// Rollout is a shoot's part in the rollout of an image, as of its last reconcile or verdict.
+type Rollout struct {
+	State RolloutState `json:"state"`
+	// Image is the one that is being rolled out. Only a canary runs it.
+	Image  string `json:"image"`
+	Reason string `json:"reason"`
+}
+
+// RolloutState is a shoot's part in a rollout.
+type RolloutState string
+
+const (
+	// RolloutCanary tries the image.
+	RolloutCanary RolloutState = "Canary"
+	// RolloutHeld runs another image until this one is proven.
+	RolloutHeld RolloutState = "Held"
+	// RolloutRolledBack has tried the image, and returned to its previous one.
+	RolloutRolledBack RolloutState = "RolledBack"
+)

@@ -7,6 +7,7 @@ package reconciler
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -23,6 +24,7 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/report"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/verdicts"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 )
 
@@ -58,6 +60,11 @@ func Add(mgr manager.Manager, kind Kind, options controller.Options) error {
 		recorder:  mgr.GetEventRecorder(shootv1alpha1.ExtensionType),
 		refusedAt: cache.NewExpiring(),
 	}
+	if kind.Deploys && options.OperatorProblem == nil {
+		if err := r.addRollouts(mgr); err != nil {
+			return err
+		}
+	}
 
 	controllerOptions := options.WithBackoff()
 	controllerOptions.ReconciliationTimeout = cmp.Or(controllerOptions.ReconciliationTimeout, controllerutils.DefaultReconciliationTimeout)
@@ -74,6 +81,27 @@ func Add(mgr manager.Manager, kind Kind, options controller.Options) error {
 	return b.Watches(kind.Object, r.asRequests(itself), builder.WithPredicates(predicates...)).
 		Watches(&extensionsv1alpha1.Cluster{}, r.asRequests(mapper.ClusterToObjectMapper(mgr.GetCache(), newList, predicates))).
 		Complete(r)
+}
+
+// addRollouts has a new leader take up the verdicts, or discard them if rollouts are off.
+func (r *reconciler) addRollouts(mgr manager.Manager) error {
+	if r.options.Operator.Config.Rollout != nil {
+		if r.options.Namespace == "" {
+			return errors.New("rollout: the verdicts need a namespace. Set --leader-election-namespace or LEADER_ELECTION_NAMESPACE")
+		}
+		r.verdicts = &verdicts.Store{Client: r.client, Cache: mgr.GetCache(), Namespace: r.options.Namespace, Operator: r.options.Operator, List: r.List, Type: r.Type}
+	}
+	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		if r.verdicts != nil {
+			return report.AddRolloutMetrics(ctx, r.verdicts)
+		}
+		if r.options.Namespace != "" {
+			if err := verdicts.Discard(ctx, r.client, r.options.Namespace); err != nil {
+				mgr.GetLogger().Info("Could not look for verdicts from earlier rollouts", "problem", err.Error())
+			}
+		}
+		return nil
+	}))
 }
 
 // asRequests makes each event count as a request of gardenlet's.

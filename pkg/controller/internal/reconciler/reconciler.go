@@ -1,6 +1,7 @@
 package reconciler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,11 +15,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/report"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/seed"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/verdicts"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 )
 
@@ -33,6 +36,8 @@ type reconciler struct {
 	options  controller.Options
 	client   client.Client
 	recorder events.EventRecorder
+	// verdicts is nil without rollouts, and for the kind that does not deploy.
+	verdicts *verdicts.Store
 
 	// refusedAt holds, by UID, the refusals that are not due for a retry. A new process, which may have other files, retries at once.
 	refusedAt *cache.Expiring
@@ -43,8 +48,10 @@ type reconciler struct {
 // Reconcile carries out the operation that is due, or else follows up on the last one.
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	resource := r.Object.DeepCopyObject().(extensionsv1alpha1.Object)
-	if err := r.client.Get(ctx, request.NamespacedName, resource); err != nil {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+	if err := r.client.Get(ctx, request.NamespacedName, resource); apierrors.IsNotFound(err) {
+		return reconcile.Result{}, r.verdicts.EndTrial(ctx, request.Namespace)
+	} else if err != nil {
+		return reconcile.Result{}, err
 	}
 	_, changed := r.changed.LoadAndDelete(request)
 	op := r.operationOn(resource, changed)
@@ -81,6 +88,7 @@ func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, 
 	namespace := &seed.Namespace{Client: r.client, Cluster: cluster, Name: resource.GetNamespace(), State: desired.State{
 		Operator:        r.options.Operator,
 		OperatorProblem: r.options.OperatorProblem,
+		Namespace:       resource.GetNamespace(),
 		Operation:       op.name,
 		Requested:       op.requested,
 	}}
@@ -91,6 +99,10 @@ func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, 
 	if err != nil {
 		return reconcile.Result{}, errors.Join(err, op.fail(ctx, err))
 	}
+	// The next follow-up frees the places if this does not, so that no operation fails for them.
+	if outcome.EndTrial && r.verdicts.EndTrial(ctx, namespace.Name) != nil {
+		outcome.FollowUp = time.Minute
+	}
 	report.Announce(ctx, r.recorder, resource, outcome, namespace.Written)
 	if err := op.conclude(ctx, outcome); err != nil {
 		return reconcile.Result{}, err
@@ -98,17 +110,44 @@ func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, 
 	return reconcile.Result{RequeueAfter: r.pause(op, outcome)}, nil
 }
 
-// decide reads what the decision needs, until it needs no more.
+// decide reads what the decision needs, until it needs no more, and stores its verdicts.
 func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, resource extensionsv1alpha1.Object) (outcome desired.Outcome, err error) {
-	for err = namespace.Read(ctx, resource, r.Resources); err == nil; {
-		namespace.State.Now = time.Now()
-		switch outcome = r.Decide(namespace.State); outcome.Needs {
-		case desired.NeedServerCertificate:
+	state := &namespace.State
+	// Trouble with the verdicts holds images back, and fails no operation.
+	doWithoutLedger := func(err error) {
+		if err != nil {
+			logf.FromContext(ctx).Error(err, "Going on without the rollouts' verdicts")
+			state.Ledger = nil
+		}
+	}
+	loadLedger := func() {
+		var err error
+		state.Ledger, err = r.verdicts.Load(ctx)
+		doWithoutLedger(err)
+	}
+
+	loadLedger()
+	for err = namespace.Read(ctx, resource, r.Resources); err == nil; err = cmp.Or(err, ctx.Err()) {
+		state.Now = time.Now()
+		var problem error
+		switch outcome = r.Decide(*state); {
+		case outcome.Needs == desired.NeedServerCertificate:
 			err = namespace.ProvideCertificate(ctx)
-		case desired.NeedInShoot:
+		case outcome.Needs == desired.NeedInShoot:
 			namespace.ReadShoot(ctx)
-		default:
+		case outcome.Needs == desired.NeedPeers:
+			state.Peers, problem = r.verdicts.Peers(ctx)
+		case outcome.Ledger == nil:
 			return outcome, nil
+		default:
+			if problem = r.verdicts.Save(ctx, outcome.Ledger); problem == nil {
+				return outcome, nil
+			}
+		}
+		if apierrors.IsConflict(problem) {
+			loadLedger()
+		} else {
+			doWithoutLedger(problem)
 		}
 	}
 	return outcome, err

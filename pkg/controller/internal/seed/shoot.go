@@ -7,6 +7,7 @@ import (
 	extensionsconfigv1alpha1 "github.com/gardener/gardener/extensions/pkg/apis/config/v1alpha1"
 	"github.com/gardener/gardener/extensions/pkg/util"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -22,7 +23,7 @@ const shootTimeout = 5 * time.Second
 
 // ReadShoot sets State.InShoot.
 func (n *Namespace) ReadShoot(ctx context.Context) {
-	inShoot := &desired.InShoot{Origins: map[managedresource.ID]string{}}
+	inShoot := &desired.InShoot{Origins: map[managedresource.ID]string{}, Pods: map[string]int32{}}
 	if inShoot.Problem = n.readShoot(ctx, inShoot); inShoot.Problem != nil {
 		logf.FromContext(ctx).Info("The shoot's API server does not answer", "problem", inShoot.Problem.Error())
 	}
@@ -43,5 +44,14 @@ func (n *Namespace) readShoot(ctx context.Context, inShoot *desired.InShoot) err
 			return err
 		}
 	}
-	return nil
+	if n.State.Operator.Config.Rollout == nil {
+		return nil
+	}
+
+	var daemonSets appsv1.DaemonSetList
+	err = shoot.List(ctx, &daemonSets, client.InNamespace(metav1.NamespaceSystem))
+	for _, daemonSet := range daemonSets.Items {
+		inShoot.Pods[daemonSet.Name] = daemonSet.Status.DesiredNumberScheduled
+	}
+	return err
 }

@@ -1,0 +1,151 @@
+// Package verdicts keeps a seed's rollout.Ledger in its ConfigMap, and reads the shoots that it is about.
+package verdicts
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	extensionscontroller "github.com/gardener/gardener/extensions/pkg/controller"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/rollout"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+)
+
+// Store reads and writes the Ledger. A nil Store has none.
+type Store struct {
+	Client client.Client
+	Cache  client.Reader
+	// Namespace is the extension's own.
+	Namespace string
+	Operator  plan.Operator
+	// List and Type describe the resources that deploy.
+	List client.ObjectList
+	Type string
+
+	mutex sync.Mutex
+	// last is nil until this process has adopted the Ledger.
+	last *rollout.Ledger
+}
+
+// Load returns the present Ledger, which must not be changed. It creates one if there is none.
+func (s *Store) Load(ctx context.Context) (*rollout.Ledger, error) {
+	if s == nil {
+		return nil, nil
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+
+	configMap := &corev1.ConfigMap{}
+	ledger := rollout.New(rollout.Policy{})
+	err := s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: rollout.ConfigMapName}, configMap)
+	switch {
+	case apierrors.IsNotFound(err):
+		s.last, err = nil, nil
+	case err == nil && s.last != nil && s.last.ResourceVersion == configMap.ResourceVersion:
+		return s.last, nil
+	case err == nil:
+		ledger, err = rollout.Read(configMap)
+	}
+	if err == nil && s.last == nil {
+		err = s.adopt(ctx, ledger)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the rollouts' verdicts: %w", err)
+	}
+	s.last = ledger
+	return ledger, nil
+}
+
+func (s *Store) adopt(ctx context.Context, ledger *rollout.Ledger) error {
+	peers, err := s.Peers(ctx)
+	if err != nil {
+		return err
+	}
+	ledger.Adopt(s.Operator, peers, time.Now())
+	return s.Save(ctx, ledger)
+}
+
+// Save fails with a conflict if the Ledger has changed since it was loaded.
+func (s *Store) Save(ctx context.Context, ledger *rollout.Ledger) (err error) {
+	configMap := ledger.ConfigMap(s.Namespace)
+	if ledger.ResourceVersion == "" {
+		err = s.Client.Create(ctx, configMap)
+	} else {
+		err = s.Client.Update(ctx, configMap)
+	}
+	ledger.ResourceVersion = configMap.ResourceVersion
+	return err
+}
+
+// EndTrial frees the places that the shoot with that control plane namespace holds.
+func (s *Store) EndTrial(ctx context.Context, namespace string) error {
+	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		ledger, err := s.Load(ctx)
+		if ledger == nil || ledger.Trials[namespace] == nil {
+			return err
+		}
+		ledger = ledger.Clone()
+		delete(ledger.Trials, namespace)
+		return s.Save(ctx, ledger)
+	})
+}
+
+// Resources returns, from the cache, the resources that deploy. They must not be changed.
+func (s *Store) Resources(ctx context.Context) (resources []extensionsv1alpha1.Object, err error) {
+	list := s.List.DeepCopyObject().(client.ObjectList)
+	if err := s.Cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, err
+	}
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		if resource := item.(extensionsv1alpha1.Object); resource.GetExtensionSpec().GetExtensionType() == s.Type {
+			resources = append(resources, resource)
+		}
+		return nil
+	})
+	return resources, err
+}
+
+// Peers returns all shoots of the seed, from the cache. The result is not nil.
+func (s *Store) Peers(ctx context.Context) ([]rollout.Peer, error) {
+	// A cache that cannot be filled would otherwise hold up every shoot's operation.
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	resources, err := s.Resources(ctx)
+	peers := []rollout.Peer{}
+	for _, resource := range resources {
+		peer := rollout.Peer{Namespace: resource.GetNamespace(), Status: desired.StatusOf(resource), Resources: map[string]*resourcesv1alpha1.ManagedResource{}}
+		if peer.Shoot, _ = extensionscontroller.GetShoot(ctx, s.Cache, peer.Namespace); peer.Shoot == nil {
+			continue
+		}
+		var managed resourcesv1alpha1.ManagedResourceList
+		if err := s.Cache.List(ctx, &managed, client.InNamespace(peer.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+			return nil, err
+		}
+		for i := range managed.Items {
+			peer.Resources[managed.Items[i].Name] = &managed.Items[i]
+		}
+		peers = append(peers, peer)
+	}
+	return peers, err
+}
+
+// Discard deletes the Ledger of a seed whose rollouts have been turned off, because its verdicts would go stale.
+func Discard(ctx context.Context, c client.Client, namespace string) error {
+	configMap := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: rollout.ConfigMapName}}
+	if err := c.Get(ctx, client.ObjectKeyFromObject(configMap), configMap); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	return client.IgnoreNotFound(c.Delete(ctx, configMap))
+}
