@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -23,6 +24,13 @@ func (d *decision) ledger() *rollout.Ledger {
 			d.changed = d.Ledger.Clone()
 		}
 		d.changed.Policy = rollout.PolicyOf(*d.Operator.Config.Rollout)
+		for name, change := range ptr.Deref(d.changed.Trials[d.Namespace], rollout.Trial{}).Changes {
+			// The process ended between the claim and the write, so the earlier trial goes on.
+			if change.Replaces != "" && change.Replaces == d.running(name).image {
+				change.To, change.Clock = change.Replaces, rollout.Clock{}
+			}
+			change.Replaces = ""
+		}
 	}
 	return d.changed
 }
@@ -228,6 +236,9 @@ func (d *decision) claim(name string, previous deployedImage, image string) {
 	ledger.Trials[d.Namespace].Changes[name] = &rollout.Change{
 		From: previous.image, FromExecutable: previous.executable, To: image,
 		Clock: rollout.Clock{Soaked: ledger.Images[image].Soaked[d.Namespace]},
+	}
+	if running := d.running(name).image; running != previous.image && running != image {
+		ledger.Trials[d.Namespace].Changes[name].Replaces = running
 	}
 	ledger.Images[image].Updated = d.Now
 	d.event(corev1.EventTypeNormal, "ImageOnTrial", fmt.Sprintf("The shoot is a canary for %s, in place of %s", image, previous.image))

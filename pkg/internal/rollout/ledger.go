@@ -121,6 +121,9 @@ type Trial struct {
 type Change struct {
 	From string `json:"from"`
 	To   string `json:"to"`
+	// Replaces is an image that the shoot was still trying when it claimed this one. It keeps that place too, until
+	// it is seen to have moved on.
+	Replaces string `json:"replaces,omitempty"`
 	// FromExecutable is the program's path in the previous Windows image.
 	FromExecutable string `json:"fromExecutable,omitempty"`
 	Clock          Clock  `json:"clock"`
@@ -206,7 +209,7 @@ func (l *Ledger) Suspects(image string) bool {
 // Of returns the change to an image, or nil. The Linux and the Windows image may be one, and then a suspect comes first.
 func (t *Trial) Of(image string) (found *Change) {
 	for _, change := range t.Changes {
-		if change.To == image && (found == nil || change.Suspect) {
+		if (change.To == image || change.Replaces == image) && (found == nil || change.Suspect) {
 			found = change
 		}
 	}
