@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	extension "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/logfile"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/reconcile"
 )
 
 const (
@@ -92,12 +95,26 @@ func captureCommand() *cobra.Command {
 		Args:               cobra.MinimumNArgs(2),
 		DisableFlagParsing: true,
 		RunE: func(_ *cobra.Command, args []string) error {
+			if err := exportNodeName(args[2:]); err != nil {
+				return exitError{err, exitFailure}
+			}
 			if code := logfile.Capture(args[0], args[1:]); code != 0 {
 				return exitError{fmt.Errorf("%s failed; see %s", args[1], args[0]), code}
 			}
 			return nil
 		},
 	}
+}
+
+// exportNodeName repeats --node-name in NODE_NAME. Without that variable the cloud-node-manager serves only a Node
+// with the computer's name, which Windows limits to 15 characters.
+func exportNodeName(args []string) error {
+	for _, arg := range args {
+		if node, ok := strings.CutPrefix(arg, reconcile.NodeNameFlag); ok {
+			return os.Setenv("NODE_NAME", node)
+		}
+	}
+	return nil
 }
 
 // step is one change to the host. A command plans all of them first, so --dry-run shows exactly what it would do.

@@ -13,6 +13,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -27,7 +29,21 @@ const (
 	managerLog = directory + `\logs\cloud-node-manager.log`
 	services   = `HKLM\System\CurrentControlSet\Services\`
 	repository = windowsnode.Upstream + "/azure-cloud-node-manager:"
+	// node is longer than a computer's name can be.
+	node = "shoot--team--dev-windows-1"
 )
+
+// writeAsKubelet leaves the files that a kubelet with the default --cert-dir has after its bootstrap.
+func writeAsKubelet(windows machine, kubelet *sandbox.User, path string) {
+	GinkgoHelper()
+	const certificate = `\var\lib\kubelet\pki\kubelet-client-current.pem`
+	kubeconfig := Must(clientcmd.LoadFromFile(kubelet.Kubeconfig))
+	for name, user := range kubeconfig.AuthInfos {
+		windows.write("C:"+certificate, slices.Concat(user.ClientCertificateData, user.ClientKeyData))
+		kubeconfig.AuthInfos[name] = &clientcmdapi.AuthInfo{ClientCertificate: certificate, ClientKey: certificate}
+	}
+	windows.write(path, Must(clientcmd.Write(*kubeconfig)))
+}
 
 var _ = Describe("The agent under a Windows service manager", Ordered, func() {
 	var (
@@ -54,7 +70,7 @@ var _ = Describe("The agent under a Windows service manager", Ordered, func() {
 	}
 	// served lists the releases that have begun to serve, from the log that the agent keeps for them.
 	served := func() (releases []string) {
-		for _, match := range regexp.MustCompile(`release (\w+) serves node win-1`).FindAllStringSubmatch(windows.read(managerLog), -1) {
+		for _, match := range regexp.MustCompile(`release (\w+) serves node `+node).FindAllStringSubmatch(windows.read(managerLog), -1) {
 			releases = append(releases, match[1])
 		}
 		return releases
@@ -79,14 +95,14 @@ var _ = Describe("The agent under a Windows service manager", Ordered, func() {
 		server = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{}))
 		registry = windowsnode.StartRegistry()
 		DeferCleanup(registry.Close)
-		kubelet := Must(windowsnode.Join(ctx, server, "win-1", corev1.Windows))
+		kubelet := Must(windowsnode.Join(ctx, server, node, corev1.Windows))
 		standIn = build(ctx, "standin")
 		publish(ctx, "first")
 
 		windows = newMachine(ctx)
 		windows.write(agent, Must(os.ReadFile(*agentFile)))
-		windows.write(`C:\kubelet.conf`, Must(os.ReadFile(kubelet.Kubeconfig)))
-		install = []string{agent, "install", `--kubeconfig=C:\kubelet.conf`, registry.MirrorFlag(), "--interval=500ms", "--probation=3s"}
+		writeAsKubelet(windows, kubelet, `C:\k\config`)
+		install = []string{agent, "install", `--kubeconfig=C:\k\config`, registry.MirrorFlag(), "--interval=500ms", "--probation=3s"}
 	})
 
 	JustAfterEach(func() {
@@ -121,11 +137,11 @@ var _ = Describe("The agent under a Windows service manager", Ordered, func() {
 		Expect(windows.succeed(ctx, "reg", "query", services+"cloud-node-manager")).To(And(
 			MatchRegexp(`Start\s+REG_DWORD\s+0x2`),
 			MatchRegexp(`ObjectName\s+REG_SZ\s+LocalSystem`),
-			ContainSubstring(` --windows-service --wait-routes=true --node-name=win-1 "--kubeconfig=%s\kubeconfig"`, directory),
+			ContainSubstring(` --windows-service --wait-routes=true --node-name=%s "--kubeconfig=%s\kubeconfig"`, node, directory),
 		))
 		Expect(windows.read(directory + `\kubeconfig`)).To(ContainSubstring(`tokenFile: %s\token`, directory))
 		service := Must(server.TokenUser(windows.read(directory + `\token`)))
-		Expect(windowsnode.Initialize(ctx, service.Kubeconfig, "win-1")).To(Succeed())
+		Expect(windowsnode.Initialize(ctx, service.Kubeconfig, node)).To(Succeed())
 	})
 
 	It("upgrades in place", func(ctx context.Context) {

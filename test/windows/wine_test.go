@@ -73,6 +73,7 @@ func (m machine) read(onWindows string) string {
 
 func (m machine) write(onWindows string, content []byte) {
 	GinkgoHelper()
+	Expect(os.MkdirAll(filepath.Dir(m.path(onWindows)), 0o700)).To(Succeed())
 	Expect(os.WriteFile(m.path(onWindows), content, 0o700)).To(Succeed())
 }
 

@@ -34,6 +34,8 @@ const (
 	AgentAccount = "cloud-node-manager-windows-agent"
 	// TokenSecret holds a token of AgentAccount under TokenKey, and the API server's CAs under CABundleKey.
 	TokenSecret = "cloud-node-manager-windows-agent"
+	// TokenReaders is the Role and the RoleBinding that let kubelets read TokenSecret.
+	TokenReaders = "cloud-node-manager-windows-token-reader"
 	// TokenKey is where Gardener's token requestor puts the token.
 	TokenKey = "token"
 	// CABundleKey is where Gardener's token requestor puts the CA bundle.

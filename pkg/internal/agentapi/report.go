@@ -11,6 +11,9 @@ import (
 // ReportAnnotation holds a Report on the agent's Node. The agent removes it together with the service.
 const ReportAnnotation = "azure-cloud-provider.extensions.gardener.cloud/cloud-node-agent"
 
+// UninitializedTaint is the key of the taint that a kubelet registers with, and that the cloud-node-manager removes.
+const UninitializedTaint = "node.cloudprovider.kubernetes.io/uninitialized"
+
 // Report is what an agent says about its host. It is rewritten only when it changes, so it is no heartbeat.
 type Report struct {
 	FormatVersion int    `json:"formatVersion"`

@@ -50,8 +50,15 @@ func join(ctx context.Context, server *sandbox.APIServer) *node {
 	return n
 }
 
-// nodeRunning returns a node of the suite's server on which the release "first" has stayed up.
+// nodeRunning returns a node of the suite's server on which the release "first" has stayed up and done its job.
 func nodeRunning(ctx context.Context) *node {
+	GinkgoHelper()
+	n := nodeStillTainted(ctx)
+	Expect(windowsnode.Initialize(ctx, server.Kubeconfig, n.name)).To(Succeed())
+	return n
+}
+
+func nodeStillTainted(ctx context.Context) *node {
 	GinkgoHelper()
 	publish(ctx, "first")
 	n := join(ctx, server)

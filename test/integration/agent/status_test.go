@@ -39,6 +39,36 @@ var _ = Describe("Status", func() {
 		Expect(n.report(ctx).TokenExpires).To(Equal(Must(time.Parse(time.RFC3339, times.TokenExpires))))
 	})
 
+	It("tells of a Node that keeps its taint, after a fair wait and until the taint is gone", func(ctx context.Context) {
+		const problem = "has not removed the Node's taint node.cloudprovider.kubernetes.io/uninitialized within 5 minutes"
+		n := nodeStillTainted(ctx)
+		status := func() result {
+			Expect(n.Start(agentService)).To(Succeed())
+			defer func() { Expect(n.Stop(agentService)).To(Succeed()) }()
+			return n.command(ctx, "status")
+		}
+
+		n.Advance(3 * time.Minute)
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(status()).To(HaveField("Code", 0))
+
+		n.Advance(2 * time.Minute)
+		Expect(n.pass(ctx)).To(complain(problem))
+		Expect(status()).To(And(HaveField("Code", 1), HaveField("Stdout", ContainSubstring(problem))))
+		Expect(n.report(ctx).Problem).To(ContainSubstring(problem))
+
+		reported := n.object(ctx).ResourceVersion
+		n.Advance(time.Hour)
+		Expect(n.pass(ctx)).To(complain(problem))
+		Expect(n.object(ctx).ResourceVersion).To(Equal(reported), "the same problem is not written again")
+		Expect(n.Started()).To(HaveLen(1))
+
+		Expect(n.initialize(ctx, n.name)).To(Succeed())
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(status()).To(HaveField("Code", 0))
+		Expect(n.report(ctx).Problem).To(BeEmpty())
+	})
+
 	DescribeTable("exits with 1 and names", func(ctx context.Context, mishap func(context.Context, *node), problem string) {
 		n := nodeRunning(ctx)
 		Expect(n.Start(agentService)).To(Succeed())

@@ -1,5 +1,5 @@
 // Command standin takes the place of the cloud-node-manager, which would call Azure. Like the real one it insists on
-// its flags, reports to the service manager by itself, and logs to stderr alone.
+// its flags and on its Node's name, reports to the service manager by itself, and logs to stderr alone.
 //
 // A test makes releases of it by appending "\nrelease <name>" to the executable. The release "crashing" ends shortly
 // after its start, and "unstartable" before it reports.
@@ -7,9 +7,11 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"log"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/windows/svc"
@@ -25,6 +27,11 @@ func main() {
 	release := readRelease()
 	if _, err := os.Stat(*kubeconfig); err != nil || !*asService || release == "unstartable" {
 		log.Fatalf("release %s cannot start (%v)", release, err)
+	}
+	// For any other Node the real one turns to Azure's API, for which it has no credentials.
+	computer, _ := os.Hostname()
+	if own := strings.ToLower(cmp.Or(os.Getenv("NODE_NAME"), computer)); own != *node {
+		log.Fatalf("release %s runs on %s, not on %s", release, own, *node)
 	}
 	if release == "crashing" {
 		time.AfterFunc(500*time.Millisecond, func() { log.Fatal("release crashing gives up") })

@@ -5,6 +5,8 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,6 +39,9 @@ func loadKubelet(path string) (Kubelet, error) {
 	if err != nil {
 		return Kubelet{}, err
 	}
+	for _, path := range clientcmd.GetConfigFileReferences(file) {
+		*path = onSystemDrive(*path)
+	}
 	if err := clientcmd.ResolveLocalPaths(file); err != nil {
 		return Kubelet{}, err
 	}
@@ -56,6 +61,15 @@ func loadKubelet(path string) (Kubelet, error) {
 		return Kubelet{}, errors.New("it must name an https server and its certificate-authority, because the server decides what runs on this host")
 	}
 	return Kubelet{config: config, proxyURL: file.Clusters[current.Cluster].ProxyURL}, nil
+}
+
+// onSystemDrive completes a path that starts at the root of no drive, which client-go would take for a relative one.
+// A kubelet with the default --cert-dir writes such paths, and as a service it works on the system drive.
+func onSystemDrive(path string) string {
+	if filepath.IsAbs(path) || !strings.HasPrefix(filepath.ToSlash(path), "/") {
+		return path
+	}
+	return os.Getenv("SystemDrive") + path
 }
 
 // Node returns the name of the Node in the kubelet's client certificate. It is empty with any other identity.

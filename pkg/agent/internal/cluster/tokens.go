@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -25,6 +26,8 @@ type Grant struct {
 	// Origin changes when a token should be replaced early: with the signing key, with the Node, and with the API
 	// server's version, since an upgrade can both allow and demand that tokens are bound.
 	Origin string
+	// Uninitialized says that the Node still waits for its cloud-node-manager.
+	Uninitialized bool
 
 	agentToken string
 	nodeUID    types.UID
@@ -64,6 +67,7 @@ func (c *Cluster) Grant(ctx context.Context) (Grant, error) {
 
 	grant := Grant{CABundle: secret.Data[agentapi.CABundleKey], agentToken: string(secret.Data[agentapi.TokenKey]), nodeUID: node.UID}
 	grant.Origin = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, grant.agentToken, grant.nodeUID, version)))
+	grant.Uninitialized = slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == agentapi.UninitializedTaint })
 	return grant, nil
 }
 

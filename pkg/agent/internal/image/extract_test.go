@@ -35,11 +35,14 @@ var _ = Describe("Extract", func() {
 		Entry("for the host's architecture", "windows/amd64:10.0.20348.1", "windows/arm64:10.0.20348.1"),
 		Entry("for its build before one for any build", "windows/amd64:10.0.20348", "windows/amd64"),
 		Entry("for any build, as in a hostProcess image", "windows/amd64", "windows/amd64:10.0.17763.1", "unknown/unknown"),
+		Entry("for another build, if that is all there is", "windows/amd64:10.0.17763.1000", "linux/amd64"),
+		Entry("for the nearest older build", "windows/amd64:10.0.19042.1", "windows/amd64:10.0.17763.1", "windows/amd64:10.0.26100.1"),
+		Entry("for the nearest newer build", "windows/amd64:10.0.22621.1", "windows/amd64:10.0.17763.1", "windows/amd64:unheard-of"),
 	)
 
 	It("says which platforms there are if none fits", func(ctx context.Context) {
-		Expect(get(ctx, registry.push(indexFor("linux/amd64", "windows/amd64:10.0.17763.1")))).Error().To(
-			fail("no entry for windows/amd64:10.0.20348, only for linux/amd64, windows/amd64:10.0.17763.1"))
+		Expect(get(ctx, registry.push(indexFor("linux/amd64", "windows/arm64:10.0.20348.1")))).Error().To(
+			fail("no entry for windows/amd64, only for linux/amd64, windows/arm64:10.0.20348.1"))
 		Expect(get(ctx, registry.push(imageFor("linux/amd64", layer(usualPlace, "x"))))).Error().To(fail("the image is for linux/amd64"))
 	})
 

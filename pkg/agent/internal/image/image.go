@@ -2,9 +2,12 @@
 package image
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -82,7 +85,7 @@ func onlyImage(descriptor *remote.Descriptor, request Request) (v1.Image, error)
 	return image, nil
 }
 
-// entryForHost prefers the entry for the host's build to one that names no build, as hostProcess images do.
+// entryForHost takes the entry that is nearest to the host's build. Unlike a container, the file runs on any.
 func entryForHost(descriptor *remote.Descriptor, request Request) (v1.Image, error) {
 	index, err := descriptor.ImageIndex()
 	if err != nil {
@@ -93,23 +96,36 @@ func entryForHost(descriptor *remote.Descriptor, request Request) (v1.Image, err
 		return nil, err
 	}
 
-	var anyBuild *v1.Hash
+	var candidates []v1.Descriptor
 	var others []string
 	for _, entry := range manifest.Manifests {
 		switch platform := entry.Platform; {
 		case platform == nil:
-		case platform.OS != windows || platform.Architecture != request.Architecture:
-			others = append(others, platform.String())
-		case strings.HasPrefix(platform.OSVersion+".", request.Build+"."):
-			return index.Image(entry.Digest)
-		case platform.OSVersion == "":
-			anyBuild = &entry.Digest
+		case platform.OS == windows && platform.Architecture == request.Architecture:
+			candidates = append(candidates, entry)
 		default:
 			others = append(others, platform.String())
 		}
 	}
-	if anyBuild == nil {
-		return nil, fmt.Errorf("the image has no entry for windows/%s:%s, only for %s", request.Architecture, request.Build, strings.Join(others, ", "))
+	if len(candidates) == 0 {
+		return nil, fmt.Errorf("the image has no entry for windows/%s, only for %s", request.Architecture, strings.Join(others, ", "))
 	}
-	return index.Image(*anyBuild)
+	return index.Image(slices.MinFunc(candidates, func(a, b v1.Descriptor) int {
+		return cmp.Compare(distance(a.Platform.OSVersion, request.Build), distance(b.Platform.OSVersion, request.Build))
+	}).Digest)
+}
+
+// distance ranks an entry's version of Windows. One that names no build, as in hostProcess images, comes right after
+// the host's own.
+func distance(osVersion, host string) float64 {
+	if osVersion == "" {
+		return 0.5
+	}
+	return math.Abs(float64(buildNumber(osVersion) - buildNumber(host)))
+}
+
+// buildNumber returns 20348 for 10.0.20348.2700, and 0 for what is no version of Windows.
+func buildNumber(osVersion string) (build int) {
+	_, _ = fmt.Sscanf(osVersion, "10.0.%d", &build)
+	return build
 }

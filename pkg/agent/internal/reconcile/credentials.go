@@ -12,6 +12,7 @@ func (p *pass) refreshCredentials(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.uninitialized = grant.Uninitialized
 	kubeconfig, err := p.kubelet.ServiceKubeconfig(grant.CABundle, p.store.Path(store.Token))
 	if err != nil {
 		return err

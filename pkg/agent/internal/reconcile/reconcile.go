@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	extension "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/cluster"
@@ -20,6 +21,9 @@ import (
 // maxProblem limits how many characters of an error, which may quote a proxy's error page, reach the Node.
 const maxProblem = 1000
 
+// fairWait is how long the service may take to initialize its Node. It normally needs less than a minute.
+const fairWait = 5 * time.Minute
+
 type pass struct {
 	host     host.Host
 	store    store.Store
@@ -30,6 +34,8 @@ type pass struct {
 	kubelet  cluster.Kubelet
 	// cluster is nil if the kubelet's kubeconfig cannot be used.
 	cluster *cluster.Cluster
+	// uninitialized says that the Node had its taint when the credentials were refreshed.
+	uninitialized bool
 }
 
 // Once makes one pass, and returns what keeps the host from the wanted state.
@@ -85,7 +91,21 @@ func (p *pass) follow(ctx context.Context) error {
 		// A new executable could not be judged without them.
 		return errors.Join(err, p.keepGood(ctx))
 	}
-	return p.rollOut(ctx, record)
+	return errors.Join(p.rollOut(ctx, record), p.checkTaint())
+}
+
+// checkTaint notices a service that stays up without doing its job.
+func (p *pass) checkTaint() error {
+	switch now := p.host.Now().UTC(); {
+	case !p.uninitialized || p.state.Good == nil:
+		p.state.TaintedSince = time.Time{}
+	case p.state.TaintedSince.IsZero():
+		p.state.TaintedSince = now
+	case now.Sub(p.state.TaintedSince) >= fairWait:
+		return fmt.Errorf("the service has not removed the Node's taint %s within %.0f minutes; it needs the instance metadata service, "+
+			"and a Node that is named after its VM; see %s", agentapi.UninitializedTaint, fairWait.Minutes(), p.store.Log(ManagerService))
+	}
+	return nil
 }
 
 // carryOn looks after the service without a record. It still renews the token, or a record in a newer format would

@@ -13,6 +13,8 @@ const (
 	AgentService = "cloud-node-agent"
 	// ManagerService is the name under which the cloud-node-manager reports to the service manager.
 	ManagerService = "cloud-node-manager"
+	// NodeNameFlag precedes the Node's name on the cloud-node-manager's command line.
+	NodeNameFlag = "--node-name="
 )
 
 // Services describes and guards the two services.
@@ -53,7 +55,7 @@ func (s Services) manager(config store.Config, revision store.Revision) host.Ser
 		Command: slices.Concat(
 			[]string{s.store.Locate(config.Agent), "capture", s.store.Log(ManagerService), s.store.Locate(revision.Executable)},
 			revision.Record.Args,
-			[]string{"--node-name=" + config.Node, "--kubeconfig=" + s.store.Path(store.Kubeconfig)},
+			[]string{NodeNameFlag + config.Node, "--kubeconfig=" + s.store.Path(store.Kubeconfig)},
 		),
 	}
 }

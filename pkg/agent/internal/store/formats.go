@@ -53,6 +53,8 @@ type State struct {
 	// Started is a fingerprint of what the service's process read at its start. It is empty during a restart.
 	Started string    `json:"started,omitempty"`
 	Token   TokenInfo `json:"token,omitzero"`
+	// TaintedSince is when the service was first seen running while the Node was not initialized.
+	TaintedSince time.Time `json:"taintedSince,omitzero"`
 	// Checked is when the last pass ended, and Problem is what went wrong in it.
 	Checked time.Time `json:"checked,omitzero"`
 	Problem string    `json:"problem,omitempty"`
