@@ -49,7 +49,9 @@ type windowsOffer struct {
 	Possible bool                      `json:"possible"`
 	// FeatureGate must be turned on for the mode.
 	FeatureGate string `json:"featureGate,omitempty"`
-	Refusal     string `json:"refusal,omitempty"`
+	// OnlyBuilds is set where the image is known to serve only some builds of Windows.
+	OnlyBuilds []string `json:"onlyBuilds,omitempty"`
+	Refusal    string   `json:"refusal,omitempty"`
 }
 
 func offerFor(operator plan.Operator, kubernetes release.Kubernetes) offer {
@@ -66,7 +68,12 @@ func offerFor(operator plan.Operator, kubernetes release.Kubernetes) offer {
 		return o
 	}
 	for _, mode := range []shootv1alpha1.WindowsMode{shootv1alpha1.WindowsModeHostProcess, shootv1alpha1.WindowsModeService} {
-		o.Windows = append(o.Windows, o.tryWindows(operator, shoot.DeepCopy(), mode))
+		windows := o.tryWindows(operator, shoot.DeepCopy(), mode)
+		// The agent needs only the executable, which it takes from any build.
+		if windows.Possible && mode == shootv1alpha1.WindowsModeHostProcess {
+			windows.OnlyBuilds = o.choices[images.CloudNodeManagerWindows].Release.OnlyWindowsBuilds()
+		}
+		o.Windows = append(o.Windows, windows)
 	}
 	return o
 }

@@ -58,6 +58,9 @@ func (o *offer) explain(w io.Writer) error {
 			verdict += " with the feature gate " + windows.FeatureGate
 		}
 		lines = append(lines, fmt.Sprintf("Windows mode %s is %s", windows.Mode, verdict))
+		if len(windows.OnlyBuilds) > 0 {
+			lines = append(lines, "  Its image serves only "+describeWindowsBuilds(windows.OnlyBuilds))
+		}
 	}
 	return writeLines(w, lines...)
 }

@@ -26,8 +26,11 @@ var _ = Describe("images explain", func() {
 	It("says what Windows needs", func() {
 		Expect(ccmctl("images", "explain", "1.22").lines()).To(ContainElements(
 			"Windows mode HostProcess is possible with the feature gate WindowsHostProcessContainers",
+			"Its image serves only Windows Server 2019 (10.0.17763)",
 			And(HavePrefix("Windows mode Service is refused: Service needs"), ContainSubstring("no --windows-service flag")),
 		))
+		Expect(ccmctl("images", "explain", "1.22", "-o", "yaml").Stdout).To(ContainSubstring("onlyBuilds:\n  - 10.0.17763\n"))
+		Expect(ccmctl("images", "explain", "1.34").Stdout).NotTo(ContainSubstring("serves only"))
 	})
 
 	It("follows the operator's outOfTreeSince", func() {

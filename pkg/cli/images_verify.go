@@ -26,6 +26,8 @@ const (
 	imageUnknown    = "unknown"
 )
 
+const windowsPlatform = "windows/amd64"
+
 // parallelLookups stays well below the rate limits of public registries.
 const parallelLookups = 8
 
@@ -37,13 +39,16 @@ type verifiedImage struct {
 	Image string `json:"image"`
 	// Platforms are those needed.
 	Platforms []string `json:"platforms"`
-	Status    string   `json:"status"`
-	Digest    string   `json:"digest,omitempty"`
-	Problem   string   `json:"problem,omitempty"`
+	// WindowsBuilds are those found.
+	WindowsBuilds []string `json:"windowsBuilds,omitempty"`
+	Status        string   `json:"status"`
+	Digest        string   `json:"digest,omitempty"`
+	Problem       string   `json:"problem,omitempty"`
 }
 
 type verifyOptions struct {
 	versions, names, architectures []string
+	windowsBuilds                  []string
 	plainHTTP                      bool
 	timeout                        time.Duration
 }
@@ -67,6 +72,7 @@ An image that is missing, lacks a platform or cannot be looked up makes the exit
 	cmd.Flags().StringSliceVar(&options.versions, "kubernetes", nil, "check only these `versions`, such as 1.34 or 1.34.3")
 	cmd.Flags().StringSliceVar(&options.names, "image", nil, "check only the images of these `names`, such as "+images.CloudNodeManager)
 	cmd.Flags().StringSliceVar(&options.architectures, "architecture", []string{"amd64", "arm64"}, "`architectures` that Linux images must have")
+	cmd.Flags().StringSliceVar(&options.windowsBuilds, "windows-build", nil, "`builds` that Windows images must serve, such as 2022 or 10.0.20348")
 	cmd.Flags().BoolVar(&options.plainHTTP, "plain-http", false, "accept registries without TLS")
 	cmd.Flags().DurationVar(&options.timeout, "timeout", 30*time.Second, "time allowed for each image")
 	cobra.CheckErr(errors.Join(
@@ -75,7 +81,7 @@ An image that is missing, lacks a platform or cannot be looked up makes the exit
 	))
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := options.validate(); err != nil {
+		if err := options.complete(); err != nil {
 			return err
 		}
 		operator, err := flags.load(cmd)
@@ -92,7 +98,14 @@ An image that is missing, lacks a platform or cannot be looked up makes the exit
 	return cmd
 }
 
-func (o verifyOptions) validate() error {
+// complete refuses wrong usage, and spells each build of Windows as registries do.
+func (o *verifyOptions) complete() error {
+	for i, text := range o.windowsBuilds {
+		var ok bool
+		if o.windowsBuilds[i], ok = parseWindowsBuild(text); !ok {
+			return usageErrorf("--windows-build: %q is not a build of Windows. Write 2019, 2022, 2025, or one such as 10.0.20348", text)
+		}
+	}
 	for _, name := range o.names {
 		if !slices.Contains(images.Names(), name) {
 			return usageErrorf("--image: no image is named %q. Use one of: %s", name, strings.Join(images.Names(), ", "))
@@ -133,6 +146,9 @@ func (o verifyOptions) needed(operator plan.Operator) (*verification, error) {
 	if len(v.Images) == 0 {
 		return nil, errors.New("none of those images is used by those versions. Widen --image or --kubernetes")
 	}
+	if len(o.windowsBuilds) > 0 && !slices.ContainsFunc(v.Images, (*verifiedImage).forWindows) {
+		return nil, errors.New("none of those images is for Windows. Widen --image or --kubernetes, or leave --windows-build out")
+	}
 	return v, nil
 }
 
@@ -158,7 +174,7 @@ func (o verifyOptions) selectVersions(vector *images.Vector) ([]release.Kubernet
 
 func (o verifyOptions) platforms(name string, minor release.Minor) []string {
 	if name == images.CloudNodeManagerWindows {
-		return []string{"windows/amd64"}
+		return []string{windowsPlatform}
 	}
 	if minor < release.MultiArchitecture {
 		return []string{"linux/amd64"}
@@ -198,13 +214,20 @@ func (v *verification) lookUp(ctx context.Context, options verifyOptions) (faile
 	return failed
 }
 
+func (i *verifiedImage) forWindows() bool {
+	return slices.Contains(i.Platforms, windowsPlatform)
+}
+
 func (i *verifiedImage) lookUp(ctx context.Context, options verifyOptions) {
 	ctx, cancel := context.WithTimeout(ctx, options.timeout)
 	defer cancel()
 
 	found, err := registry.Inspect(ctx, i.Image, i.Platforms, options.plainHTTP)
 	lacking := slices.DeleteFunc(slices.Clone(i.Platforms), func(platform string) bool { return slices.Contains(found.Platforms, platform) })
-	i.Digest = found.Digest
+	lackingBuilds := slices.DeleteFunc(slices.Clone(options.windowsBuilds), func(build string) bool {
+		return !i.forWindows() || slices.Contains(found.WindowsBuilds, build) || slices.Contains(found.WindowsBuilds, registry.AnyBuild)
+	})
+	i.Digest, i.WindowsBuilds = found.Digest, found.WindowsBuilds
 	switch {
 	case errors.Is(err, registry.ErrNotFound):
 		i.Status, i.Problem = imageMissing, err.Error()
@@ -214,6 +237,8 @@ func (i *verifiedImage) lookUp(ctx context.Context, options verifyOptions) {
 		i.Status, i.Problem = imageUnknown, strings.Join(strings.Fields(err.Error()), " ")
 	case len(lacking) > 0:
 		i.Status, i.Problem = imageIncomplete, "lacks "+strings.Join(lacking, ", ")
+	case len(lackingBuilds) > 0:
+		i.Status, i.Problem = imageIncomplete, "lacks "+describeWindowsBuilds(lackingBuilds)
 	default:
 		i.Status = imageOK
 	}
@@ -222,7 +247,11 @@ func (i *verifiedImage) lookUp(ctx context.Context, options verifyOptions) {
 func (v *verification) write(w io.Writer) error {
 	var rows [][]string
 	for _, image := range v.Images {
-		rows = append(rows, []string{image.Status, image.Image, strings.Join(image.Platforms, ","), image.Problem})
+		platforms := strings.Join(image.Platforms, ",")
+		if len(image.WindowsBuilds) > 0 {
+			platforms += " (builds: " + strings.Join(image.WindowsBuilds, ", ") + ")"
+		}
+		rows = append(rows, []string{image.Status, image.Image, platforms, image.Problem})
 	}
 	return writeTable(w, []string{"STATUS", "IMAGE", "PLATFORMS", "PROBLEM"}, rows)
 }

@@ -49,8 +49,9 @@ var _ = Describe("images verify", func() {
 
 	answerWith := func(answer func(http.ResponseWriter, *http.Request) bool) { intercept.Store(&answer) }
 	imageFor := func(platform string) v1.Image {
-		system, architecture, _ := strings.Cut(platform, "/")
-		image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: system, Architecture: architecture})
+		parsed, err := v1.ParsePlatform(platform)
+		Expect(err).NotTo(HaveOccurred())
+		image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: parsed.OS, Architecture: parsed.Architecture, OSVersion: parsed.OSVersion})
 		Expect(err).NotTo(HaveOccurred())
 		return image
 	}
@@ -109,6 +110,31 @@ var _ = Describe("images verify", func() {
 		}))
 		Expect(result).To(And(HaveField("Code", 1), HaveField("Stderr", "Error: 3 unverified images\n")))
 		Expect(verify("--kubernetes=1.30", "--image=cloud-node-manager", "--architecture=amd64").Code).To(BeZero())
+	})
+
+	It("lists the builds of Windows that it finds, and requires those that it is told to", func() {
+		push("cloud-node-manager-windows:v1.1.1", "windows/amd64:10.0.17763.1000")
+		push("cloud-node-manager-windows:v1.24.22", "linux/amd64", "windows/amd64:10.0.20348.1", "windows/amd64:10.0.17763.1", "windows/arm64:10.0.26100.1")
+		push("cloud-node-manager-windows:v1.34.13-windows-hpc-1", "windows/amd64")
+		windows := []string{"--kubernetes=1.22,1.24,1.34", "--image=cloud-node-manager-windows"}
+
+		var result struct {
+			Images []struct{ WindowsBuilds []string }
+		}
+		verify(append(windows, "-o", "json")...).decode(&result)
+		Expect(result.Images).To(BeEquivalentTo([]struct{ WindowsBuilds []string }{
+			{[]string{"10.0.17763"}}, {[]string{"10.0.17763", "10.0.20348"}}, {[]string{"any"}},
+		}))
+		Expect(verify(append(windows, "--windows-build=2019")...).Code).To(BeZero())
+		for _, build := range []string{"2022", "ltsc2022", "20348", "10.0.20348", "10.0.20348.2700"} {
+			result := verify(append(windows, "--windows-build", build)...)
+			Expect(result.lines()[1:]).To(Equal([]string{
+				"incomplete cloud-node-manager-windows:v1.1.1 windows/amd64 (builds: 10.0.17763) lacks Windows Server 2022 (10.0.20348)",
+				"ok cloud-node-manager-windows:v1.24.22 windows/amd64 (builds: 10.0.17763, 10.0.20348) -",
+				"ok cloud-node-manager-windows:v1.34.13-windows-hpc-1 windows/amd64 (builds: any) -",
+			}))
+			Expect(result.Code).To(Equal(1))
+		}
 	})
 
 	It("asks no arm64 of releases that had none", func() {
@@ -172,6 +198,8 @@ var _ = Describe("images verify", func() {
 		Entry("an image that the version does not use", 1, "--kubernetes=1.21", "--image=csi-attacher"),
 		Entry("an unknown image", 2, "--image=ccm"),
 		Entry("no version", 2, "--kubernetes=new"),
+		Entry("a build, but no Windows image", 1, "--kubernetes=1.21", "--windows-build=2022"),
+		Entry("no build", 2, "--windows-build=2021"),
 		Entry("no architecture", 2, "--architecture="),
 	)
 })

@@ -3,11 +3,13 @@ package registry
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
@@ -24,7 +26,12 @@ type Image struct {
 	Digest string
 	// Platforms are those asked for that can be pulled, such as linux/amd64.
 	Platforms []string
+	// WindowsBuilds are those that it serves, such as 10.0.20348 or AnyBuild, if Windows was asked for.
+	WindowsBuilds []string
 }
+
+// AnyBuild stands for an entry that names no build of Windows, as in a hostProcess image.
+const AnyBuild = "any"
 
 // Inspect looks an image up with the user's Docker credentials and proxy settings.
 // With plainHTTP, a registry that offers no TLS is accepted.
@@ -63,6 +70,9 @@ func Inspect(ctx context.Context, image string, platforms []string, plainHTTP bo
 		// A partial copy to a mirror leaves an index that lists manifests which are not there.
 		if _, err := puller.Head(ctx, reference.Context().Digest(manifest.Digest.String())); err == nil {
 			found.Platforms = append(found.Platforms, platform)
+			if manifest.Platform.OS == "windows" {
+				found.WindowsBuilds = append(found.WindowsBuilds, buildOf(manifest.Platform.OSVersion))
+			}
 		} else if err = explain(err, reference); errors.Is(err, ErrNotFound) {
 			dangling = append(dangling, platform)
 		} else {
@@ -71,7 +81,14 @@ func Inspect(ctx context.Context, image string, platforms []string, plainHTTP bo
 	}
 	// Windows has one manifest for each version of the system, and a node can use only its own.
 	found.Platforms = slices.DeleteFunc(found.Platforms, func(platform string) bool { return slices.Contains(dangling, platform) })
+	found.WindowsBuilds = slices.Compact(slices.Sorted(slices.Values(found.WindowsBuilds)))
 	return found, nil
+}
+
+// buildOf drops the patch level, which a node need not match.
+func buildOf(osVersion string) string {
+	parts := strings.Split(osVersion, ".")
+	return cmp.Or(strings.Join(parts[:min(len(parts), 3)], "."), AnyBuild)
 }
 
 // manifestsOf returns the entries of an index, or a single image as the only entry.
