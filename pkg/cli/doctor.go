@@ -27,14 +27,14 @@ The exit code is 1 on any finding, and also if a missing permission kept a check
   ccmctl doctor -o json | jq -r '.nodes[] | select(.findings != []) | .name'`,
 		Args: cobra.NoArgs,
 	}
-	var (
-		kubeconfig  = cmd.Flags().String("kubeconfig", "", "`file` with access to the shoot; the default is $KUBECONFIG, then ~/.kube/config")
-		contextName = cmd.Flags().String("context", "", "`name` of the kubeconfig's context; the default is the current one")
-		out         = addOutputFlag(cmd)
-	)
+	access, out := addShootFlags(cmd), addOutputFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		client, err := connect(*kubeconfig, *contextName)
+		config, err := access()
+		if err != nil {
+			return err
+		}
+		client, err := kubernetes.NewForConfig(config)
 		if err != nil {
 			return err
 		}
@@ -54,8 +54,15 @@ The exit code is 1 on any finding, and also if a missing permission kept a check
 	return cmd
 }
 
-// connect finds a kubeconfig as kubectl does, but never falls back to the cluster that it may be running in.
-func connect(path, contextName string) (kubernetes.Interface, error) {
+// addShootFlags adds the flags that lead to a live shoot, and returns the function that follows them.
+func addShootFlags(cmd *cobra.Command) func() (*rest.Config, error) {
+	kubeconfig := cmd.Flags().String("kubeconfig", "", "`file` with access to the shoot; the default is $KUBECONFIG, then ~/.kube/config")
+	contextName := cmd.Flags().String("context", "", "`name` of the kubeconfig's context; the default is the current one")
+	return func() (*rest.Config, error) { return loadKubeconfig(*kubeconfig, *contextName) }
+}
+
+// loadKubeconfig finds a kubeconfig as kubectl does, but never falls back to the cluster that it may be running in.
+func loadKubeconfig(path, contextName string) (*rest.Config, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules = path, nil
 	kubeconfig, err := rules.Load()
@@ -70,7 +77,7 @@ func connect(path, contextName string) (kubernetes.Interface, error) {
 	}
 	config.QPS, config.Burst, config.Timeout = 50, 100, time.Minute
 	config.WarningHandler = rest.NoWarnings{}
-	return kubernetes.NewForConfig(config)
+	return config, nil
 }
 
 func describeDiagnosis(report doctor.Report) (lines []string) {

@@ -63,6 +63,7 @@ ccmctl exits 0 on success, 1 on a refusal or a finding, and 2 on wrong usage.`,
 		newRenderCommand(),
 		newDiffCommand(),
 		newDoctorCommand(),
+		newWindowsCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -27,6 +27,8 @@ var _ = Describe("The command line", func() {
 		Entry(nil, "images explain latest", "is not a Kubernetes version"),
 		Entry(nil, "images lint a.yaml --overwrite b.yaml", "either as an argument or with --overwrite"),
 		Entry(nil, "images diff", "nothing to compare"),
+		Entry(nil, "windows join", "accepts 1 arg"),
+		Entry(nil, "windows join win-1 --ttl 25h", "--ttl: 25h0m0s is out of range"),
 	)
 
 	It("prints its version", func() {
@@ -47,11 +49,13 @@ var _ = Describe("The command line", func() {
 
 	It("gives every command examples and -o json", func() {
 		commands := [][]string{}
-		for _, name := range completions("images", "") {
-			commands = append(commands, []string{"images", name})
+		for _, group := range []string{"images", "windows"} {
+			for _, name := range completions(group, "") {
+				commands = append(commands, []string{group, name})
+			}
 		}
 		for _, name := range completions("") {
-			if name != "images" && name != "help" && name != "completion" {
+			if name != "images" && name != "windows" && name != "help" && name != "completion" {
 				commands = append(commands, []string{name})
 			}
 		}

@@ -65,8 +65,7 @@ func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
 
 func (s *selector) adviseOnWindows(shoot *gardencorev1beta1.Shoot) {
 	if linuxonly.APIVersion(s.Kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer) == "" {
-		s.Advice = append(s.Advice, "spec.kubernetes: without MutatingAdmissionPolicy, Gardener's Linux DaemonSets get stuck on a Windows node "+
-			"and keep SystemComponentsHealthy false. "+linuxonly.Remedy(s.Kubernetes.Minor))
+		s.Advice = append(s.Advice, "spec.kubernetes: "+linuxonly.Advice(s.Kubernetes.Minor))
 	}
 	hibernates := func(schedule gardencorev1beta1.HibernationSchedule) bool { return schedule.Start != nil }
 	if hibernation := shoot.Spec.Hibernation; hibernation != nil && slices.ContainsFunc(hibernation.Schedules, hibernates) {

@@ -27,6 +27,8 @@ const (
 	HostProcessByDefault Minor = 23
 	// PodOS keeps a pod's spec.os without a feature gate.
 	PodOS Minor = 24
+	// WithoutDockershim has a kubelet that uses containerd without --container-runtime=remote.
+	WithoutDockershim Minor = 24
 	// NodeConfinement has admission policies and tokens that name their Node, both always on.
 	NodeConfinement Minor = 32
 	// Storage is the first minor that gets CSI drivers from this extension.

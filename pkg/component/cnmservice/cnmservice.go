@@ -25,7 +25,7 @@ const (
 	TokenLifetime = 12 * time.Hour
 
 	recordReaders = "cloud-node-manager-windows-record-reader"
-	tokenReaders  = "cloud-node-manager-windows-token-reader"
+	tokenReaders  = agentapi.TokenReaders
 )
 
 // Values describes the service.

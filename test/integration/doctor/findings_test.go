@@ -81,8 +81,48 @@ var _ = Describe("The doctor finds", func() {
 		Expect(diagnose(reader)).To(Equal(checks{"win-1": {"linux-daemonsets", "linux-daemonsets"}}))
 		Expect(doctor(reader).Stdout).To(And(
 			ContainSubstring("stuck here: default/logs.\n    Add \"kubernetes.io/os: linux\""),
-			ContainSubstring("stuck here: kube-system/node-exporter.\n    Ask the operator"),
+			MatchRegexp(`stuck here: kube-system/node-exporter.\n.*keeps them off with a MutatingAdmissionPolicy`),
 		))
+	})
+
+	It("a Node that is not named after its VM", func(ctx context.Context) {
+		given(ctx,
+			node("win-1", "windows", onVM("g", "virtualMachines/WIN-1")),
+			node("win-2", "windows", onVM("g", "virtualMachines/Win-2-of-many")),
+			node("win-3", "windows", onVM("g", "virtualMachineScaleSets/win/virtualMachines/3")),
+		)
+
+		Expect(diagnose(reader)).To(Equal(checks{"win-2": {"name-mismatch"}}))
+		Expect(doctor(reader).Stdout).To(ContainSubstring(`The node's VM is named "win-2-of-many".`))
+	})
+
+	It("a VM that lies elsewhere than its Node says", func(ctx context.Context) {
+		const label = "kubernetes.azure.com/resource-group"
+		given(ctx,
+			node("by-hand", "linux", onVM("other", "virtualMachines/by-hand")),
+			node("linux-1", "linux", labelled("worker.gardener.cloud/pool", "a")),
+			node("win-1", "windows", onVM("G", "virtualMachines/win-1")),
+			node("win-2", "windows", onVM("other", "virtualMachines/win-2"), labelled(label, "Other")),
+			node("win-3", "windows", onVM("other", "virtualMachines/win-3")),
+			node("win-4", "windows", labelled(label, "other")),
+			node("win-5", "windows", onVM("team(a)", "virtualMachines/win-5")),
+		)
+
+		found := []string{"resource-group"}
+		Expect(diagnose(reader)).To(Equal(checks{"by-hand": found, "win-3": found, "win-4": found, "win-5": found}))
+		Expect(doctor(reader).Stdout).To(And(
+			ContainSubstring(`lies in the resource group "other", but is looked for in "g"`),
+			ContainSubstring("kubectl label --overwrite node win-3 "+label+"=other\n"),
+			ContainSubstring("Move the VM"), Not(ContainSubstring("=team(a)")),
+		))
+	})
+
+	It("a Windows node without the os taint", func(ctx context.Context) {
+		given(ctx, node("linux-1", "linux"), node("win-1", "windows", func(n *corev1.Node) { n.Spec.Taints = nil }),
+			node("win-2", "windows", func(n *corev1.Node) { n.Spec.Taints[0].Effect = corev1.TaintEffectPreferNoSchedule }))
+
+		Expect(diagnose(reader)).To(Equal(checks{"win-1": {"no-os-taint"}, "win-2": {"no-os-taint"}}))
+		Expect(doctor(reader).Stdout).To(ContainSubstring("kubectl taint node win-1 os=windows:NoSchedule\n"))
 	})
 
 	It("a stale token on a host, and what agents report", func(ctx context.Context) {

@@ -39,6 +39,9 @@ func node(name, os string, changes ...func(*corev1.Node)) *corev1.Node {
 		Spec:       corev1.NodeSpec{ProviderID: "azure:///subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/virtualMachines/" + name},
 		Status:     corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{OperatingSystem: os, ContainerRuntimeVersion: "containerd://1.7.20"}},
 	}
+	if os == "windows" {
+		n.Spec.Taints = []corev1.Taint{{Key: "os", Value: "windows", Effect: corev1.TaintEffectNoSchedule}}
+	}
 	for _, change := range changes {
 		change(n)
 	}
@@ -54,7 +57,17 @@ func passedOver(n *corev1.Node) {
 
 func tainted(n *corev1.Node) {
 	passedOver(n)
-	n.Spec.Taints = []corev1.Taint{{Key: "node.cloudprovider.kubernetes.io/uninitialized", Value: "true", Effect: corev1.TaintEffectNoSchedule}}
+	n.Spec.Taints = append(n.Spec.Taints, corev1.Taint{Key: "node.cloudprovider.kubernetes.io/uninitialized", Value: "true", Effect: corev1.TaintEffectNoSchedule})
+}
+
+func onVM(group, vm string) func(*corev1.Node) {
+	return func(n *corev1.Node) {
+		n.Spec.ProviderID = "azure:///subscriptions/s/resourceGroups/" + group + "/providers/Microsoft.Compute/" + vm
+	}
+}
+
+func labelled(key, value string) func(*corev1.Node) {
+	return func(n *corev1.Node) { n.Labels[key] = value }
 }
 
 func withRuntime(version string) func(*corev1.Node) {

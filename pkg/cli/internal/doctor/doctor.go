@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
@@ -30,6 +31,9 @@ const (
 	agentProblem         Check = "agent-problem"
 	containerdTooOld     Check = "containerd-too-old"
 	leftoverClusterAdmin Check = "leftover-cluster-admin"
+	nameMismatch         Check = "name-mismatch"
+	resourceGroup        Check = "resource-group"
+	noOSTaint            Check = "no-os-taint"
 )
 
 // Report is the result of ccmctl doctor.
@@ -69,6 +73,7 @@ var checksNeeding = map[Source][]Check{
 	Record:     {noNodeManager, staleToken, agentProblem},
 	Token:      {staleToken},
 	Bindings:   {leftoverClusterAdmin},
+	Version:    {linuxDaemonSets},
 }
 
 // Diagnose returns what is wrong with a shoot, with the nodes sorted by name.
@@ -80,7 +85,7 @@ func Diagnose(shoot *Shoot) Report {
 		pods[pod.Spec.NodeName] = append(pods[pod.Spec.NodeName], &shoot.Pods[i])
 	}
 	for _, object := range shoot.Nodes {
-		n := node{Node: &object, shoot: shoot, os: osOf(&object), pods: pods[object.Name]}
+		n := node{Node: &object, shoot: shoot, os: live.OS(&object), pods: pods[object.Name]}
 		report.Nodes = append(report.Nodes, n.diagnose())
 	}
 	slices.SortFunc(report.Nodes, func(a, b Node) int { return cmp.Compare(a.Name, b.Name) })

@@ -11,10 +11,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
 const (
-	taintKey = "node.cloudprovider.kubernetes.io/uninitialized"
+	taintKey = agentapi.UninitializedTaint
 	taint    = taintKey + "=true:NoSchedule"
 )
 
@@ -24,10 +25,6 @@ type node struct {
 	shoot *Shoot
 	os    corev1.OSName
 	pods  []*corev1.Pod
-}
-
-func osOf(node *corev1.Node) corev1.OSName {
-	return corev1.OSName(cmp.Or(node.Status.NodeInfo.OperatingSystem, node.Labels[corev1.LabelOSStable], string(corev1.Linux)))
 }
 
 func (n node) diagnose() Node {
@@ -50,8 +47,9 @@ func (n node) diagnose() Node {
 	} else if skipped {
 		findings = append(findings, found(n.withoutTaint())...)
 	}
+	findings = append(findings, found(n.misnamed(), n.misplaced())...)
 	if n.os == corev1.Windows {
-		findings = append(findings, found(n.stuckDaemonSets()...)...)
+		findings = append(findings, found(append(n.stuckDaemonSets(), n.openToLinuxPods())...)...)
 	}
 	return Node{Name: n.Name, OS: corev1.OSName(harmless(string(n.os))), Initialized: !tainted && !skipped, Findings: findings}
 }

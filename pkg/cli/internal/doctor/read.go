@@ -13,13 +13,20 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
 // Shoot is all that a diagnosis needs. It holds no credential.
 type Shoot struct {
 	Now   time.Time
 	Nodes []corev1.Node
+	// ResourceGroup is empty if no Node shows it.
+	ResourceGroup string
+	Kubernetes    release.Minor
+	// ServesPolicies is set if the API server has MutatingAdmissionPolicy in a version that the extension deploys.
+	ServesPolicies bool
 	// NodeManagers holds the DaemonSets of cloud-node-managers, whoever installed them.
 	NodeManagers []appsv1.DaemonSet
 	// Pods holds the pods of those, and all pods on Windows nodes.
@@ -44,6 +51,7 @@ const (
 	Record     Source = "ConfigMap " + agentapi.Namespace + "/" + agentapi.ConfigMap
 	Token      Source = "Secret " + agentapi.Namespace + "/" + agentapi.TokenSecret
 	Bindings   Source = "ClusterRoleBindings"
+	Version    Source = "API server version"
 )
 
 func (s *Shoot) knows(sources ...Source) bool {
@@ -57,12 +65,13 @@ func Read(ctx context.Context, client kubernetes.Interface) (*Shoot, error) {
 		return nil, fmt.Errorf("listing the Nodes: %w. Check that the kubeconfig is the shoot's, and that the shoot is awake", err)
 	}
 	r := reader{client, &Shoot{Now: time.Now(), Nodes: nodes.Items, Bindings: map[string]string{}, Unread: map[Source]error{}}}
+	r.shoot.ResourceGroup = live.ResourceGroup(nodes.Items)
 
 	for _, step := range []struct {
 		source Source
 		read   func(context.Context) error
 	}{
-		{DaemonSets, r.daemonSets}, {Pods, r.pods}, {Record, r.record}, {Token, r.token}, {Bindings, r.bindings},
+		{DaemonSets, r.daemonSets}, {Pods, r.pods}, {Record, r.record}, {Token, r.token}, {Bindings, r.bindings}, {Version, r.version},
 	} {
 		if err := step.read(ctx); err != nil {
 			r.shoot.Unread[step.source] = err
@@ -100,7 +109,7 @@ func (r reader) pods(ctx context.Context) error {
 		}
 	}
 	for _, node := range r.shoot.Nodes {
-		if osOf(&node) != corev1.Windows {
+		if live.OS(&node) != corev1.Windows {
 			continue
 		}
 		if err := add(metav1.NamespaceAll, metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector("spec.nodeName", node.Name).String()}); err != nil {
@@ -143,6 +152,13 @@ func (r reader) bindings(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (r reader) version(context.Context) (err error) {
+	if r.shoot.Kubernetes, err = live.Minor(r.client.Discovery()); err == nil {
+		r.shoot.ServesPolicies, err = live.ServesPolicies(r.client.Discovery(), r.shoot.Kubernetes)
+	}
+	return err
 }
 
 func ignoreNotFound(err error) error {

@@ -10,7 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/linuxonly"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -118,11 +120,35 @@ func (n node) stuckDaemonSets() []*Finding {
 		}
 		return &Finding{linuxDaemonSets, fmt.Sprintf("%s that do not select an operating system have a pod stuck here: %s.", whose, strings.Join(sets.List(names), ", ")), remedy}
 	}
-	selector := corev1.LabelOSStable + ": linux"
 	return []*Finding{
-		finding("DaemonSets", users, fmt.Sprintf("Add %q to the nodeSelector of each.", selector)),
-		finding("Gardener's DaemonSets", gardeners, fmt.Sprintf(
-			"Ask the operator to add %q to their nodeSelector; Gardener reverts your edits. They do not hold the node up, but keep SystemComponentsHealthy false.", selector)),
+		finding("DaemonSets", users, fmt.Sprintf("Add %q to the nodeSelector of each.", corev1.LabelOSStable+": linux")),
+		finding("Gardener's DaemonSets", gardeners, "They keep SystemComponentsHealthy false, and Gardener reverts your edits. "+n.policyRemedy()),
+	}
+}
+
+func (n node) policyRemedy() string {
+	const policy = "While " + modeField + " is set, the extension keeps them off with a " + linuxonly.Kind
+	switch {
+	case !n.shoot.knows(Version):
+		return policy + ", if the shoot has that API."
+	case !n.shoot.ServesPolicies:
+		return fmt.Sprintf("%s, which this shoot of Kubernetes %s lacks. %s", policy, n.shoot.Kubernetes, linuxonly.Remedy(n.shoot.Kubernetes))
+	default:
+		return fmt.Sprintf("%s named %s. It takes effect at their next update, within an hour; "+
+			"kubectl rollout restart brings that forward. If they stay, follow the advice that ccmctl render gives for the Shoot.", policy, linuxonly.Name)
+	}
+}
+
+func (n node) openToLinuxPods() *Finding {
+	if slices.ContainsFunc(n.Spec.Taints, func(t corev1.Taint) bool {
+		return t.Key == live.OSTaintKey && t.Effect != corev1.TaintEffectPreferNoSchedule
+	}) {
+		return nil
+	}
+	return &Finding{
+		noOSTaint,
+		fmt.Sprintf("The node lacks the taint %s, so Linux pods that select no operating system land on it and never start.", live.OSTaint),
+		fmt.Sprintf("Let your Windows pods tolerate it, add it to the kubelet's --register-with-taints, and run: kubectl taint node %s %s", n.Name, live.OSTaint),
 	}
 }
 
