@@ -34,7 +34,7 @@ func NewHandler(operator plan.Operator) admission.Handler {
 			return warn(admission.Allowed(""), warnings...)
 		}
 		logf.FromContext(ctx).Info("Refusing a Shoot", "problems", refused.Error())
-		return warn(deny(shoot, refused), warnings...)
+		return warn(deny(shoot, refused.Few()), warnings...)
 	})
 }
 

@@ -35,7 +35,7 @@ func review(operator plan.Operator, old, shoot *gardencorev1beta1.Shoot) (refuse
 	}
 	refused = append(refused, without(brokenByControlPlaneConfig(operator, old, shoot, problems), refused)...)
 
-	for _, problem := range without(problems, refused) {
+	for _, problem := range without(problems, refused).Few() {
 		warnings = append(warnings, problem.String())
 	}
 	if selection, err := plan.Select(operator, shoot); err == nil && whyNotServed(shoot) == "" {
@@ -63,7 +63,7 @@ func brokenByControlPlaneConfig(operator plan.Operator, old, shoot *gardencorev1
 	return without(problems, problemsOf(operator, &before, entryOf(shoot)))
 }
 
-func without[T comparable](all, unwanted []T) []T {
+func without[S ~[]T, T comparable](all, unwanted S) S {
 	return slices.DeleteFunc(slices.Clone(all), sets.New(unwanted...).Has)
 }
 

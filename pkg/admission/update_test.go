@@ -1,6 +1,9 @@
 package admission_test
 
 import (
+	"fmt"
+	"strings"
+
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -75,6 +78,21 @@ var _ = Describe("An update", func() {
 		Entry("a right one added to a wrong one", azure("1.34.3", gates("Wrong")), azure("1.34.3", gates("Wrong", "WatchList")), warns(featureGates)),
 		Entry("one that an upgrade loses", azure("1.25.3", gates("DryRun")), azure("1.34.3", gates("DryRun")), warns(featureGates)),
 	)
+
+	It("answers briefly on 10,000 misspelt Windows nodes, and passes as many valid ones", func() {
+		withNodes := func(prefix string, options ...option) *shoot {
+			nodes := make([]string, 10_000)
+			for i := range nodes {
+				nodes[i] = fmt.Sprint(prefix, i)
+			}
+			return azure("1.36.0", append(options, settings("cloudNodeManager: {windows: {mode: Service, nodes: ["+strings.Join(nodes, ",")+"]}}"))...)
+		}
+		valid, misspelt := withNodes("win"), withNodes("WIN")
+
+		check(azure("1.36.0"), valid, passes)
+		Expect(handle(requestFor(valid, misspelt)).Result.Details.Causes).To(And(HaveLen(11), ContainElement(HaveField("Message", ContainSubstring("10000 in all")))))
+		Expect(handle(requestFor(misspelt, withNodes("WIN", hibernated))).Warnings).To(HaveLen(11))
+	})
 
 	It("warns once of a setting that has no effect", func() {
 		empty := settings("cloudNodeManager: {windows: }")
