@@ -82,11 +82,7 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 
 func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string) (*export.Objects, error) {
 	if kubeconfig == "" {
-		documents, err := files.read(cmd)
-		if err != nil {
-			return nil, err
-		}
-		return export.Read(documents)
+		return files.read(cmd)
 	}
 
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
@@ -48,8 +49,8 @@ func addFileFlags(cmd *cobra.Command) *fileFlags {
 	return f
 }
 
-// read returns the objects of all the files, in order.
-func (f *fileFlags) read(cmd *cobra.Command) ([]yamlfile.Document, error) {
+// read returns the objects of all the files, and prints their warnings.
+func (f *fileFlags) read(cmd *cobra.Command) (*export.Objects, error) {
 	if len(f.paths) == 0 {
 		return nil, usageErrorf("no input: name a file with -f, or use -f - for stdin")
 	}
@@ -61,7 +62,11 @@ func (f *fileFlags) read(cmd *cobra.Command) ([]yamlfile.Document, error) {
 		}
 		all = append(all, documents...)
 	}
-	return all, nil
+	objects, err := export.Read(all)
+	if err == nil {
+		warn(cmd, objects.Warnings...)
+	}
+	return objects, err
 }
 
 func readInput(cmd *cobra.Command, path string) ([]yamlfile.Document, error) {

@@ -10,7 +10,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/yaml"
+	"go.yaml.in/yaml/v2"
 )
 
 const (
@@ -58,7 +58,7 @@ func (o *output) print(cmd *cobra.Command, result any, writeText func(io.Writer)
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(result)
 	case formatYAML:
-		data, err := yaml.Marshal(result)
+		data, err := marshalYAML(result)
 		if err != nil {
 			return err
 		}
@@ -67,6 +67,26 @@ func (o *output) print(cmd *cobra.Command, result any, writeText func(io.Writer)
 	default:
 		return writeText(w)
 	}
+}
+
+// marshalYAML sorts keys as JSON does. The YAML library's own order differs from run to run for keys that hold hashes.
+func marshalYAML(object any) ([]byte, error) {
+	var keys map[string]any
+	var sorted yaml.MapSlice
+	data, err := json.Marshal(object)
+	if err == nil {
+		err = json.Unmarshal(data, &keys)
+	}
+	if err == nil {
+		data, err = json.Marshal(keys)
+	}
+	if err == nil {
+		err = yaml.Unmarshal(data, &sorted)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return yaml.Marshal(sorted)
 }
 
 // writeTable aligns rows under a header, and shows an empty cell as a dash.

@@ -11,7 +11,6 @@ import (
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
@@ -53,7 +52,7 @@ Deployment or ManagedResource, if the input holds one.`,
 	)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		documents, err := files.read(cmd)
+		objects, err := files.read(cmd)
 		if err != nil {
 			return err
 		}
@@ -62,10 +61,6 @@ Deployment or ManagedResource, if the input holds one.`,
 			return err
 		}
 		operator.AddOn = *addOn
-		objects, err := export.Read(documents)
-		if err != nil {
-			return err
-		}
 		state, err := chooseState(cmd, objects, operator, *namespace)
 		if err != nil {
 			return err
@@ -133,7 +128,7 @@ func (r *renderResult) maskCredentials() error {
 func (r *renderResult) writeManifests(w io.Writer) error {
 	for _, resource := range r.ManagedResources {
 		for _, object := range resource.Objects {
-			manifest, err := yaml.Marshal(object)
+			manifest, err := marshalYAML(object)
 			if err != nil {
 				return err
 			}

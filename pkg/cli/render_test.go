@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"os"
 	"strings"
 
@@ -79,6 +80,54 @@ spec:
 		result := ccmctl("render", "-f", shoot)
 		Expect(result.Stderr).To(HavePrefix("Warning: the input is a Shoot alone"))
 		Expect(result.Stdout).To(And(ContainSubstring("--cluster-name=shoot--team--dev"), ContainSubstring(":v1.30.15-windows-hpc-1")))
+	})
+
+	It("prints the same text on every run", func() {
+		first := ccmctl("render", "-f", windowsShoot)
+		Expect(ccmctl("render", "-f", windowsShoot)).To(Equal(first))
+	})
+
+	Describe("of a Shoot alone", func() {
+		const (
+			workers = "workers: [{name: a}]"
+			entry   = "extensions: [{type: azure-cloud-provider, providerConfig: {apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1, kind: ShootConfig, %s}}]"
+			shoot   = "apiVersion: core.gardener.cloud/v1beta1\nkind: Shoot\nmetadata: {name: dev, namespace: garden-team}\nspec:\n" +
+				"  kubernetes: {version: 1.34.3}\n  provider: {type: azure, " + workers + "}\n  " + entry
+		)
+		renderWith := func(settings string, replacements ...string) outcome {
+			return ccmctlWithStdin(strings.NewReplacer(replacements...).Replace(fmt.Sprintf(shoot, settings)), "render", "-f", "-")
+		}
+
+		DescribeTable("follows its infrastructureConfig", func(config string, egress, registry bool) {
+			result := renderWith("", workers, workers+", infrastructureConfig: {"+config+"}")
+			Expect(result.Code).To(BeZero(), result.Stderr)
+			Expect(strings.Contains(result.Stdout, "name: allow-tcp-egress")).To(Equal(egress))
+			Expect(strings.Contains(result.Stdout, "name: kubelet-acr-config")).To(Equal(registry))
+		},
+			Entry(nil, "", true, false),
+			Entry(nil, "networks: {natGateway: {enabled: true}}, identity: {name: a}", false, false),
+			Entry(nil, "networks: {zones: [{name: 1, natGateway: {enabled: true}}]}, identity: {name: a, acrAccess: true}", false, true),
+			Entry(nil, "networks: {zones: [{name: 1, natGateway: {enabled: true}}, {name: 2}]}", true, false),
+		)
+
+		It("reads it as kubectl does", func() {
+			Expect(renderWith("cloudNodeManager: {betaTopologyLabels: y, windows: {mode: Service, <<: {mode: HostProcess}}}").Stdout).
+				To(And(ContainSubstring("hostProcess: true"), ContainSubstring("--enable-deprecated-beta-topology-labels=true")))
+		})
+
+		DescribeTable("names a mistake", func(right, wrong string, code int, message string) {
+			Expect(renderWith(hostProcess, right, wrong)).To(And(HaveField("Code", code), HaveField("Stderr", ContainSubstring(message))))
+		},
+			Entry(nil, "providerConfig", "providerconfig", 0, `stdin:7: spec.extensions[0].providerconfig: unknown key. Did you mean "providerConfig"?`),
+			Entry(nil, "type: azure-cloud-provider", "type: azure-cloudprovider", 0, `"azure-cloudprovider" is not this extension`),
+			Entry(nil, "{mode: HostProcess}", "", 0, "The windows block needs a mode"),
+			Entry(nil, "kind: Shoot\n", "kind: shoot\n", 1, `Did you mean "core.gardener.cloud/v1beta1 Shoot"?`),
+			Entry(nil, workers, "", 1, "does not serve workerless shoots"),
+			Entry(nil, "name: dev", "name: My Shoot", 1, `metadata.name: "My Shoot" is not a valid name`),
+			Entry(nil, "garden-team", "garden-Team", 1, "metadata.namespace: "),
+			Entry(nil, workers, workers+", controlPlaneConfig: {cloudControllerManager: {featureGates: {RotateKubeletServerCertificate: true}}}", 1,
+				`no feature gate "RotateKubeletServerCertificate"`),
+		)
 	})
 
 	It("follows the operator's files and mode", func() {

@@ -4,6 +4,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -41,37 +42,37 @@ type Objects struct {
 	Live bool
 	// Shoots are those that came without a Cluster around them.
 	Shoots map[types.NamespacedName]*gardencorev1beta1.Shoot
+	// Warnings name the keys and kinds that look misspelt. Any other unknown one may be from a newer Gardener.
+	Warnings []string
 }
 
 // Read collects the objects that matter from the documents, and passes over other kinds.
 func Read(documents []yamlfile.Document) (*Objects, error) {
 	objects := &Objects{}
+	extensions := extensionsv1alpha1.SchemeGroupVersion.String()
+	readers := map[string]func(yamlfile.Document) ([]string, error){
+		extensions + " Cluster":      into(&objects.Clusters),
+		extensions + " ControlPlane": into(&objects.ControlPlanes),
+		extensions + " DNSRecord":    into(&objects.DNSRecords),
+		extensions + " Extension":    into(&objects.Extensions),
+		resourcesv1alpha1.SchemeGroupVersion.String() + " ManagedResource": into(&objects.ManagedResources),
+		gardencorev1beta1.SchemeGroupVersion.String() + " Shoot":           into(&objects.Shoots),
+		"apps/v1 Deployment": into(&objects.Deployments),
+		"v1 Secret":          into(&objects.Secrets),
+	}
+	kinds := slices.Sorted(maps.Keys(readers))
 	for _, doc := range documents {
-		var err error
-		switch doc.GroupVersionKind() {
-		case extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ClusterResource):
-			err = Add(&objects.Clusters, doc)
-		case extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ControlPlaneResource):
-			err = Add(&objects.ControlPlanes, doc)
-		case extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.DNSRecordResource):
-			err = Add(&objects.DNSRecords, doc)
-		case extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ExtensionResource):
-			err = Add(&objects.Extensions, doc)
-		case resourcesv1alpha1.SchemeGroupVersion.WithKind("ManagedResource"):
-			err = Add(&objects.ManagedResources, doc)
-		case appsv1.SchemeGroupVersion.WithKind("Deployment"):
-			err = Add(&objects.Deployments, doc)
-		case corev1.SchemeGroupVersion.WithKind("Secret"):
-			err = Add(&objects.Secrets, doc)
-		case gardencorev1beta1.SchemeGroupVersion.WithKind("Shoot"):
-			err = Add(&objects.Shoots, doc)
-		default:
-			if doc.APIVersion == "" || doc.Kind == "" {
-				err = doc.Errorf("", "is not a Kubernetes object. Give it an apiVersion and a kind")
-			}
+		if doc.APIVersion == "" || doc.Kind == "" {
+			return nil, doc.Errorf("", "is not a Kubernetes object. Give it an apiVersion and a kind")
 		}
-		if err != nil {
-			return nil, err
+		if kind := doc.APIVersion + " " + doc.Kind; readers[kind] != nil {
+			warnings, err := readers[kind](doc)
+			if err != nil {
+				return nil, err
+			}
+			objects.Warnings = append(objects.Warnings, warnings...)
+		} else if meant, ok := yamlfile.Suggest(kind, kinds); ok {
+			objects.Warnings = append(objects.Warnings, doc.Errorf("kind", "%q is passed over. Did you mean %q?", kind, meant).Error())
 		}
 	}
 	for _, secret := range objects.Secrets {
@@ -80,24 +81,22 @@ func Read(documents []yamlfile.Document) (*Objects, error) {
 	return objects, nil
 }
 
-// Add decodes a document into an index. It refuses a second object of the same name, since either could be meant.
-func Add[T any, P interface {
+// into decodes documents into an index. It refuses a second object of the same name, since either could be meant.
+func into[T any, P interface {
 	*T
 	metav1.Object
-}](index *map[types.NamespacedName]*T, doc yamlfile.Document) error {
-	object := P(new(T))
-	if err := doc.Decode(object); err != nil {
-		return err
+}](index *map[types.NamespacedName]*T) func(yamlfile.Document) ([]string, error) {
+	*index = map[types.NamespacedName]*T{}
+	return func(doc yamlfile.Document) ([]string, error) {
+		object := P(new(T))
+		warnings, err := doc.DecodeAndWarn(object)
+		key := types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
+		if err == nil && (*index)[key] != nil {
+			err = doc.Errorf("", "%s %s is given twice. Remove one", doc.Kind, key.Name)
+		}
+		(*index)[key] = object
+		return warnings, err
 	}
-	key := types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
-	if (*index)[key] != nil {
-		return doc.Errorf("", "%s %s is given twice. Remove one", doc.Kind, key.Name)
-	}
-	if *index == nil {
-		*index = map[types.NamespacedName]*T{}
-	}
-	(*index)[key] = object
-	return nil
 }
 
 // mergeStringData does what the API server does.
