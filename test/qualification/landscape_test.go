@@ -91,9 +91,7 @@ func startPods(ctx context.Context, seed *sandbox.Seed, shoot *sandbox.Shoot, na
 	deployments := &appsv1.DeploymentList{}
 	Expect(seed.Client.List(ctx, deployments, client.InNamespace(namespace))).To(Succeed())
 	for _, deployment := range deployments.Items {
-		pod := podOf(&deployment, deployment.Spec.Template)
-		pod.Spec.PriorityClassName = "" // The sandbox lacks Gardener's classes.
-		runPod(ctx, seed.APIServer, pod)
+		runPod(ctx, seed.APIServer, podOf(&deployment, deployment.Spec.Template))
 	}
 
 	access := Getter[corev1.Secret](seed.Client, namespace, "shoot-access-cloud-controller-manager")

@@ -1,5 +1,6 @@
 // Package sandbox runs a seed and shoots on loopback: real etcd, kube-apiservers, garbage collectors and
-// gardener-resource-managers, with a stand-in for gardenlet. No pods run. Errors are left out here:
+// gardener-resource-managers, driven by gardenlet's own components. With [NodeOptions], pods are scheduled and a
+// stand-in [Kubelet] reports on them. Errors are left out here:
 //
 //	sb, _ := sandbox.New(os.Stderr)
 //	defer sb.Close()
@@ -7,12 +8,12 @@
 //	seed, _ := sb.StartSeed(ctx, sandbox.SeedOptions{})
 //	extension, _ := seed.StartExtension(ctx, sandbox.ExtensionOptions{})
 //
-//	fixture := seed.NewFixture("dev", "1.24.3")
-//	shoot, _ := sb.StartShoot(ctx, sandbox.ShootOptions{Version: "1.24"})
+//	fixture := seed.NewFixture("dev", "1.36.3")
+//	shoot, _ := sb.StartShoot(ctx, sandbox.ShootOptions{Version: "1.36"})
 //	_ = shoot.Attach(ctx, seed, fixture.Namespace)
 //
 //	fixture.Infrastructure.Zoned = false
-//	controlPlane, _ := fixture.ControlPlane().Reconcile(ctx)
+//	_ = fixture.Reconcile(ctx)
 //	_ = seed.WaitApplied(ctx, fixture.Namespace)
 //	_ = shoot.Client.List(ctx, daemonSets)
 //
@@ -20,6 +21,6 @@
 // Every wait ends after five minutes at the latest, with an error that says what was missing.
 //
 // [Sandbox.StartAPIServer] gives a bare API server, [APIServer.StartProxy] counts and disturbs a process's
-// requests, [Sandbox.Tool] finds helm and kubectl, and [Sandbox.Build] with [Sandbox.Start] runs any of the
+// requests, [Sandbox.Tool] builds a pinned tool, and [Sandbox.Build] with [Sandbox.Start] runs any of the
 // project's programs.
 package sandbox

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -69,7 +70,8 @@ func newKubelet(kubeconfig, only string) (*Kubelet, error) {
 
 // start runs the kubelet, and the further steps in each of its rounds. A step that fails is repeated in the next round.
 func (k *Kubelet) start(s *Sandbox, steps ...func(context.Context)) {
-	ctx, cancel := context.WithCancel(context.Background())
+	// The informers would complain whenever an API server is away.
+	ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), logr.Discard()))
 	var running sync.WaitGroup
 	k.Stop = func() { cancel(); running.Wait() }
 	s.onClose(k.Stop)

@@ -7,6 +7,7 @@ import (
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -82,6 +83,35 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 		Expect(nodeManagers(ctx)).To(HaveKey("late"))
 		Expect(shoot.Nodes.Remove(ctx, "late")).To(Succeed())
 		Expect(nodeManagers(ctx)).NotTo(HaveKey("late"))
+	})
+
+	It("is healthy again after a sleep", func(ctx context.Context) {
+		Expect(fixture.Hibernate(ctx)).To(Succeed())
+		Expect(shoot.ResourceManager.Exited()).To(BeClosed())
+		Eventually(func() ([]corev1.Pod, error) {
+			pods := &corev1.PodList{}
+			err := seed.Client.List(ctx, pods, client.InNamespace(fixture.Namespace))
+			return pods.Items, err
+		}).Should(BeEmpty())
+
+		Expect(fixture.WakeUp(ctx)).To(Succeed())
+		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
+		Expect(Get[appsv1.Deployment](seed.Client, fixture.Namespace, "cloud-controller-manager").Status.ReadyReplicas).To(BeEquivalentTo(1))
+	})
+
+	It("is healthy again after a migration, with the CA that the ShootState has carried", func(ctx context.Context) {
+		inNamespace, persisted := client.InNamespace(fixture.Namespace), client.MatchingLabels{"persist": "true"}
+		before, after := &corev1.SecretList{}, &corev1.SecretList{}
+		Expect(seed.Client.List(ctx, before, inNamespace, persisted)).To(Succeed())
+		Expect(before.Items).To(HaveLen(1))
+
+		Expect(fixture.Migrate(ctx)).To(Succeed())
+		Expect(seed.Client.DeleteAllOf(ctx, &corev1.Secret{}, inNamespace, persisted)).To(Succeed())
+		Expect(fixture.Restore(ctx)).To(Succeed())
+
+		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
+		Expect(seed.Client.List(ctx, after, inNamespace, persisted)).To(Succeed())
+		Expect(after.Items).To(ConsistOf(HaveField("Data", before.Items[0].Data)))
 	})
 
 	It("serves a Node with that node's own credentials", func(ctx context.Context) {
