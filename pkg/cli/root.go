@@ -26,6 +26,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = knownTopic
+	}
 	classifyErrors(root)
 
 	cmd, err := root.ExecuteC()
@@ -97,6 +101,14 @@ func classifyErrors(cmd *cobra.Command) {
 	for _, subcommand := range cmd.Commands() {
 		classifyErrors(subcommand)
 	}
+}
+
+// knownTopic replaces cobra's answer to help for a mistyped command, which is another help text and success.
+func knownTopic(help *cobra.Command, args []string) error {
+	if topic, rest, _ := help.Root().Find(args); len(rest) > 0 && topic.HasSubCommands() {
+		return requireSubcommand(topic, rest)
+	}
+	return nil
 }
 
 // requireSubcommand replaces cobra's answer to a mistyped subcommand, which is the help text and success.

@@ -20,6 +20,8 @@ var _ = Describe("The command line", func() {
 		Entry(nil, "imgaes", `Did you mean "images"?`),
 		Entry(nil, "images matirx", `Did you mean "matrix"?`),
 		Entry(nil, "images matirx -o json", `Did you mean "matrix"?`),
+		Entry(nil, "help nonsense", `unknown command "nonsense"`),
+		Entry(nil, "help images matirx", `Did you mean "matrix"?`),
 		Entry(nil, "completion tcsh", `unknown command "tcsh"`),
 		Entry(nil, "version --verbose", "unknown flag: --verbose"),
 		Entry(nil, "version -o xml", "use one of: text, json, yaml"),
@@ -30,6 +32,11 @@ var _ = Describe("The command line", func() {
 		Entry(nil, "windows join", "accepts 1 arg"),
 		Entry(nil, "windows join win-1 --ttl 25h", "--ttl: 25h0m0s is out of range"),
 	)
+
+	It("gives help on a command", func() {
+		Expect(ccmctl("help")).To(HaveField("Code", 0))
+		Expect(ccmctl("help", "images", "list")).To(And(HaveField("Code", 0), HaveField("Stdout", ContainSubstring("--mirror"))))
+	})
 
 	It("prints its version", func() {
 		Expect(ccmctl("version")).To(Equal(outcome{Stdout: extension.Version() + "\n"}))
