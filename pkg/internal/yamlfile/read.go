@@ -63,6 +63,9 @@ func readFile(path string, limit int64) ([]Document, error) {
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, tooLarge(path, limit)
+	}
 	return read(path, file, limit, outline{})
 }
 
@@ -94,7 +97,7 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 		if err := decoder.Decode(&d.json); errors.Is(err, io.EOF) || errors.As(err, new(*http.MaxBytesError)) {
 			return err
 		} else if err != nil { // The library's error may quote the text.
-			return cmp.Or(syntax, d.Errorf("", "kubectl cannot read it. Check that it is whole, and its indentation, aliases, << and tags"))
+			return cmp.Or(syntax, d.Errorf("", "kubectl cannot read it. Check that it is whole and in UTF-8, and its indentation, aliases, << and tags"))
 		}
 		d.json, _ = json.Marshal(d.json) // Most of an export is indentation.
 		if string(d.json) != "null" && len(outlines) > 0 {
@@ -144,7 +147,11 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 	if errors.Is(err, io.EOF) {
 		return documents, nil
 	} else if errors.As(err, new(*http.MaxBytesError)) {
-		err = fmt.Errorf("%s: larger than the limit of %d MiB. Check that it is the right file, or split it", name, limit>>20)
+		err = tooLarge(name, limit)
 	}
 	return nil, err
+}
+
+func tooLarge(name string, limit int64) error {
+	return fmt.Errorf("%s: larger than the limit of %d MiB. Check that it is the right file, or split it", name, limit>>20)
 }
