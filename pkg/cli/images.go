@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/distribution/reference"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,7 +28,7 @@ func newImagesCommand() *cobra.Command {
   ccmctl images diff overwrite.yaml
   ccmctl images verify --overwrite overwrite.yaml`,
 	}
-	cmd.AddCommand(newExplainCommand(), newMatrixCommand(), newLintCommand(), newImagesDiffCommand(), newVerifyCommand())
+	cmd.AddCommand(newExplainCommand(), newMatrixCommand(), newListCommand(), newLintCommand(), newImagesDiffCommand(), newVerifyCommand())
 	return cmd
 }
 
@@ -42,6 +43,8 @@ type offer struct {
 	Refusal string `json:"refusal,omitempty"`
 
 	choices map[string]images.Choice
+	// inTree is set if the cloud-controller-manager is the in-tree fork.
+	inTree bool
 }
 
 type windowsOffer struct {
@@ -108,6 +111,7 @@ func (o *offer) add(operator plan.Operator, shoot *gardencorev1beta1.Shoot) erro
 	if selection.WindowsRefusal != nil {
 		return selection.WindowsRefusal
 	}
+	o.inTree = selection.InTree
 	for name, choice := range selection.Images {
 		o.choices[name] = choice
 		o.Images[name] = shootv1alpha1.Image{Image: choice.Image, Reason: choice.Reason}
@@ -141,7 +145,9 @@ func shortVersion(version string) string {
 
 // splitImage returns an image's repository, and its tag or digest or both.
 func splitImage(image string) (repository, content string) {
-	lastPart := strings.LastIndex(image, "/") + 1
-	end := lastPart + strings.IndexAny(image[lastPart:]+":", ":@")
-	return image[:end], strings.TrimLeft(image[end:], ":@")
+	parsed, _ := reference.Parse(image)
+	if named, ok := parsed.(reference.Named); ok {
+		repository = named.Name()
+	}
+	return repository, strings.TrimLeft(image[len(repository):], ":@")
 }

@@ -24,8 +24,8 @@ func newMatrixCommand() *cobra.Command {
 A minor has further rows where an overwrite starts or ends at a patch version. Each row holds up to the next.`,
 		Example: `  ccmctl images matrix
 
-  # Every image to copy into a mirror:
-  ccmctl images matrix -o json | jq -r '[.versions[].images[].image] | unique[]'`,
+  # With the whole references, and the storage images:
+  ccmctl images matrix -o wide`,
 		Args: cobra.NoArgs,
 	}
 	flags, out := addOperatorFlags(cmd), addOutputFlag(cmd, formatText, formatWide, formatJSON, formatYAML)

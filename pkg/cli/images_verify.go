@@ -119,28 +119,14 @@ func (o *verifyOptions) complete() error {
 
 // needed lists each image once, with all the platforms that it is used on.
 func (o verifyOptions) needed(operator plan.Operator) (*verification, error) {
-	versions, err := o.selectVersions(operator.Images)
+	needed, err := neededImages(operator, o.versions)
 	if err != nil {
 		return nil, err
 	}
 	v := &verification{}
-	need := func(name, image string, version release.Kubernetes) {
-		if len(o.names) == 0 || slices.Contains(o.names, name) {
-			v.need(image, o.platforms(name, version.Minor))
-		}
-	}
-	for _, version := range versions {
-		offer := offerFor(operator, version)
-		if offer.Refusal != "" && len(o.versions) > 0 {
-			return nil, errors.New(offer.Refusal)
-		}
-		for _, name := range offer.names() {
-			need(name, offer.Images[name].Image, version)
-		}
-		for _, tag := range operator.Config.PinnableVersions {
-			if pinned, err := operator.Images.Pin(version, tag); err == nil && pinned.Release.Minor == version.Minor {
-				need(images.CloudControllerManager, pinned.Image, version)
-			}
+	for _, n := range needed {
+		if len(o.names) == 0 || slices.Contains(o.names, n.name) || slices.Contains(o.names, strings.TrimSuffix(n.name, "-in-tree")) {
+			v.need(n.image, o.platforms(n.name, n.version.Minor))
 		}
 	}
 	if len(v.Images) == 0 {
@@ -150,26 +136,6 @@ func (o verifyOptions) needed(operator plan.Operator) (*verification, error) {
 		return nil, errors.New("none of those images is for Windows. Widen --image or --kubernetes, or leave --windows-build out")
 	}
 	return v, nil
-}
-
-// selectVersions takes a minor for all of its patches.
-func (o verifyOptions) selectVersions(vector *images.Vector) ([]release.Kubernetes, error) {
-	all := vector.Versions()
-	if len(o.versions) == 0 {
-		return all, nil
-	}
-	var selected []release.Kubernetes
-	for _, text := range o.versions {
-		version, err := release.ParseKubernetes(text)
-		if err != nil {
-			return nil, usageErrorf("--kubernetes: %w", err)
-		}
-		selected = append(selected, version)
-		if strings.Count(text, ".") == 1 {
-			selected = append(selected, slices.DeleteFunc(slices.Clone(all), func(k release.Kubernetes) bool { return k.Minor != version.Minor })...)
-		}
-	}
-	return selected, nil
 }
 
 func (o verifyOptions) platforms(name string, minor release.Minor) []string {

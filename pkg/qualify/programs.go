@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/distribution/reference"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -74,9 +75,11 @@ func (s *subject) findPrograms() []program {
 }
 
 func tagOf(image string) string {
-	withoutDigest, _, _ := strings.Cut(path.Base(image), "@")
-	_, tag, _ := strings.Cut(withoutDigest, ":")
-	return tag
+	parsed, _ := reference.Parse(image)
+	if tagged, ok := parsed.(reference.Tagged); ok {
+		return tagged.Tag()
+	}
+	return ""
 }
 
 func (s *subject) controllerManager() (program, bool) {

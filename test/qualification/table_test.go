@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/sets"
+	utilfeature "k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/cloud-provider/names"
 	"sigs.k8s.io/cloud-provider-azure/pkg/azclient"
 	"sigs.k8s.io/cloud-provider-azure/pkg/consts"
@@ -32,7 +33,7 @@ var _ = Describe("The release table's newest line", func() {
 	DescribeTable("lists exactly upstream's", func(term release.Term, upstream func() []string) {
 		ours, theirs := sets.New(newest.Vocabulary(term)...), sets.New(upstream()...)
 		Expect(map[string][]string{"add": sets.List(theirs.Difference(ours)), "end": sets.List(ours.Difference(theirs))}).To(
-			HaveEach(BeEmpty()), "Change these names in pkg/release/vocabulary_table.go")
+			HaveEach(BeEmpty()), "Change these names in pkg/release/vocabulary_table.go or gates.go")
 	},
 		Entry("flags of the cloud-controller-manager", release.ControllerManagerFlag, func() []string {
 			_, flags := controllerManagerFlags()
@@ -44,6 +45,12 @@ var _ = Describe("The release table's newest line", func() {
 		}),
 		Entry("controllers", release.Controller, func() []string {
 			return slices.AppendSeq(slices.Clone(knownControllers), maps.Keys(names.CCMControllerAliases()))
+		}),
+		Entry("feature gates", release.FeatureGate, func() (gates []string) {
+			for gate := range utilfeature.DefaultMutableFeatureGate.GetAll() {
+				gates = append(gates, string(gate))
+			}
+			return gates
 		}),
 		Entry("config keys", release.ConfigKey, func() []string { return jsonKeys(reflect.TypeFor[config.Config]()) }),
 		Entry("clouds", release.Cloud, func() []string {
