@@ -9,6 +9,9 @@ outOfTreeSince: "1.21"
 # The cloud-controller-manager tags that shoot owners may pin, such as v1.34.13.
 pinnableVersions: []
 
+# For a takeover: remove provider-azure's remedy controller, with its objects and finalizers. See docs/takeover.md.
+retireRemedyController: false
+
 windows:
   # The program's path inside the Windows image.
   executable: cloud-node-manager.exe

@@ -29,7 +29,7 @@ before a takeover from gardener-extension-provider-azure, an upgrade, or a chang
 It compares with what the ManagedResources hold, only reads, and masks credentials.
 It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		Example: `  # Can every shoot of this seed be taken over?
-  ccmctl diff --kubeconfig seed.yaml
+  ccmctl diff --kubeconfig seed.yaml --summary
 
   # What exactly would change for one shoot, with this overwrite?
   ccmctl diff --kubeconfig seed.yaml -n shoot--team--dev --overwrite overwrite.yaml --fields
@@ -48,7 +48,9 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		namespace     = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
 		addOn         = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant")
 		withFields    = cmd.Flags().Bool("fields", false, "list the fields that change; json and yaml always do")
+		summarized    = cmd.Flags().Bool("summary", false, "group the shoots by image change, refusal and warning")
 	)
+	cmd.MarkFlagsMutuallyExclusive("summary", "fields")
 	cmd.MarkFlagsOneRequired("kubeconfig", "filename")
 	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "filename")
 
@@ -71,6 +73,9 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		}
 		if len(result.Shoots) == 0 {
 			return errors.New("found no ControlPlane of type azure. Check the kubeconfig or the files, and --namespace")
+		}
+		if *summarized {
+			return printSummary(cmd, out, diff.Summarize(result.Shoots))
 		}
 		if err := out.print(cmd, result, func(w io.Writer) error { return result.writeText(w, *withFields) }); err != nil {
 			return err
@@ -96,6 +101,13 @@ func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string
 		return nil, fmt.Errorf("--kubeconfig: %w", err)
 	}
 	return export.Fetch(cmd.Context(), client, namespace)
+}
+
+func printSummary(cmd *cobra.Command, out *output, summary diff.Summary) error {
+	if err := out.print(cmd, summary, func(w io.Writer) error { return writeSummary(w, summary) }); err != nil || summary.Refused == 0 {
+		return err
+	}
+	return fmt.Errorf("%d of %d shoots would be refused. Add -o yaml for their namespaces", summary.Refused, summary.Shoots)
 }
 
 // conclude prints the warnings, and fails if any shoot would be refused.

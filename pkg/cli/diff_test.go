@@ -126,7 +126,8 @@ var _ = Describe("diff", func() {
 
 		Expect(diff(upgraded).Stdout).To(ContainSubstring("extension-controlplane-seed"))
 		Expect(diff(upgraded, "--add-on").lines()[1:]).To(HaveExactElements(
-			"extension-azure-cloud-provider-windows", "changed DaemonSet kube-system/cloud-node-manager-windows, restarted"))
+			"extension-azure-cloud-provider-windows", "changed DaemonSet kube-system/cloud-node-manager-windows, restarted",
+			MatchRegexp(`^image cloud-node-manager: \S+:v1\.34\S+ -> \S+:v1\.35`)))
 	})
 
 	DescribeTable("exits 1 where the plan would be refused",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/diff"
@@ -16,6 +17,9 @@ func (r diffResult) writeText(w io.Writer, withFields bool) error {
 		lines := []string{shoot.Namespace + ": " + summarize(shoot)}
 		for _, refusal := range shoot.Refusals {
 			lines = append(lines, "  refused: "+refusal)
+		}
+		for _, task := range shoot.Pending {
+			lines = append(lines, "  pending: "+task)
 		}
 		if shoot.GoesOn {
 			lines = append(lines, "  The operation goes on all the same, because the shoot sleeps, wakes up, moves or is deleted. It keeps the last good objects, and writes: "+
@@ -78,8 +82,11 @@ func describeChange(change diff.Change, withFields bool) []string {
 	}
 
 	lines := []string{line}
-	for _, downgrade := range change.Downgrades {
-		lines = append(lines, fmt.Sprintf("      downgraded %s: %s -> %s", downgrade.Container, downgrade.From, downgrade.To))
+	for _, move := range change.Images {
+		lines = append(lines, fmt.Sprintf("      %s %s: %s", change.KindOf(move), move.Container, move))
+	}
+	if change.Routes != "" {
+		lines = append(lines, "      routes turned "+change.Routes)
 	}
 	if withFields {
 		for _, field := range change.Fields {
@@ -91,4 +98,17 @@ func describeChange(change diff.Change, withFields bool) []string {
 
 func oneLine(value string) string {
 	return cmp.Or(strings.Join(strings.Fields(value), " "), "(none)")
+}
+
+func writeSummary(w io.Writer, summary diff.Summary) error {
+	err := writeLines(w, fmt.Sprintf("%d shoots: %d refused, %d to take over, %d changed, %d restarted",
+		summary.Shoots, summary.Refused, summary.Takeovers, summary.Changed, summary.Restarted))
+	if err != nil || len(summary.Findings) == 0 {
+		return err
+	}
+	var rows [][]string
+	for _, finding := range summary.Findings {
+		rows = append(rows, []string{strconv.Itoa(len(finding.Namespaces)), finding.Kind, oneLine(finding.Text)})
+	}
+	return writeTable(w, []string{"SHOOTS", "KIND", "WHAT"}, rows)
 }

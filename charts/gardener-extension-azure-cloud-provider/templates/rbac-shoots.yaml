@@ -12,10 +12,17 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [extensions.gardener.cloud]
   resources: [extensions{{ if $owner }}, controlplanes{{ end }}]
-  verbs: [list, watch, patch]
+  verbs: [list, watch]
+# gardenlet names an Extension after its type, and a ControlPlane after its shoot.
 - apiGroups: [extensions.gardener.cloud]
-  resources: [extensions/status{{ if $owner }}, controlplanes/status{{ end }}]
+  resources: [extensions, extensions/status]
   verbs: [patch]
+  resourceNames: [azure-cloud-provider]
+{{- if $owner }}
+- apiGroups: [extensions.gardener.cloud]
+  resources: [controlplanes, controlplanes/status]
+  verbs: [patch]
+{{- end }}
 # Gardener's reconciler checks that an Extension lies in a shoot's namespace.
 - apiGroups: [""]
   resources: [namespaces]
@@ -43,11 +50,31 @@ rules:
 # The names of most Secrets follow their content.
 - apiGroups: [""]
   resources: [secrets]
-  verbs: [get, list, create, patch, delete]
+  verbs: [list, create, delete{{ if $owner }}, get, patch{{ end }}]
+{{- if not $owner }}
+# Gardener's kubeconfig for the shoot, in which the add-on looks for Windows objects.
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [get]
+  resourceNames: [gardener, gardener-internal]
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [patch]
+  resourceNames: [shoot-access-cloud-node-manager-windows-agent]
+{{- end }}
 - apiGroups: [apps]
   resources: [deployments]
   verbs: [get]
   resourceNames: [kube-apiserver{{ if not $owner }}, cloud-controller-manager{{ end }}]
+{{- if and $owner (.Values.config).retireRemedyController }}
+- apiGroups: [apps]
+  resources: [deployments]
+  verbs: [get]
+  resourceNames: [remedy-controller-azure]
+- apiGroups: [azure.remedy.gardener.cloud]
+  resources: [publicipaddresses, virtualmachines]
+  verbs: [list, patch, delete]
+{{- end }}
 - apiGroups: [events.k8s.io]
   resources: [events]
   verbs: [create, patch]

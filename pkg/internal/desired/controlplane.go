@@ -41,6 +41,7 @@ func ControlPlane(state State) Outcome {
 	case ForceDelete:
 		d.removeControlPlane()
 	}
+	d.retireRemedyController()
 	return d.finish()
 }
 

@@ -31,6 +31,7 @@ type Outcome struct {
 	// Reserve names an empty ManagedResource to create, for another controller to fill.
 	Reserve string
 	Grant   []Access
+	Retire  Retirement
 	Remove  []Removal
 	// Purge deletes all Secrets that carry this extension's label.
 	Purge        bool

@@ -64,6 +64,8 @@ type State struct {
 	APIServer *appsv1.Deployment
 	// ControllerManager is the live cloud-controller-manager. It matters only in add-on mode.
 	ControllerManager *appsv1.Deployment
+	// RemedyController is provider-azure's live Deployment. It matters only while the operator has it retired.
+	RemedyController *appsv1.Deployment
 
 	// Ledger is nil without rollouts, and while it cannot be read or written. Unproven images are then held.
 	Ledger *rollout.Ledger

@@ -31,7 +31,11 @@ func (d *decision) guard(p *plan.Plan) error {
 	wanted := render.ControlPlane(p, d.runtime())
 	findings, problems := d.findings(wanted)
 	for _, finding := range findings {
-		problems.Add(refusal.Takeover, CannotTakeOver, "%s", finding)
+		if finding.Reason == guard.DroppedMonitoring {
+			d.warn("MonitoringDropped", finding.String())
+		} else {
+			problems.Add(refusal.Takeover, CannotTakeOver, "%s", finding)
+		}
 	}
 	for _, name := range render.SharedNames() {
 		if len(problems) > 0 {
@@ -65,11 +69,13 @@ func (d *decision) findings(wanted []render.ManagedResource) (findings []guard.F
 		}
 		foreign = append(foreign, guard.Resource{Name: name, Held: held, Wanted: objectsIn(wanted, name)})
 	}
-	findings = guard.Check(foreign)
+	findings = slices.DeleteFunc(guard.Check(foreign), func(finding guard.Finding) bool {
+		return finding.Reason == guard.RemedyControllerEnabled && d.Operator.Config.RetireRemedyController
+	})
 
 	var lost []managedresource.ID
 	for _, finding := range findings {
-		if finding.Reason != guard.ImmutableField {
+		if finding.Reason != guard.ImmutableField && finding.Reason != guard.DroppedMonitoring {
 			lost = append(lost, finding.ID)
 		}
 	}

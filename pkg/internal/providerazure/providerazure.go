@@ -19,6 +19,8 @@ const (
 	RolePrefix = "extensions.gardener.cloud:provider-azure:"
 	// RemedyController is the name of its remedy controller, which this extension does not deploy.
 	RemedyController = "remedy-controller-azure"
+	// RemedyGroup is the API group of that controller's objects. It begins the names of its finalizers too.
+	RemedyGroup = "azure.remedy.gardener.cloud"
 	// SecretsManager is its identity in Gardener's secrets manager. Sharing it lets a takeover keep the certificates.
 	SecretsManager = "provider-azure-controlplane"
 	// ShootWebhooks is a ManagedResource that its webhook server fills where it exists, but that only the owner of the

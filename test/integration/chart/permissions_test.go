@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -11,6 +12,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -18,16 +20,36 @@ import (
 )
 
 var _ = Describe("Permissions", func() {
-	mayDelete := func(ctx context.Context, managedResource string) (bool, error) {
+	may := func(ctx context.Context, verb, resource, objectName string) (bool, error) {
+		resource, subresource, _ := strings.Cut(resource, "/")
+		target := schema.ParseGroupResource(resource)
 		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 			User: "system:serviceaccount:" + namespace + ":" + name,
 			ResourceAttributes: &authorizationv1.ResourceAttributes{
-				Verb: "delete", Group: "resources.gardener.cloud", Resource: "managedresources", Namespace: "shoot--test--any", Name: managedResource,
+				Verb: verb, Group: target.Group, Resource: target.Resource, Subresource: subresource, Namespace: "shoot--test--any", Name: objectName,
 			},
 		}}
 		err := seed.Client.Create(ctx, review)
 		return review.Status.Allowed, err
 	}
+	mayDelete := func(ctx context.Context, managedResource string) (bool, error) {
+		return may(ctx, "delete", "managedresources.resources.gardener.cloud", managedResource)
+	}
+
+	It("let an add-on get and patch only its own Secrets and Extensions", func(ctx context.Context) {
+		install(ctx, "mode: Owner")
+		Eventually(may).WithArguments(ctx, "get", "secrets", "cloudprovider").Should(BeTrue())
+		install(ctx)
+		Eventually(may).WithArguments(ctx, "get", "secrets", "cloudprovider").Should(BeFalse())
+
+		Expect(may(ctx, "get", "secrets", "gardener-internal")).To(BeTrue())
+		Expect(may(ctx, "patch", "secrets", "gardener-internal")).To(BeFalse())
+		Expect(may(ctx, "patch", "secrets", "shoot-access-cloud-node-manager-windows-agent")).To(BeTrue())
+		for _, resource := range []string{"extensions.extensions.gardener.cloud", "extensions.extensions.gardener.cloud/status"} {
+			Expect(may(ctx, "patch", resource, "azure-cloud-provider")).To(BeTrue())
+			Expect(may(ctx, "patch", resource, "shoot-dns-service")).To(BeFalse())
+		}
+	})
 
 	It("keep an add-on off provider-azure's ManagedResources", func(ctx context.Context) {
 		install(ctx, "mode: Owner")

@@ -22,6 +22,10 @@ type ControllerConfiguration struct {
 	// PinnableVersions lists the cloud-controller-manager tags that shoot owners may pin.
 	PinnableVersions []string `json:"pinnableVersions,omitempty"`
 
+	// RetireRemedyController lets the owner take over shoots that run provider-azure's remedy controller, and has it
+	// remove that controller's objects and finalizers from every shoot.
+	RetireRemedyController bool `json:"retireRemedyController,omitempty"`
+
 	// Rollout turns staged rollouts on. Without it, each shoot takes a new image at its next reconcile.
 	Rollout *Rollout `json:"rollout,omitempty"`
 

@@ -91,6 +91,8 @@ const (
 	TaskUpdateWindows Task = "UpdateWindows"
 	// TaskAdoptWindows looks in the shoot for Windows objects that were deployed from another seed.
 	TaskAdoptWindows Task = "AdoptWindows"
+	// TaskRetireRemedyController removes the objects and finalizers of provider-azure's remedy controller.
+	TaskRetireRemedyController Task = "RetireRemedyController"
 )
 
 // Image is a chosen image and the reason for the choice.

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -120,6 +121,7 @@ func (s settings) addCommandLine(container, key string, words []any) {
 		if !hasValue {
 			value = "true"
 		}
+		value = cmp.Or(value, `""`) // an empty flag is not an absent one
 		path := container + ".flags[" + flag + "]"
 		if earlier, repeated := s[path]; repeated {
 			value = earlier.value + "," + value

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/Masterminds/semver/v3"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	apiequality "k8s.io/apimachinery/pkg/api/equality"
@@ -39,17 +38,14 @@ type Change struct {
 	Name            string `json:"name"`
 	Action          Action `json:"action"`
 	// Replaces names the predecessor of a Secret that is named after its content. Fields are relative to it.
-	Replaces   string      `json:"replaces,omitempty"`
-	Restarted  bool        `json:"restarted,omitempty"`
-	Downgrades []Downgrade `json:"downgrades,omitempty"`
-	Fields     []Field     `json:"fields,omitempty"`
-}
-
-// Downgrade is a container that gets an older version.
-type Downgrade struct {
-	Container string `json:"container"`
-	From      string `json:"from"`
-	To        string `json:"to"`
+	Replaces  string `json:"replaces,omitempty"`
+	Restarted bool   `json:"restarted,omitempty"`
+	// Images lists every new image, and Downgrades those of them that are older.
+	Images     []Move `json:"images,omitempty"`
+	Downgrades []Move `json:"downgrades,omitempty"`
+	// Routes is "on" or "off" when the cloud-controller-manager starts or stops writing routes.
+	Routes string  `json:"routes,omitempty"`
+	Fields []Field `json:"fields,omitempty"`
 }
 
 // contentHash ends the name of an object that is named after its content.
@@ -91,7 +87,8 @@ func Objects(resource guard.Resource) []Change {
 			fields := slices.DeleteFunc(Fields(predecessor, Unstructured(object)), func(f Field) bool { return f.Path == "metadata.name" })
 			record(object, Change{Action: Created, Replaces: predecessor.GetName(), Fields: fields})
 		} else {
-			record(object, Change{Action: Created})
+			images, _ := moves(&unstructured.Unstructured{}, Unstructured(object))
+			record(object, Change{Action: Created, Images: images})
 		}
 	}
 
@@ -115,20 +112,11 @@ func withoutHash(object component.Object) managedresource.ID {
 }
 
 func update(held, wanted *unstructured.Unstructured) Change {
-	change := Change{Action: Changed, Fields: Fields(held, wanted)}
-	before, after := podTemplate(held), podTemplate(wanted)
-	if before == nil || after == nil {
-		return change
-	}
-
-	// Even a new order of flags makes a new pod.
-	change.Restarted = hasPods(held) && hasPods(wanted) && !apiequality.Semantic.DeepEqual(before, after)
-	for _, old := range before.Spec.Containers {
-		for _, container := range after.Spec.Containers {
-			if container.Name == old.Name && isOlder(container.Image, old.Image) {
-				change.Downgrades = append(change.Downgrades, Downgrade{Container: old.Name, From: old.Image, To: container.Image})
-			}
-		}
+	change := Change{Action: Changed, Fields: Fields(held, wanted), Routes: routes(held, wanted)}
+	change.Images, change.Downgrades = moves(held, wanted)
+	if before, after := podTemplate(held), podTemplate(wanted); before != nil && after != nil {
+		// Even a new order of flags makes a new pod.
+		change.Restarted = hasPods(held) && hasPods(wanted) && !apiequality.Semantic.DeepEqual(before, after)
 	}
 	return change
 }
@@ -145,20 +133,4 @@ func podTemplate(object *unstructured.Unstructured) *corev1.PodTemplateSpec {
 func hasPods(workload *unstructured.Unstructured) bool {
 	replicas, _, _ := unstructured.NestedFieldNoCopy(workload.Object, "spec", "replicas")
 	return text(replicas) != "0"
-}
-
-// versionTag finds the version in an image reference, and leaves out a suffix that names a build or a variant.
-var versionTag = regexp.MustCompile(`:(v?\d+\.\d+\.\d+)[^/]*$`)
-
-func isOlder(image, than string) bool {
-	version := func(image string) *semver.Version {
-		match := versionTag.FindStringSubmatch(image)
-		if match == nil {
-			return nil
-		}
-		parsed, _ := semver.NewVersion(match[1])
-		return parsed
-	}
-	a, b := version(image), version(than)
-	return a != nil && b != nil && a.LessThan(b)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/diff"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired/guard"
 )
 
@@ -52,6 +53,24 @@ var _ = Describe("Objects", func() {
 		Entry("more replicas", 1, "image: a", 2, "image: a", false),
 		Entry("another image in a hibernated shoot", 0, "image: a", 0, "image: b", false),
 	)
+
+	It("names an image that moves to another registry, is new, or is that of the Windows service", func() {
+		record := func(image string) *unstructured.Unstructured {
+			encoded := agentapi.Record{Mode: agentapi.ModeService, Image: image, Executable: "a.exe"}.Encode()
+			return object("ConfigMap", agentapi.ConfigMap, fmt.Sprintf("data: {%s: %q}", agentapi.RecordKey, encoded))
+		}
+		moves := func(container, from, to string) OmegaMatcher {
+			return ContainElement(HaveField("Images", []diff.Move{{Container: container, From: from, To: to}}))
+		}
+
+		Expect(compare(deployment(0, "image: r/a"), deployment(0, "image: mirror/a"))).To(moves("c", "r/a", "mirror/a"))
+		Expect(compare(object("Role", "b", ""), deployment(1, "image: r/a"))).To(moves("c", "", "r/a"))
+		Expect(compare(record("r/a:v1"), record("r/a:v2"))).To(moves("cloud-node-manager", "r/a:v1", "r/a:v2"))
+	})
+
+	It("tells an empty flag from an absent one", func() {
+		Expect(compare(deployment(1, "args: [--a]"), deployment(1, "args: [--a, --b=]"))).To(ConsistOf(HaveField("Fields", ConsistOf(HaveField("To", `""`)))))
+	})
 
 	DescribeTable("finds downgrades",
 		func(from, to string, downgrades int) {

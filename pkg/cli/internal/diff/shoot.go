@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired/guard"
@@ -29,7 +30,9 @@ type Shoot struct {
 	// GoesOn is set when the operation succeeds despite the refusals. Changes then shows what it does write.
 	GoesOn   bool     `json:"goesOn,omitempty"`
 	Warnings []string `json:"warnings"`
-	Changes  []Change `json:"changes"`
+	// Pending lists what the extension goes on with after the reconcile.
+	Pending []string `json:"pending,omitempty"`
+	Changes []Change `json:"changes"`
 }
 
 // Preview decides as the controller does, and compares the outcome with what the seed holds.
@@ -80,9 +83,16 @@ func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
 			s.Warnings = append(s.Warnings, warning)
 		}
 	}
-	if s.Takeover && state.Input.Shoot.Annotations[providerazure.AnnotationDisableRemedy] == "true" {
+	if slices.Contains(outcome.Status.Pending, shootv1alpha1.TaskRetireRemedyController) {
+		task := "retiring the remedy controller"
+		if state.Asleep() {
+			task += ", once the shoot wakes up"
+		}
+		s.Pending = append(s.Pending, task)
+	}
+	if s.Takeover && !state.Operator.Config.RetireRemedyController && state.Input.Shoot.Annotations[providerazure.AnnotationDisableRemedy] == "true" {
 		s.Warnings = append(s.Warnings, "the annotation "+providerazure.AnnotationDisableRemedy+" stops the remedy controller but leaves its finalizers. "+
-			"Make sure that provider-azure has reconciled the shoot with the feature gate DisableRemedyController.")
+			"Set retireRemedyController in this extension's configuration, which then removes them.")
 	}
 
 	// Leftovers are not among these. They go as soon as the shoot has applied this write.

@@ -36,6 +36,9 @@ func (n *Namespace) Apply(ctx context.Context, outcome desired.Outcome) error {
 			return err
 		}
 	}
+	if err := n.retire(ctx, outcome.Retire); err != nil {
+		return err
+	}
 	for _, removal := range outcome.Remove {
 		if err := n.remove(ctx, removal); err != nil {
 			return fmt.Errorf("deleting ManagedResource %s: %w", removal.Name, err)

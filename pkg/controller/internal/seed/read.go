@@ -52,6 +52,9 @@ func (n *Namespace) Read(ctx context.Context, resource extensionsv1alpha1.Object
 		if ref := controlPlane.Spec.SecretRef; ref.Name != "" {
 			state.Input.Credentials, err = get[corev1.Secret](ctx, n.Client, cmp.Or(ref.Namespace, n.Name), ref.Name)
 		}
+		if err == nil && state.Operator.Config.RetireRemedyController {
+			state.RemedyController, err = get[appsv1.Deployment](ctx, n.Client, n.Name, providerazure.RemedyController)
+		}
 	} else if state.Operator.AddOn {
 		state.ControllerManager, err = get[appsv1.Deployment](ctx, n.Client, n.Name, ccm.Name)
 	}

@@ -7,9 +7,14 @@ package guard
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	"github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
@@ -31,13 +36,15 @@ type Reason string
 const (
 	// Dropped is an object that the resource manager would delete.
 	Dropped Reason = "Dropped"
+	// DroppedMonitoring is such an object that only feeds Prometheus or a dashboard. It is worth a warning.
+	DroppedMonitoring Reason = "DroppedMonitoring"
 	// RemedyControllerEnabled is a sign that the remedy controller runs, or will when the shoot wakes up.
 	RemedyControllerEnabled Reason = "RemedyControllerEnabled"
 	// ImmutableField is a change that the API server would reject.
 	ImmutableField Reason = "ImmutableField"
 )
 
-// Finding is one reason not to write.
+// Finding is one thing that the write would lose or break.
 type Finding struct {
 	ManagedResource string
 	managedresource.ID
@@ -52,7 +59,9 @@ func (f Finding) String() string {
 	switch f.Reason {
 	case RemedyControllerEnabled:
 		return subject + " shows that the remedy controller is still enabled, and nothing would remove its finalizers. " +
-			"Set provider-azure's feature gate DisableRemedyController and let it reconcile the shoot while the shoot is awake."
+			"Set retireRemedyController in this extension's configuration, since provider-azure's DisableRemedyController leaves them in a shoot that sleeps."
+	case DroppedMonitoring:
+		return subject + " goes with the takeover, because this extension does not deploy it. Check that no alert or dashboard of yours needs it."
 	case ImmutableField:
 		return fmt.Sprintf("%s would change in %s, which is immutable. "+
 			"Let a current provider-azure reconcile the shoot first, or leave the shoot with its present controller.", subject, f.Field)
@@ -62,7 +71,7 @@ func (f Finding) String() string {
 	}
 }
 
-// Check returns all that forbids the write, sorted by ManagedResource and object.
+// Check returns all that the write would lose or break, sorted by ManagedResource and object.
 func Check(resources []Resource) []Finding {
 	var findings []Finding
 	for _, resource := range resources {
@@ -80,7 +89,9 @@ func Check(resources []Resource) []Finding {
 				finding.Reason = RemedyControllerEnabled
 				findings = append(findings, finding)
 			case !providerazure.Superseded(resource.Name, finding.Kind, finding.Name):
-				finding.Reason = Dropped
+				if finding.Reason = Dropped; isMonitoring(held) {
+					finding.Reason = DroppedMonitoring
+				}
 				findings = append(findings, finding)
 			}
 		}
@@ -90,4 +101,15 @@ func Check(resources []Resource) []Finding {
 		return cmp.Or(cmp.Compare(a.ManagedResource, b.ManagedResource), a.Compare(b.ID), cmp.Compare(a.Field, b.Field))
 	})
 	return slices.Compact(findings)
+}
+
+// isMonitoring leaves out a Prometheus and an Alertmanager, which hold data.
+func isMonitoring(object *unstructured.Unstructured) bool {
+	kind := object.GroupVersionKind()
+	if kind.Group == monitoring.GroupName {
+		return slices.Contains([]string{"PodMonitor", "PrometheusRule", "ScrapeConfig", "ServiceMonitor"}, kind.Kind)
+	}
+	return kind.GroupKind() == schema.GroupKind{Kind: "ConfigMap"} && slices.ContainsFunc(slices.Collect(maps.Keys(object.GetLabels())), func(label string) bool {
+		return strings.HasPrefix(label, v1beta1constants.LabelPrefixMonitoringDashboard)
+	})
 }
