@@ -1,5 +1,5 @@
 # The suites that have an OldServerContext.
-OLD_SERVER_SUITES := ./test/integration/agent
+OLD_SERVER_SUITES := ./test/integration/agent ./test/integration/windows
 
 # Without a package argument, go test prints the report on the servers even when all is well.
 .PHONY: qualify

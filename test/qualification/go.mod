@@ -3,8 +3,10 @@ module github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/qua
 go 1.26.8
 
 require (
+	github.com/gardener/gardener v1.155.2
 	github.com/onsi/ginkgo/v2 v2.34.0
 	github.com/onsi/gomega v1.44.0
+	k8s.io/kubelet v0.37.2
 	sigs.k8s.io/cloud-provider-azure v1.37.6
 	sigs.k8s.io/controller-runtime v0.25.2
 )
@@ -46,7 +48,6 @@ require (
 	github.com/fluent/fluent-operator/v3 v3.7.0 // indirect
 	github.com/gardener/cert-management/pkg/apis v0.28.0 // indirect
 	github.com/gardener/etcd-druid/api v0.39.2 // indirect
-	github.com/gardener/gardener v1.155.2 // indirect
 	github.com/gardener/machine-controller-manager v0.63.1 // indirect
 	github.com/gardener/pvc-autoscaler v0.3.3 // indirect
 	github.com/go-jose/go-jose/v4 v4.1.6 // indirect
@@ -119,8 +120,8 @@ require (
 	helm.sh/helm/v4 v4.3.1 // indirect
 	istio.io/api v1.29.10 // indirect
 	istio.io/client-go v1.29.2 // indirect
+	k8s.io/cluster-bootstrap v0.37.2 // indirect
 	k8s.io/kube-aggregator v0.37.2 // indirect
-	k8s.io/kubelet v0.37.2 // indirect
 	k8s.io/metrics v0.37.2 // indirect
 	k8s.io/pod-security-admission v0.37.2 // indirect
 	sigs.k8s.io/gateway-api v1.6.1 // indirect
@@ -269,7 +270,7 @@ require (
 	sigs.k8s.io/json v0.0.0-20250730193827-2d320260d730 // indirect
 	sigs.k8s.io/randfill v1.0.0 // indirect
 	sigs.k8s.io/structured-merge-diff/v6 v6.4.2 // indirect
-	sigs.k8s.io/yaml v1.6.0 // indirect
+	sigs.k8s.io/yaml v1.6.0
 )
 
 replace github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider => ../..

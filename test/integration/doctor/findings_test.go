@@ -13,6 +13,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 var _ = Describe("The doctor finds", func() {
@@ -83,6 +85,18 @@ var _ = Describe("The doctor finds", func() {
 			ContainSubstring("stuck here: default/logs.\n    Add \"kubernetes.io/os: linux\""),
 			MatchRegexp(`stuck here: kube-system/node-exporter.\n.*keeps them off with a MutatingAdmissionPolicy`),
 		))
+	})
+
+	It("what a shoot without MutatingAdmissionPolicy must set", func(ctx context.Context) {
+		newest := shoot
+		shoot = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Version: "1.35"}))
+		DeferCleanup(func() { shoot.Stop(); shoot = newest })
+		gardeners := daemonSet("kube-system", "node-exporter", map[string]string{"resources.gardener.cloud/managed-by": "gardener"})
+		given(ctx, gardeners, node("win-1", "windows"))
+		givenPod(ctx, gardeners, "win-1", "ContainerCreating")
+
+		Expect(doctor(shoot.User).Stdout).To(ContainSubstring("which this shoot of Kubernetes 1.35 lacks. " +
+			"Upgrade to Kubernetes 1.36, or in spec.kubernetes.kubeAPIServer set featureGates.MutatingAdmissionPolicy and runtimeConfig"))
 	})
 
 	It("a Node that is not named after its VM", func(ctx context.Context) {

@@ -1,0 +1,183 @@
+package windows_test
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+// A kubelet joins with these files in test/qualification, where upstream's node controller is at hand.
+var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
+	var (
+		shoot *sandbox.APIServer
+		dir   string
+	)
+	given := func(ctx context.Context, objects ...component.Object) {
+		GinkgoHelper()
+		for _, object := range objects {
+			Expect(shoot.Client.Create(ctx, object)).To(Succeed())
+			DeferCleanup(func(ctx context.Context) error { return shoot.Client.Delete(ctx, object) })
+		}
+	}
+	service := func(nodes ...string) []component.Object {
+		return cnmservice.Objects(cnmservice.Values{Image: "any", Executable: "any.exe", Nodes: nodes})
+	}
+	hostProcess := func() []component.Object {
+		return cnm.HostProcess(cnm.HostProcessValues{Values: cnm.Values{Image: "any"}, Executable: "any.exe"})
+	}
+	join := func(vm string, flags ...string) outcome {
+		return ccmctl(append([]string{"windows", "join", vm, "--kubeconfig", shoot.Kubeconfig, "--output-dir", dir}, flags...)...)
+	}
+	tokens := func(ctx context.Context) []corev1.Secret {
+		secrets := &corev1.SecretList{}
+		Expect(shoot.Client.List(ctx, secrets, client.MatchingFields{"type": string(corev1.SecretTypeBootstrapToken)})).To(Succeed())
+		return secrets.Items
+	}
+	read := func(name string) string { return string(Must(os.ReadFile(filepath.Join(dir, name)))) }
+	refuse := func(code int, why string) OmegaMatcher {
+		return And(HaveField("Code", code), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring(why)))
+	}
+	expectNoChange := func(ctx context.Context) {
+		GinkgoHelper()
+		Expect(dir).NotTo(BeAnExistingFile())
+		Expect(tokens(ctx)).To(BeEmpty())
+	}
+
+	BeforeAll(func(ctx context.Context) {
+		shoot = Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Version: "1.35"}))
+		DeferCleanup(shoot.Stop)
+		worker := sandbox.NewNode("linux-1", corev1.Linux)
+		worker.Spec.ProviderID = "azure:///subscriptions/s/resourceGroups/shoot--team--dev/providers/Microsoft.Compute/virtualMachines/linux-1"
+		given(ctx, worker, sandbox.NewNode("old", corev1.Windows), &corev1.Service{
+			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "kube-dns"},
+			Spec:       corev1.ServiceSpec{ClusterIP: "10.0.0.10", Ports: []corev1.ServicePort{{Port: 53}}},
+		})
+	})
+
+	BeforeEach(func(ctx context.Context) {
+		dir = filepath.Join(GinkgoT().TempDir(), "it's $(here)")
+		for _, token := range tokens(ctx) {
+			Expect(shoot.Client.Delete(ctx, &token)).To(Succeed())
+		}
+	})
+
+	DescribeTable("puts a short-lived token into one private file, and nowhere else", func(ctx context.Context, format string) {
+		given(ctx, service("win-1")...)
+		result := join("WIN-1", "--ttl=20m", "-o", format)
+		Expect(result.Code).To(BeZero(), result.Stderr)
+
+		Expect(tokens(ctx)).To(HaveLen(1))
+		secret := tokens(ctx)[0]
+		Expect(time.Parse(time.RFC3339, string(secret.Data["expiration"]))).To(BeTemporally("~", time.Now().Add(20*time.Minute), 5*time.Minute))
+		Expect(result.Stdout).To(ContainSubstring(secret.Name))
+
+		path := filepath.Join(dir, "bootstrap-kubeconfig")
+		Expect(Must(os.Stat(path)).Mode().Perm()).To(BeEquivalentTo(0o600))
+		Expect(clientcmd.BuildConfigFromFlags("", path)).To(And(HaveField("Host", shoot.URL), HaveField("TLSClientConfig.CAData", shoot.CA),
+			HaveField("BearerToken", string(secret.Data["token-id"])+"."+string(secret.Data["token-secret"]))))
+		Expect(read("bootstrap-kubeconfig")).NotTo(ContainSubstring(shoot.Config.BearerToken))
+		Expect(result.Stdout + result.Stderr + read("kubelet-config.yaml") + read("kubelet-flags.txt") + read("join.ps1")).
+			NotTo(ContainSubstring(string(secret.Data["token-secret"])))
+	},
+		Entry("in text", "text"),
+		Entry("in JSON", "json"),
+	)
+
+	It("writes a script without the agent for HostProcess mode, and with no word of the user's", func(ctx context.Context) {
+		given(ctx, append(hostProcess(), cnmservice.Off()...)...)
+		Expect(join("pod-host", "--resource-group=team-a").Stdout).To(And(ContainSubstring("in HostProcess mode"), ContainSubstring("Kubernetes 1.35.")))
+		Expect(read("join.ps1")).NotTo(Or(ContainSubstring("cloud-node-agent"), ContainSubstring("pod-host"), ContainSubstring("team-a")))
+		Expect(read("kubelet-config.yaml")).To(ContainSubstring("clusterDNS:\n- 10.0.0.10\n"))
+	})
+
+	It("names the agent's installation in Service mode", func(ctx context.Context) {
+		given(ctx, service()...)
+		Expect(join("win-1").Stdout).To(ContainSubstring("and cloud-node-agent.exe"))
+		Expect(read("kubelet-flags.txt")).To(ContainSubstring("\n" + `--kubeconfig=C:\k\config` + "\n"))
+		Expect(read("join.ps1")).To(ContainSubstring(`cloud-node-agent.exe install --kubeconfig C:\k\config`))
+	})
+
+	DescribeTable("decides on the label for a VM", func(ctx context.Context, group string, flags, warnings OmegaMatcher) {
+		given(ctx, hostProcess()...)
+		var result struct{ KubeletFlags, Warnings []string }
+		Expect(json.Unmarshal([]byte(join("win-1", "--resource-group", group, "--dry-run", "-o", "json").Stdout), &result)).To(Succeed())
+		Expect(result).To(And(HaveField("KubeletFlags", flags), HaveField("Warnings", warnings)))
+	},
+		Entry("elsewhere", "Team_A", ContainElement("--node-labels=kubernetes.azure.com/resource-group=team_a"), Not(ContainElement(ContainSubstring("deletes the VM")))),
+		Entry("in the shoot's group", "Shoot--Team--Dev", Not(ContainElement(HavePrefix("--node-labels"))), ContainElement(ContainSubstring("deletes the VM"))),
+	)
+
+	It("changes nothing in a dry run, and says what will go wrong", func(ctx context.Context) {
+		given(ctx, hostProcess()...)
+		Expect(join("old", "--dry-run")).To(And(
+			HaveField("Code", 0), HaveField("Stdout", ContainSubstring("--register-with-taints=os=windows:NoSchedule")),
+			HaveField("Stderr", And(ContainSubstring("the Node old exists"), ContainSubstring("set featureGates.MutatingAdmissionPolicy"))),
+		))
+		expectNoChange(ctx)
+	})
+
+	It("takes another address for the host, as text", func(ctx context.Context) {
+		const server = `https://api.example.com/a: "b" #c`
+		given(ctx, hostProcess()...)
+		Expect(join("win-1", "--server", server).Code).To(BeZero())
+		Expect(Must(clientcmd.LoadFromFile(filepath.Join(dir, "bootstrap-kubeconfig"))).Clusters).To(ConsistOf(HaveField("Server", server)))
+	})
+
+	DescribeTable("refuses, and changes nothing", func(ctx context.Context, objects []component.Object, code int, why, vm string, flags ...string) {
+		given(ctx, objects...)
+		Expect(join(vm, flags...)).To(refuse(code, why))
+		expectNoChange(ctx)
+	},
+		Entry("while Windows is off", nil, 1, "Set cloudNodeManager.windows.mode", "win-1"),
+		Entry("after it was turned off", cnmservice.Off(), 1, "Windows is off", "win-1"),
+		Entry("a name that is not listed", service("win-10"), 1, "windows.nodes does not list win-1.", "win-1"),
+		Entry("a worker's name", service(), 1, "already has a Linux node", "Linux-1"),
+		Entry("a name that Azure allows and Kubernetes does not", service(), 1, `"win_1" cannot be a Node`, "win_1"),
+		Entry("a name that is too long for a label", service(), 1, "at most 63", strings.Repeat("w", 64)),
+		Entry("a name with a flag in it", service(), 1, "cannot be a Node", "win-1 --v=9"),
+		Entry("a group that no label can hold", service(), 1, `--resource-group: "team(a)"`, "win-1", "--resource-group=team(a)"),
+		Entry("a second label in the group", service(), 1, "--resource-group", "win-1", "--resource-group=a,b=c"),
+		Entry("a server without TLS", service(), 2, "--server", "win-1", "--server=http://api.example.com"),
+	)
+
+	It("overwrites nothing", func(ctx context.Context) {
+		given(ctx, service()...)
+		Expect(os.Mkdir(dir, 0o755)).To(Succeed())
+		Expect(os.WriteFile(filepath.Join(dir, "join.ps1"), []byte("mine"), 0o644)).To(Succeed())
+
+		Expect(join("win-1")).To(refuse(1, "join.ps1 exists"))
+		Expect(os.ReadDir(dir)).To(HaveLen(1))
+		Expect(read("join.ps1")).To(Equal("mine"))
+		Expect(tokens(ctx)).To(BeEmpty())
+	})
+
+	It("leaves no file if the user may not create the token, and foresees that in a dry run", func(ctx context.Context) {
+		meta := metav1.ObjectMeta{Name: "viewer"}
+		given(ctx, append(service(),
+			&rbacv1.ClusterRole{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{{APIGroups: []string{"*"}, Resources: []string{"*"}, Verbs: []string{"get", "list"}}}},
+			&rbacv1.ClusterRoleBinding{ObjectMeta: meta, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: "viewer"}, Subjects: []rbacv1.Subject{{Kind: "User", Name: "viewer"}}},
+		)...)
+		asViewer := "--kubeconfig=" + Must(shoot.NewUser("viewer")).Kubeconfig
+
+		Eventually(join).WithArguments("win-1", asViewer, "--dry-run").Should(refuse(1, "creating the bootstrap token"))
+		Expect(join("win-1", asViewer)).To(refuse(1, "creating the bootstrap token"))
+		expectNoChange(ctx)
+	})
+})

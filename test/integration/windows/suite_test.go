@@ -1,0 +1,32 @@
+// Package windows_test follows a shoot's owner who adds Windows nodes, on real API servers and with Gardener's own parts.
+package windows_test
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+func TestWindows(t *testing.T) { Run(t, "Windows nodes") }
+
+var sb *sandbox.Sandbox
+
+var _ = LogFailures(&sb)
+
+var _ = BeforeSuite(func() { sb = New() })
+
+type outcome struct {
+	Code           int
+	Stdout, Stderr string
+}
+
+func ccmctl(args ...string) outcome {
+	var stdout, stderr strings.Builder
+	code := cli.Main(args, strings.NewReader(""), &stdout, &stderr)
+	return outcome{code, stdout.String(), stderr.String()}
+}
