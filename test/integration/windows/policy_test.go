@@ -2,7 +2,9 @@ package windows_test
 
 import (
 	"context"
+	"encoding/json"
 
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -101,6 +103,13 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 			l.joinWindows(ctx)
 			Eventually(l.detector).Should(onLinuxAlone)
 			Eventually(l.health).Should(Succeed())
+		})
+
+		It("come with advice in the status, and with no warning, if the shoot hibernates on a schedule", func(ctx context.Context) {
+			l.fixture.Shoot.Spec.Hibernation = &gardencorev1beta1.Hibernation{Schedules: []gardencorev1beta1.HibernationSchedule{{Start: new("0 20 * * *")}}}
+			var status shootv1alpha1.Status
+			Expect(json.Unmarshal(Must(l.fixture.Extension().Reconcile(ctx)).Status.ProviderStatus.Raw, &status)).To(Succeed())
+			Expect(status).To(And(HaveField("Advice", ConsistOf(HavePrefix("spec.hibernation.schedules: "))), HaveField("Warnings", BeEmpty())))
 		})
 
 		It("stay off through an upgrade from 1.35 to 1.36 that also drops the beta API", func(ctx context.Context) {
