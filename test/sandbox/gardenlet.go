@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"github.com/gardener/gardener/pkg/client/kubernetes"
@@ -65,6 +66,9 @@ func (f *Fixture) extensionSteps(seed client.Client) map[Operation]step {
 
 func (f *Fixture) deleteStaleExtensions(ctx context.Context) error {
 	component := f.extensionComponent(f.Seed.Client, f.hasEntry())
+	if v1beta1helper.HibernationIsEnabled(f.Shoot) {
+		return component.DeleteStaleResources(ctx)
+	}
 	return inOrder(ctx, component.DeleteStaleResources, component.WaitCleanupStaleResources)
 }
 

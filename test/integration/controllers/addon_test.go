@@ -35,7 +35,7 @@ var _ = Describe("Add-on mode", Ordered, func() {
 	}
 
 	BeforeAll(func() {
-		useExtension(sandbox.ExtensionOptions{Args: []string{"--disable-controllers=controlplane"}})
+		useExtension(asAddOn)
 		f = newFixture("1.33.4")
 		f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
 		Expect(shoot.Attach(ctx, seed, f.Namespace)).To(Succeed())

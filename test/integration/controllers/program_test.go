@@ -3,6 +3,7 @@ package controllers_test
 import (
 	"encoding/json"
 	"net/http"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -109,6 +110,24 @@ var _ = Describe("The program", func() {
 			return sandbox.ExtensionOptions{Env: []string{"IMAGEVECTOR_OVERWRITE=" + overwrite}}
 		}, `overwrite.yaml:3: .*tga.*tag`),
 	)
+
+	It("can keep running on a wrong file, and then refuses its shoots without an error code and lets them sleep", func() {
+		f := newFixture("1.31.4")
+		reconcile(f)
+		extension.Stop()
+		stopped := time.Now()
+		useExtension(sandbox.ExtensionOptions{ConfigFile: operatorConfig("outOfTreeSince: soon"), Args: []string{"--keep-running-on-invalid-config=true"}})
+		Eventually(lease("gardener-extension-heartbeat")).Should(HaveField("Spec.RenewTime.Time", BeTemporally(">", stopped)))
+
+		lastError := refused(f.ControlPlane()).Status.LastError
+		Expect(lastError.Description).To(MatchRegexp(`config.yaml:3: outOfTreeSince: "soon".*The operator must correct it`))
+		Expect(lastError.Codes).To(BeEmpty())
+		Expect(fetch(extension.MetricsAddress, "/metrics")).To(ContainSubstring("azure_cloud_provider_config_refused 1"))
+
+		Expect(f.Hibernate(ctx)).To(Succeed())
+		Eventually(replicas(f)).Should(BeZero())
+		Expect(container(ccm(f).Spec.Template).Image).To(HaveSuffix(":v1.31.12"))
+	})
 
 	Context("with one change and one refusal behind it", Ordered, func() {
 		const clientSecret = "never-show-this"

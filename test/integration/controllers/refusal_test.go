@@ -1,6 +1,7 @@
 package controllers_test
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -16,9 +18,9 @@ var configurationProblem = []gardencorev1beta1.ErrorCode{"ERR_CONFIGURATION_PROB
 
 var _ = Describe("Bad input", func() {
 	DescribeTable("is refused before anything is written",
-		func(spoil func(*sandbox.Fixture), message string, codes []gardencorev1beta1.ErrorCode) {
+		func(edit func(*sandbox.Fixture), message string, codes []gardencorev1beta1.ErrorCode) {
 			f := newFixture("1.27.5")
-			spoil(f)
+			edit(f)
 
 			lastError := refused(f.ControlPlane()).Status.LastError
 			Expect(lastError.Description).To(MatchRegexp(message))
@@ -107,6 +109,23 @@ var _ = Describe("Bad input", func() {
 			Expect(f.ControlPlane().Delete(ctx)).To(Succeed())
 			Eventually(resourceNames(f)).Should(BeEmpty())
 		})
+	})
+
+	It("in 10,000 Windows nodes fails the Extension alone, with the first few problems and a count", func() {
+		f := newFixture("1.31.4")
+		f.SetWindowsMode(shootv1alpha1.WindowsModeService)
+		windows := f.Settings.CloudNodeManager.Windows
+		for i := range 10_000 {
+			windows.Nodes = append(windows.Nodes, fmt.Sprint("Node_", i))
+		}
+		Expect(reconcile(f).Warnings).To(ConsistOf(ContainSubstring("10000 in all")))
+		Expect(refused(f.Extension()).Status.LastError.Description).To(And(ContainSubstring("nodes[9]: "), ContainSubstring("9990 more problems")))
+
+		for i := range windows.Nodes {
+			windows.Nodes[i] = fmt.Sprint("node-", i)
+		}
+		Expect(reconcile(f).WindowsMode).To(BeEquivalentTo("Service"))
+		Must(f.Extension().Reconcile(ctx))
 	})
 
 	It("does not block the deletion of a shoot that never ran", func() {
