@@ -65,17 +65,22 @@ func (w *world) happens(oneIn int) bool {
 	return w.chance != nil && w.chance.IntN(oneIn) == 0
 }
 
-// overwrite gives the images of these names a tag, and restarts the process.
-func (w *world) overwrite(tag string, names ...string) {
+// overwrite gives the image of a name a tag, and restarts the process.
+func (w *world) overwrite(tag, name string) {
+	w.operator.Images = vectorOf(map[string]string{name: tag})
+	w.restart()
+}
+
+// vectorOf gives images a tag for the minor that it was built for.
+func vectorOf(tags map[string]string) *images.Vector {
 	GinkgoHelper()
 	text := "images:\n"
-	for _, name := range names {
-		text += fmt.Sprintf("- {name: %s, repository: mirror.example/%[1]s, tag: %s}\n", name, tag)
+	for name, tag := range tags {
+		text += fmt.Sprintf("- {name: %s, repository: mirror.example/%[1]s, tag: %s, targetVersion: %s.x}\n", name, tag, tag[1:5])
 	}
 	path := filepath.Join(GinkgoT().TempDir(), "overwrite.yaml")
 	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
-	w.operator.Images = must(images.Load(path))
-	w.restart()
+	return must(images.Load(path))
 }
 
 // restart does what a new leader does.

@@ -1,0 +1,344 @@
+package desired_test
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/rollout"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+)
+
+const (
+	manager        = images.CloudControllerManager
+	linux          = images.CloudNodeManager
+	windowsManager = images.CloudNodeManagerWindows
+
+	good, bad = "v1.31.90", "v1.31.91" + badTag
+	// verdictTime is enough for a rollback and its cure, and too little for a proof.
+	verdictTime, soak = 20 * time.Minute, time.Hour
+)
+
+func mirrored(name, tag string) string { return "mirror.example/" + name + ":" + tag }
+
+// seedOf returns healthy shoots on a seed that has just turned rollouts on, with two canaries.
+func seedOf(count int, version, settings string) (*world, []*shoot) {
+	w := newWorld()
+	for range count {
+		w.newShoot(version).configure(settings).reconcile()
+	}
+	w.tick()
+	w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(2)), Soak: &metav1.Duration{Duration: soak}}
+	w.restart()
+	return w, w.shoots
+}
+
+// window reconciles every shoot, and returns the numbers of those that then run an image.
+func (w *world) window(name, tag string) []int {
+	for _, s := range w.shoots {
+		s.reconcile()
+	}
+	return w.running(name, tag)
+}
+
+func (w *world) running(name, tag string) (numbers []int) {
+	for i, s := range w.shoots {
+		if s.deploying().status.Images[name].Image == mirrored(name, tag) {
+			numbers = append(numbers, i)
+		}
+	}
+	return numbers
+}
+
+func (s *shoot) note(name string) shootv1alpha1.Rollout {
+	if note := s.deploying().status.Images[name].Rollout; note != nil {
+		return *note
+	}
+	return shootv1alpha1.Rollout{}
+}
+
+var _ = Describe("A rollout", func() {
+	var (
+		w      *world
+		shoots []*shoot
+	)
+	BeforeEach(func() { w, shoots = seedOf(4, "1.31.4", "") })
+
+	It("takes a good image through the canaries, and to the others at their next reconcile", func() {
+		w.overwrite(good, manager)
+		Expect(w.window(manager, good)).To(Equal([]int{0, 1}))
+		Expect(shoots[2].note(manager)).To(Equal(shootv1alpha1.Rollout{State: "Held", Image: mirrored(manager, good), Reason: "it is on trial with other shoots"}))
+
+		w.wait(soak - 2*time.Minute)
+		Expect(w.ledger.StateOf(mirrored(manager, good))).To(Equal(rollout.OnTrial))
+		w.wait(5 * time.Minute)
+		Expect(w.running(manager, good)).To(Equal([]int{0, 1}))
+
+		shoots[2].controlPlane.operation = desired.Reconcile // a retry of the extension's own
+		shoots[2].pass(shoots[2].controlPlane)
+		Expect(shoots[2].note(manager).Reason).To(ContainSubstring("only in a reconcile that gardenlet asks for"))
+		Expect(w.window(manager, good)).To(HaveLen(4))
+		Expect(w.events).To(Equal([]string{"ImageOnTrial", "ImageOnTrial", "ImageProven"}))
+
+		By("never holding the way back")
+		w.operator.Images = images.BuiltIn()
+		w.restart()
+		Expect(w.window(manager, good)).To(BeEmpty())
+	})
+
+	It("rolls a bad image back with no other change, and halts it until it is approved", func() {
+		before := shoots[0].resources[render.Seed].Annotations[managedresource.AnnotationChecksum]
+		w.overwrite(bad, manager)
+		Expect(w.window(manager, bad)).To(HaveLen(2))
+		shoots[0].configure(`"cloudControllerManager": {"verbosity": 9}`)
+
+		w.wait(11 * time.Minute)
+		Expect(shoots[0].resources[render.Seed].Annotations).To(HaveKeyWithValue(managedresource.AnnotationChecksum, before))
+		Expect(shoots[0].note(manager)).To(And(HaveField("State", BeEquivalentTo("RolledBack")), HaveField("Reason", ContainSubstring("no pod is available"))))
+		shoots[1].hibernate()
+		Expect(w.window(manager, bad)).To(BeEmpty(), "a place is free, but the verdict is not in")
+
+		w.wait(verdictTime)
+		Expect(w.ledger.StateOf(mirrored(manager, bad))).To(Equal(rollout.Halted))
+		Expect(w.window(manager, bad)).To(BeEmpty())
+
+		w.operator.Config.Rollout.Approved = []string{mirrored(manager, bad)}
+		w.restart()
+		w.window(manager, bad)
+		w.wait(verdictTime)
+		Expect(w.running(manager, bad)).To(HaveLen(4))
+	})
+
+	It("halts only the images of the workload that failed", func() {
+		w.operator.Images = vectorOf(map[string]string{manager: bad, linux: good})
+		w.restart()
+		Expect(w.window(linux, good)).To(HaveLen(2))
+		w.wait(verdictTime)
+
+		Expect(w.running(linux, good)).To(BeEmpty())
+		Expect([]rollout.State{w.ledger.StateOf(mirrored(manager, bad)), w.ledger.StateOf(mirrored(linux, good))}).To(Equal([]rollout.State{"Halted", "OnTrial"}))
+	})
+
+	It("does not halt an image whose rollback cures nothing", func() {
+		w.overwrite(good, manager)
+		shoots[0].reconcile().complaints = complainOf(render.Seed, workload(shoots[0], manager), always)
+		w.wait(25 * time.Minute)
+
+		Expect(w.events).To(Equal([]string{"ImageOnTrial", "ImageRolledBack", "ImageCleared"}))
+		Expect(w.window(manager, good)).To(Equal([]int{1, 2}))
+	})
+
+	It("adds the soak up across a sleep, in which the place is free", func() {
+		w, shoots = seedOf(1, "1.31.4", "")
+		w.overwrite(good, manager)
+		w.window(manager, good)
+		w.wait(soak * 2 / 3)
+
+		Expect(shoots[0].hibernate().image()).NotTo(Equal(mirrored(manager, good)))
+		Expect(w.ledger.Trials).To(BeEmpty())
+		w.wait(2 * soak)
+		shoots[0].wakeUp()
+		w.tick()
+		Expect(w.window(manager, good)).To(HaveLen(1))
+		w.wait(soak / 2)
+		Expect(w.ledger.StateOf(mirrored(manager, good))).To(Equal(rollout.Proven))
+	})
+
+	It("uses other purposes only when no shoot of a canary purpose can serve", func() {
+		for _, s := range shoots[:3] {
+			s.input.Shoot.Spec.Purpose = new(gardencorev1beta1.ShootPurposeProduction)
+		}
+		w.overwrite(good, manager)
+		Expect(w.window(manager, good)).To(Equal([]int{3}))
+		Expect(w.window(manager, good)).To(Equal([]int{3}))
+
+		shoots[3].hibernate()
+		Expect(w.window(manager, good)).To(Equal([]int{0, 1}))
+	})
+
+	DescribeTable("takes no canary that",
+		func(name string, prepare func(*shoot), reason string) {
+			w, shoots = seedOf(1, "1.31.4", windows("HostProcess"))
+			prepare(shoots[0])
+			w.tick()
+			w.overwrite(good, name)
+
+			Expect(w.window(name, good)).To(BeEmpty())
+			Expect(shoots[0].note(name).Reason).To(MatchRegexp(reason))
+		},
+		Entry("sleeps", manager, func(s *shoot) { s.hibernate() }, "not awake.*rollout.approved"),
+		Entry("was unhealthy", manager, func(s *shoot) { s.complaints = complainOf(render.Seed, workload(s, manager), always) }, "not healthy before"),
+		Entry("has no Windows node", windowsManager, func(s *shoot) { s.withoutPods = []string{windowsManager} }, "no node.*rollout.approved"),
+		Entry("runs the Windows service", windowsManager, func(s *shoot) { s.configure(windows("Service")).reconcile() }, "no pod.*rollout.approved"),
+		Entry("is on a seed with none", manager, func(s *shoot) { s.world.operator.Config.Rollout.Canaries = new(int32(0)) }, "no canaries.*rollout.approved"),
+		Entry("cannot be recorded", manager, func(s *shoot) { s.ledgerLost = true }, "cannot be read or written"),
+	)
+
+	DescribeTable("never holds",
+		func(act func() *shoot, image string, warns bool) {
+			w.operator.Config.PinnableVersions = []string{"v1.31.5"}
+			w.overwrite(good, manager)
+			w.window(manager, good)
+
+			s := act()
+			Expect(s.image()).To(HaveSuffix(image))
+			Expect(slices.ContainsFunc(s.controlPlane.last.Events, func(e desired.Event) bool { return e.Reason == "UnprovenImage" })).To(Equal(warns))
+			w.tick()
+			Expect(w.ledger.Trials).NotTo(HaveKey(s.namespace()))
+		},
+		Entry("a new shoot", func() *shoot { return w.newShoot("1.31.4").reconcile() }, ":v1.31.12", false),
+		Entry("a new shoot of a minor without a proven image", func() *shoot { return w.newShoot("1.30.3").reconcile() }, "controller-manager:v1.30.15", true),
+		Entry("a canary's restore", func() *shoot { return shoots[0].migrate() }, ":v1.31.12", false),
+		Entry("a canary's minor upgrade", func() *shoot {
+			shoots[0].input.Shoot.Spec.Kubernetes.Version = "1.33.4"
+			return shoots[0].reconcile()
+		}, ":v1.33.16", true),
+		Entry("a takeover", func() *shoot { shoots[0].runProviderAzure(); return shoots[0].reconcile() }, ":v1.31.12", false),
+		Entry("a canary's pin", func() *shoot { return shoots[0].configure(`"cloudControllerManager": {"version": "v1.31.5"}`).reconcile() }, ":v1.31.5", false),
+	)
+
+	It("gives a held shoot its credentials and settings, apart from one that its image lacks", func() {
+		w = newWorld()
+		w.overwrite("v1.34.12", manager)
+		s := w.newShoot("1.34.3").reconcile()
+		w.tick()
+		w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(0))}
+		w.overwrite("v1.34.13", manager)
+
+		s.input.Credentials.Data["clientSecret"] = []byte("new")
+		s.configure(`"cloudControllerManager": {"verbosity": 7, "nodeNotFoundGracePeriod": "5m"}`).reconcile()
+
+		Expect(s.image()).To(HaveSuffix(":v1.34.12"))
+		Expect(s.controllerManager().Spec.Template.Spec.Containers[0].Command).To(ContainElement("--v=7"))
+		Expect(cloudconfig.Parse(s.held(render.SeedConfiguration)[0].(*corev1.Secret).Data[cloudconfig.SecretKey])).To(
+			And(HaveField("ClientSecret", "new"), HaveField("NodeNotFoundGraceSeconds", 0)))
+		Expect(s.controlPlane.status.Warnings).To(ConsistOf(ContainSubstring("nodeNotFoundGracePeriod: waits until")))
+	})
+
+	It("works for an add-on, and keeps each Windows image with its executable", func() {
+		w = newWorld()
+		w.operator.AddOn = true
+		for range 2 {
+			w.newShoot("1.31.4").configure(windows("HostProcess")).reconcile()
+		}
+		w.tick()
+		w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(1))}
+		w.restart()
+		checksum := func(i int) string {
+			return w.shoots[i].resources[render.ShootWindows].Annotations[managedresource.AnnotationChecksum]
+		}
+		before := checksum(0)
+
+		w.operator.Config.Windows.Executable = "other/program.exe"
+		w.overwrite(bad, windowsManager)
+		Expect(w.window(windowsManager, bad)).To(Equal([]int{0}))
+		Expect(checksum(1)).To(Equal(before))
+		w.wait(verdictTime)
+		Expect(checksum(0)).To(Equal(before))
+		Expect(w.ledger.StateOf(mirrored(windowsManager, bad))).To(Equal(rollout.Halted))
+	})
+
+	It("knows where each image of the vector runs", func() {
+		s := newWorld().newShoot("1.34.3").configure(windows("HostProcess")).reconcile()
+		found := map[string][]rollout.Container{}
+		for resource := range s.resources {
+			for _, object := range s.held(resource) {
+				for _, container := range containersOf(object) {
+					for name, image := range s.controlPlane.status.Images {
+						if image.Image == container.Image {
+							found[name] = append(found[name], rollout.Container{Workload: rollout.Workload{ManagedResource: resource, Name: object.GetName()}, Container: container.Name})
+						}
+					}
+				}
+			}
+		}
+		Expect(found).To(HaveLen(len(rollout.Containers)))
+		for name, containers := range rollout.Containers {
+			Expect(found[name]).To(ConsistOf(containers), name)
+		}
+	})
+})
+
+func workload(s *shoot, name string) managedresource.ID {
+	return rollout.Containers[name][0].ID(s.namespace())
+}
+
+func always() bool { return true }
+
+func complainOf(resource string, id managedresource.ID, when func() bool) func(string) (string, string) {
+	return func(name string) (string, string) {
+		if name == resource && when() {
+			return complaint(id, "unhealthy: no pod is available"), ""
+		}
+		return "", ""
+	}
+}
+
+var _ = Describe("A canary", func() {
+	var (
+		w     *world
+		s     *shoot
+		begin time.Time
+	)
+	BeforeEach(func() {
+		w, _ = seedOf(1, "1.32.3", "")
+		s, begin = w.shoots[0], w.now
+	})
+	// cycling is true for the first part of every period.
+	cycling := func(part, period time.Duration) func() bool {
+		return func() bool { return w.now.Sub(begin)%period < part }
+	}
+	try := func(name string, complaints func(string) (string, string)) []string {
+		w.overwrite("v1.32.90", name)
+		s.reconcile().complaints = complaints
+		w.wait(2 * soak)
+		return w.events[1:]
+	}
+	egress := managedresource.ID{Kind: "Service", Namespace: "kube-system", Name: "allow-tcp-egress"}
+
+	It("is not rolled back for a node that joins or goes now and then", func() {
+		Expect(try(linux, complainOf(render.Shoot, workload(s, linux), cycling(3*time.Minute, 15*time.Minute)))).To(Equal([]string{"ImageProven"}))
+	})
+	It("is not rolled back for a restart of its cloud-controller-manager", func() {
+		Expect(try(manager, complainOf(render.Seed, workload(s, manager), cycling(time.Minute, 40*time.Minute)))).To(Equal([]string{"ImageProven"}))
+	})
+	It("is not rolled back for a large DaemonSet that rolls slowly", func() {
+		Expect(try(linux, func(resource string) (string, string) {
+			if updated := int(w.now.Sub(begin) / (8 * time.Minute)); resource == render.Shoot && updated < 6 {
+				return "", complaint(workload(s, linux), fmt.Sprintf("progressing: %d of 6 replica(s) have been updated", updated))
+			}
+			return "", ""
+		})).To(Equal([]string{"ImageProven"}))
+	})
+	It("is not judged while an egress Service hides its DaemonSet", func() {
+		Expect(try(linux, complainOf(render.Shoot, egress, always))).To(BeEmpty())
+	})
+	It("is not rolled back for a part whose image did not change", func() {
+		Expect(try(manager, complainOf(render.Seed, workload(s, images.CSIDriverFile), always))).To(Equal([]string{"ImageProven"}))
+	})
+
+	It("is rolled back for a crash loop, however often it is ready for a moment", func() {
+		crashing := func() bool { return s.image() == mirrored(manager, "v1.32.90") && cycling(2*time.Minute, 3*time.Minute)() }
+		Expect(try(manager, complainOf(render.Seed, workload(s, manager), crashing))).To(Equal([]string{"ImageRolledBack", "ImageHalted"}))
+	})
+	It("is rolled back for a DaemonSet that is stuck behind an egress Service", func() {
+		Expect(try(linux, func(resource string) (string, string) {
+			if resource == render.Shoot && w.running(linux, "v1.32.90") != nil {
+				return complaint(egress, "unhealthy: no address"), complaint(workload(s, linux), "progressing: 1 of 6 replica(s) have been updated")
+			}
+			return "", ""
+		})).To(Equal([]string{"ImageRolledBack", "ImageHalted"}))
+	})
+})
