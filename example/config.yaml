@@ -12,6 +12,14 @@ pinnableVersions: []
 # For a takeover: remove provider-azure's remedy controller, with its objects and finalizers. See docs/takeover.md.
 retireRemedyController: false
 
+# Tries each new image on a few shoots first. It is off without this block. See docs/rollouts.md.
+# rollout:
+#   canaries: 3
+#   canaryPurposes: [evaluation, testing, development]
+#   deadline: 10m
+#   soak: 24h
+#   approved: []
+
 windows:
   # The program's path inside the Windows image.
   executable: cloud-node-manager.exe

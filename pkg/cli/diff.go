@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -60,15 +61,24 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 			return err
 		}
 		operator.AddOn = *addOn
-		seed, err := readSeed(cmd, files, *kubeconfig, *namespace)
+		seed, err := readSeed(cmd, files, *kubeconfig, *namespace, func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error) {
+			return export.Fetch(ctx, client, namespace, operator.Config.Rollout != nil)
+		})
 		if err != nil {
 			return err
+		}
+		previewer, err := diff.NewPreviewer(seed, operator)
+		if err != nil {
+			return err
+		}
+		if operator.Config.Rollout != nil && !seed.Live && len(seed.Verdicts) == 0 {
+			warn(cmd, noVerdicts)
 		}
 
 		var result diffResult
 		for _, controlPlane := range seed.Azure() {
 			if *namespace == "" || controlPlane.Namespace == *namespace {
-				result.Shoots = append(result.Shoots, diff.Preview(seed, operator, controlPlane))
+				result.Shoots = append(result.Shoots, previewer.Preview(controlPlane))
 			}
 		}
 		if len(result.Shoots) == 0 {
@@ -85,7 +95,9 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 	return cmd
 }
 
-func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string) (*export.Objects, error) {
+type fetchFunc func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error)
+
+func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string, fetch fetchFunc) (*export.Objects, error) {
 	if kubeconfig == "" {
 		return files.read(cmd)
 	}
@@ -100,7 +112,7 @@ func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string
 	if err != nil {
 		return nil, fmt.Errorf("--kubeconfig: %w", err)
 	}
-	return export.Fetch(cmd.Context(), client, namespace)
+	return fetch(cmd.Context(), client, namespace)
 }
 
 func printSummary(cmd *cobra.Command, out *output, summary diff.Summary) error {

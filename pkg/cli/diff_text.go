@@ -21,6 +21,12 @@ func (r diffResult) writeText(w io.Writer, withFields bool) error {
 		for _, task := range shoot.Pending {
 			lines = append(lines, "  pending: "+task)
 		}
+		for _, held := range shoot.Held {
+			lines = append(lines, "  held: "+held)
+		}
+		for _, image := range shoot.Tries {
+			lines = append(lines, "  canary: for "+image)
+		}
 		if shoot.GoesOn {
 			lines = append(lines, "  The operation goes on all the same, because the shoot sleeps, wakes up, moves or is deleted. It keeps the last good objects, and writes: "+
 				cmp.Or(strings.Join(writtenResources(shoot), ", "), "nothing"))

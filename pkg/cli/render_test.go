@@ -159,3 +159,10 @@ spec:
 		Entry("on input without a shoot", func() []string { return []string{"-f", tempFile("pod.yaml", "{apiVersion: v1, kind: Pod}")} }, "must hold a ControlPlane"),
 	)
 })
+
+var _ = DescribeTable("render --add-on follows the routes of another controller's cloud-controller-manager", func(routes string) {
+	theirs := tempFile("deployment.yaml", `{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: shoot--demo--windows-1-34, name: cloud-controller-manager},
+  spec: {template: {spec: {containers: [{command: [manager, --configure-cloud-routes=`+routes+`]}]}}}}`)
+
+	Expect(ccmctl("render", "--add-on", "-f", "../../example/shoots/windows-1-34.yaml", "-f", theirs).Stdout).To(ContainSubstring("--wait-routes=" + routes))
+}, Entry(nil, "true"), Entry(nil, "false"))

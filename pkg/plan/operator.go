@@ -4,6 +4,7 @@ package plan
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -53,6 +54,13 @@ func loadConfig(path string) (config configv1alpha1.ControllerConfiguration, err
 	}
 	if err := file.DecodeStrict(&config); err != nil {
 		return config, err
+	}
+	// A bare key would leave rollouts off in silence.
+	var keys struct {
+		Rollout json.RawMessage `json:"rollout"`
+	}
+	if file.Decode(&keys) == nil && string(keys.Rollout) == "null" {
+		return config, fmt.Errorf("%s: rollout: has no value. Write rollout: {} for the defaults, or remove the key", file.PositionOf("rollout"))
 	}
 	return config, validateConfig(config, file)
 }

@@ -39,6 +39,14 @@ var _ = Describe("LoadOperator", func() {
 		Entry("a pin that is no tag", header+"pinnableVersions: [v1.34.1, 1.34]\n", `config.yaml:3: pinnableVersions\[1\]: "1.34" is not the tag`),
 		Entry("an executable that a shell would split", header+"windows: {executable: 'a & b.exe'}\n", "windows.executable: "),
 		Entry("an executable outside the image", header+"windows: {executable: ../cmd.exe}\n", "windows.executable: "),
+		Entry("negative canaries", header+"rollout: {canaries: -1}\n", "config.yaml:3: rollout.canaries: -1 is negative. Write a number"),
+		Entry("a soak that is no duration", header+"rollout: {soak: soon}\n", "config.yaml:3: rollout.soak: expected a duration such as"),
+		Entry("a soak without a unit", header+"rollout: {soak: 24}\n", "config.yaml:3: rollout.soak: expected a duration such as"),
+		Entry("a deadline of nothing", header+"rollout: {deadline: 0s}\n", "rollout.deadline: 0s is not positive"),
+		Entry("an unknown purpose", header+"rollout: {canaryPurposes: [dev]}\n", `rollout.canaryPurposes\[0\]: "dev" is not .*development`),
+		Entry("a misspelt key of the rollout", header+"rollout: {canarys: 1}\n", `rollout.canarys: .*"canaries"`),
+		Entry("an approved tag without its repository", header+"rollout: {approved: [v1.34.13]}\n", `rollout.approved\[0\]: .*not a whole image reference`),
+		Entry("a bare rollout key", header+"rollout:\n", `config.yaml:3: rollout: has no value. Write rollout: \{\}`),
 		Entry("a negative rate", header+"clientConnection: {qps: -1}\n", "clientConnection: qps and burst must be positive"),
 	)
 })

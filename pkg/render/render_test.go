@@ -59,6 +59,9 @@ var _ = Describe("All", func() {
 			operator.Config.OutOfTreeSince = outOfTreeSince
 			var manifests strings.Builder
 			for _, resource := range resources(version, settings) {
+				if resource.Name == render.ShootCRDs {
+					continue // upstream's, and the same for every version
+				}
 				for _, object := range resource.Objects {
 					manifest, err := yaml.Marshal(object)
 					Expect(err).NotTo(HaveOccurred())
@@ -73,6 +76,9 @@ var _ = Describe("All", func() {
 		},
 		Entry(nil, "1.22-in-tree.yaml", "1.23", "1.22.4", ""),
 		Entry(nil, "1.31-hostprocess.yaml", "", "1.31.4", hostProcess),
+		Entry(nil, "1.33.yaml", "", "1.33.4", ""),
+		Entry(nil, "1.35-service.yaml", "", "1.35.1", `, "cloudNodeManager": {"windows": {"mode": "Service"}}`),
+		Entry(nil, "1.37-hostprocess.yaml", "", "1.37.0", hostProcess),
 	)
 
 	DescribeTable("groups the objects",

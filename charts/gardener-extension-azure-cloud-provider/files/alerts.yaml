@@ -55,3 +55,34 @@ groups:
       summary: A shoot has had warnings for more than a day.
       description: >-
         Read status.providerStatus.warnings of the {{ $labels.kind }} in {{ $labels.shoot_namespace }}.
+
+  - alert: AzureCloudProviderImageHalted
+    expr: max by (image) (gardener_extension_azure_cloud_provider_rollout_shoots{state="Halted"})
+    labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
+    annotations:
+      summary: The rollout of an image is halted.
+      description: >-
+        A canary failed with {{ $labels.image }}, and a rollback cured it. No shoot of this seed takes the image
+        until you change it, or add it to rollout.approved. Run ccmctl status for the reason.
+
+  # Shoots are reconciled once a day, so a shorter pause is normal.
+  - alert: AzureCloudProviderTrialStalled
+    expr: |-
+      max by (image) (time() - gardener_extension_azure_cloud_provider_rollout_progress_timestamp_seconds{state="OnTrial"}) > 26 * 3600
+      and on (image)
+      max by (image) (gardener_extension_azure_cloud_provider_rollout_held_shoots + gardener_extension_azure_cloud_provider_rollout_canaries) > 0
+    labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
+    annotations:
+      summary: The trial of an image makes no progress.
+      description: >-
+        No canary has begun or soaked {{ $labels.image }} for 26 hours. Run ccmctl status to see why, or add the image
+        to rollout.approved.
+
+  - alert: AzureCloudProviderVerdictsUnreadable
+    expr: max(gardener_extension_azure_cloud_provider_rollout_verdicts_readable) == 0
+    for: 15m
+    labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
+    annotations:
+      summary: The verdicts on this seed's images cannot be read.
+      description: >-
+        Only approved images move, and no canary is judged. The log of the leading pod says why.

@@ -21,6 +21,12 @@ and an installation by gardener-operator would be a second writer.
 {{ if (.Values.gardener).runtimeCluster }}Standby{{ else }}{{ .Values.mode }}{{ end }}
 {{- end }}
 
+{{/* Neither the garden's runtime cluster nor a self-hosted shoot that is no seed has a seed's monitoring. */}}
+{{- define "extension.onSeed" -}}
+{{- $gardener := .Values.gardener | default dict -}}
+{{ if not (or $gardener.runtimeCluster (and $gardener.shoot (not ($gardener.clusterTypes).seedCluster))) }}true{{ end }}
+{{- end }}
+
 {{- define "extension.image" -}}
 {{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
 {{ .Values.image.repository }}{{ hasPrefix "sha256:" $tag | ternary "@" ":" }}{{ $tag }}

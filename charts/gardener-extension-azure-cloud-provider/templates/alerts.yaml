@@ -1,7 +1,4 @@
-{{- /* Neither the garden's runtime cluster nor a self-hosted shoot that is no seed has a seed's Prometheus. */}}
-{{- $gardener := .Values.gardener | default dict }}
-{{- $noSeed := or $gardener.runtimeCluster (and $gardener.shoot (not ($gardener.clusterTypes).seedCluster)) }}
-{{- if and .Values.alerts.enabled .Values.metrics.enableScraping (not $noSeed) }}
+{{- if and .Values.alerts.enabled .Values.metrics.enableScraping (include "extension.onSeed" .) }}
 # The seed Prometheus scrapes extensions but has no Alertmanager. The aggregate one has, and the garden collects
 # its alerts, so it fetches the few series that the rules need.
 apiVersion: monitoring.coreos.com/v1alpha1
@@ -19,7 +16,7 @@ spec:
   honorTimestamps: false
   params:
     match[]:
-    - '{__name__=~"gardener_extension_azure_cloud_provider_(shoot_.+|second_writer_total|config_refused)"}'
+    - '{__name__=~"gardener_extension_azure_cloud_provider_(shoot_.+|second_writer_total|config_refused|rollout_.+)"}'
     - 'leader_election_master_status{job="{{ include "extension.name" . }}"}'
     # Always there. Gardener takes an empty scrape for a fault of the seed's monitoring.
     - 'prometheus_build_info{job="prometheus-seed"}'

@@ -19,6 +19,19 @@ rules:
   resources: [leases]
   resourceNames: [gardener-extension-heartbeat]
   verbs: [get, patch]
+{{- if ne (include "extension.mode" .) "Standby" }}
+{{- $rollouts := hasKey (.Values.config | default dict) "rollout" }}
+# This holds the rollouts' verdicts. Without rollouts, the extension deletes those of earlier ones.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [azure-cloud-provider-rollout]
+  verbs: [get, {{ $rollouts | ternary "update" "delete" }}]
+{{- if $rollouts }}
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [create]
+{{- end }}
+{{- end }}
 # A new leader announces itself.
 - apiGroups: [""]
   resources: [events]

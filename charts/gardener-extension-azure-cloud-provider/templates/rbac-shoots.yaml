@@ -23,17 +23,14 @@ rules:
   resources: [controlplanes, controlplanes/status]
   verbs: [patch]
 {{- end }}
-# Gardener's reconciler checks that an Extension lies in a shoot's namespace.
-- apiGroups: [""]
-  resources: [namespaces]
-  verbs: [get]
 # A new shoot advertises no address yet, so Windows nodes get the one in its internal DNSRecord.
 - apiGroups: [extensions.gardener.cloud]
   resources: [dnsrecords]
   verbs: [get]
+# With rollouts, the health of all shoots says which of them could be canaries.
 - apiGroups: [resources.gardener.cloud]
   resources: [managedresources]
-  verbs: [list, create]
+  verbs: [list, create{{ if hasKey (.Values.config | default dict) "rollout" }}, watch{{ end }}]
 - apiGroups: [resources.gardener.cloud]
   resources: [managedresources]
   verbs: [get, patch, delete]

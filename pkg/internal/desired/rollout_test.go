@@ -206,7 +206,9 @@ var _ = Describe("A rollout", func() {
 			return shoots[0].reconcile()
 		}, ":v1.33.16", true),
 		Entry("a takeover", func() *shoot { shoots[0].runProviderAzure(); return shoots[0].reconcile() }, ":v1.31.12", false),
-		Entry("a canary's pin", func() *shoot { return shoots[0].configure(`"cloudControllerManager": {"version": "v1.31.5"}`).reconcile() }, ":v1.31.5", false),
+		Entry("a canary's pin", func() *shoot {
+			return shoots[0].configure(`"cloudControllerManager": {"version": "v1.31.5"}`).reconcile()
+		}, ":v1.31.5", false),
 	)
 
 	It("gives a held shoot its credentials and settings, apart from one that its image lacks", func() {
@@ -330,7 +332,9 @@ var _ = Describe("A canary", func() {
 	})
 
 	It("is rolled back for a crash loop, however often it is ready for a moment", func() {
-		crashing := func() bool { return s.image() == mirrored(manager, "v1.32.90") && cycling(2*time.Minute, 3*time.Minute)() }
+		crashing := func() bool {
+			return s.image() == mirrored(manager, "v1.32.90") && cycling(2*time.Minute, 3*time.Minute)()
+		}
 		Expect(try(manager, complainOf(render.Seed, workload(s, manager), crashing))).To(Equal([]string{"ImageRolledBack", "ImageHalted"}))
 	})
 	It("is rolled back for a DaemonSet that is stuck behind an egress Service", func() {

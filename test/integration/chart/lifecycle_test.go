@@ -200,8 +200,9 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 
 	step("has needed what the chart grants", func(context.Context) {
 		// An event is patched only when it repeats, and an informer lists only where the server cannot stream.
+		// The monitoring specs cover the verdicts of rollouts.
 		Expect(unusedGrants(proxy.Requests())).NotTo(ContainElement(Not(BeElementOf(
-			"patch events", "list clusters", "list extensions", "list controlplanes",
+			"patch events", "delete configmaps", "list clusters", "list extensions", "list controlplanes",
 		))))
 	})
 },

@@ -2,10 +2,14 @@ package chart_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	seedprometheus "github.com/gardener/gardener/pkg/component/observability/monitoring/prometheus/seed"
 	gardenerutils "github.com/gardener/gardener/pkg/utils/gardener"
@@ -24,6 +28,15 @@ import (
 
 const metricPrefix = "gardener_extension_azure_cloud_provider_"
 
+const verdicts = "azure-cloud-provider-rollout"
+
+func setVerdicts(ctx context.Context, ledger string) {
+	GinkgoHelper()
+	configMap := Get[corev1.ConfigMap](seed.Client, namespace, verdicts)
+	configMap.Data["ledger.json"] = ledger
+	Expect(seed.Client.Update(ctx, configMap)).To(Succeed())
+}
+
 var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 	var (
 		objects []client.Object
@@ -34,7 +47,7 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 	BeforeAll(func(ctx context.Context) {
 		objects = render()
 		rules = only[*monitoringv1.PrometheusRule](objects).Spec.Groups[0].Rules
-		install(ctx, "mode: Owner")
+		install(ctx, "mode: Owner", "config: {rollout: {}}")
 		leader = startPod(ctx, Must(seed.StartProxy()))
 		DeferCleanup(leader.Stop)
 
@@ -49,6 +62,13 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		resource.Spec.SecretRefs[0].Name = "of-another-writer"
 		Expect(seed.Client.Update(ctx, resource)).To(Succeed())
 		Must(contested.ControlPlane().Reconcile(ctx))
+
+		setVerdicts(ctx, `{"formatVersion": 1, "fallbacks": {},
+			"images": {"example.com/ccm:halted": {"state": "Halted"}, "example.com/ccm:stalled": {"state": "OnTrial", "updated": "2020-01-01T00:00:00Z"}},
+			"trials": {"shoot--test--hidden": {"changes": {"cloud-controller-manager": {"from": "example.com/ccm:old", "to": "example.com/ccm:stalled"}}}}}`)
+		DeferCleanup(func(ctx context.Context) {
+			Expect(seed.Client.Delete(ctx, Get[corev1.ConfigMap](seed.Client, namespace, verdicts))).To(Succeed())
+		})
 	})
 
 	It("has pods that the seed Prometheus discovers", func() {
@@ -96,13 +116,29 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		for _, metric := range captures(`# TYPE `+metricPrefix+`(\w+)`, metrics) {
 			documented := captures("(?m)^\\| `"+metric+"` \\| (.*?) \\|", manual)
 			Expect(documented).To(HaveLen(1), metric)
-			series := captures(metricPrefix+metric+`(\{.*\})`, metrics)[0]
+			series := captures(`(?m)^`+metricPrefix+metric+`(\{.*\}|) `, metrics)[0]
 			Expect(captures("`(\\w+)`", documented[0])).To(ConsistOf(captures(`(\w+)="`, series)), metric)
 		}
 	})
 
+	It("has a dashboard where Gardener looks for one, whose every query a real Prometheus answers", func(ctx context.Context) {
+		configMap := only[*corev1.ConfigMap](objects, HaveField("Labels", HaveKeyWithValue(v1beta1constants.LabelPrefixMonitoringDashboard+"seed", "true")))
+		Expect(configMap.Namespace).To(Equal(v1beta1constants.GardenNamespace))
+		var dashboard struct {
+			Panels []struct{ Targets []struct{ Expr string } }
+		}
+		Expect(json.Unmarshal([]byte(configMap.Data["azure-cloud-provider.json"]), &dashboard)).To(Succeed())
+		Expect(dashboard.Panels).NotTo(BeEmpty())
+
+		address, _ := startPrometheusPair(ctx, objects, leader)
+		for _, panel := range dashboard.Panels {
+			query := "http://" + address + "/api/v1/query?query=" + url.QueryEscape(panel.Targets[0].Expr)
+			Eventually(ctx, sandbox.Get).WithArguments(http.DefaultClient, query).Should(ContainSubstring(`"value":`), panel.Targets[0].Expr)
+		}
+	})
+
 	It("raises each alert through two real Prometheus servers", func(ctx context.Context) {
-		alerts := startPrometheusPair(ctx, objects, leader)
+		_, alerts := startPrometheusPair(ctx, objects, leader)
 		describe := func(ctx context.Context) (described []string, err error) {
 			raised, err := alerts(ctx)
 			for _, alert := range raised {
@@ -113,11 +149,21 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		}
 
 		Eventually(ctx, describe).Should(HaveExactElements(
+			HavePrefix("AzureCloudProviderImageHalted: A canary failed with example.com/ccm:halted,"),
 			"AzureCloudProviderLastingWarning: Read status.providerStatus.warnings of the ControlPlane in shoot--test--contested.",
 			HavePrefix("AzureCloudProviderRefusesShoot: The ControlPlane in shoot--test--refused has been refused for 30 minutes (NoImage)."),
 			HavePrefix("AzureCloudProviderSecondWriter: Another controller has rewritten ManagedResources in shoot--test--contested."),
+			HavePrefix("AzureCloudProviderTrialStalled: No canary has begun or soaked example.com/ccm:stalled for 26 hours."),
 		))
+		setVerdicts(ctx, "garbled")
+		Eventually(ctx, describe).Should(ContainElement(HavePrefix("AzureCloudProviderVerdictsUnreadable: ")))
 		leader.Stop()
 		Eventually(ctx, describe).Should(ContainElement(HavePrefix("AzureCloudProviderDown: ")))
+
+		install(ctx, "config: {pinnableVersions: [latest]}")
+		refusing := startPod(ctx, Must(seed.StartProxy()))
+		DeferCleanup(refusing.Stop)
+		_, alerts = startPrometheusPair(ctx, objects, refusing)
+		Eventually(ctx, describe).Should(ContainElement(MatchRegexp("^AzureCloudProviderConfigRefused: .*Failed after 12 hours")))
 	})
 })

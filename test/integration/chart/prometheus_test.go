@@ -21,8 +21,8 @@ import (
 type alert struct{ Labels, Annotations map[string]string }
 
 // startPrometheusPair starts a seed Prometheus that scrapes the pod, and an aggregate one with the chart's
-// ScrapeConfig and rules. It returns a function that lists the latter's pending and firing alerts.
-func startPrometheusPair(ctx context.Context, objects []client.Object, target *pod) func(context.Context) ([]alert, error) {
+// ScrapeConfig and rules. It returns the former's address, and a function that lists the latter's pending and firing alerts.
+func startPrometheusPair(ctx context.Context, objects []client.Object, target *pod) (string, func(context.Context) ([]alert, error)) {
 	GinkgoHelper()
 	var seedAddress, aggregateAddress string
 	Expect(sandbox.FreeAddresses(&seedAddress, &aggregateAddress)).To(Succeed())
@@ -39,7 +39,7 @@ scrape_configs:
 - {job_name: federation, static_configs: [{targets: [%q]}], metrics_path: %q, honor_labels: %t, honor_timestamps: %t, params: %s}
 `, rules, seedAddress, *scrape.MetricsPath, *scrape.HonorLabels, *scrape.HonorTimestamps, Must(json.Marshal(scrape.Params))))
 
-	return func(ctx context.Context) ([]alert, error) {
+	return seedAddress, func(ctx context.Context) ([]alert, error) {
 		var answer struct{ Data struct{ Alerts []alert } }
 		body, err := sandbox.Get(ctx, http.DefaultClient, "http://"+aggregateAddress+"/api/v1/alerts")
 		if err == nil {

@@ -40,7 +40,7 @@ var _ = Describe("Values", func() {
 		objects := render()
 
 		Expect(podOf(objects).Spec.Containers[0].Args).To(ContainElement("--disable-controllers=controlplane"))
-		Expect(kinds(objects)).To(ConsistOf("ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "ConfigMap",
+		Expect(kinds(objects)).To(ConsistOf("ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "ConfigMap", "ConfigMap",
 			"Deployment", "PodDisruptionBudget", "VerticalPodAutoscaler", "Service", "ScrapeConfig", "PrometheusRule"))
 		Expect(podOf(objects).Spec.Containers[0].Image).To(Equal("registry.example.com/" + name + ":" + strings.TrimSpace(read("VERSION"))))
 	})
@@ -57,6 +57,8 @@ var _ = Describe("Values", func() {
 		Entry("the same in an overwrite", "imageVectorOverwrite: {images: [{name: a, targetVersion: 1.30}]}", "targetVersion"),
 		Entry("an overwrite with no images key", "imageVectorOverwrite: [{name: a}]", "imageVectorOverwrite"),
 		Entry("a tag in the repository", "image: {repository: 'example.com/a:v1'}", "repository"),
+		Entry("a soak that is no duration", "config: {rollout: {soak: soon}}", "soak"),
+		Entry("negative canaries", "config: {rollout: {canaries: -1}}", "canaries"),
 		Entry("no workers", "concurrentSyncs: 0", "concurrentSyncs"),
 	)
 
@@ -74,7 +76,7 @@ var _ = Describe("Values", func() {
 	},
 		Entry(nil, "vpa: {enabled: false}", "VerticalPodAutoscaler"),
 		Entry(nil, "alerts: {enabled: false}", "ScrapeConfig", "PrometheusRule"),
-		Entry(nil, "metrics: {enableScraping: false}", "Service", "ScrapeConfig", "PrometheusRule"),
+		Entry(nil, "metrics: {enableScraping: false}", "Service", "ScrapeConfig", "PrometheusRule", "ConfigMap"),
 	)
 
 	It("from gardener-operator make a standby, so that a runtime cluster that is a seed has no second writer", func() {
@@ -126,13 +128,13 @@ var _ = Describe("Values", func() {
 			Expect(deployment).To(Equal(injected))
 		})
 
-		It("end the pod with the reason if the program refuses them", func(ctx context.Context) {
+		It("leave the pod ready, with the reason in its log, if the program refuses them", func(ctx context.Context) {
 			install(ctx, "config: {pinnableVersions: [latest]}")
-			refusing := launchPod(ctx, Must(seed.StartProxy()))
+			refusing := startPod(ctx, Must(seed.StartProxy()))
 			DeferCleanup(refusing.Stop)
 
-			Eventually(refusing.Exited()).Should(BeClosed())
-			Expect(refusing.Log()).To(ContainSubstring(`pinnableVersions[0]: "latest" is not the tag of a release`))
+			Expect(refusing.Log()).To(ContainSubstring(`pinnableVersions[0]: \"latest\" is not the tag of a release`))
+			Expect(refusing.metrics(ctx)).To(ContainSubstring("config_refused 1"))
 		})
 	})
 })

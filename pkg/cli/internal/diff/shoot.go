@@ -11,12 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired/guard"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/providerazure"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
@@ -32,18 +30,21 @@ type Shoot struct {
 	Warnings []string `json:"warnings"`
 	// Pending lists what the extension goes on with after the reconcile.
 	Pending []string `json:"pending,omitempty"`
+	// Held and Tries list the images that a rollout would keep the shoot from, and would have it try.
+	Held    []string `json:"held,omitempty"`
+	Tries   []string `json:"tries,omitempty"`
 	Changes []Change `json:"changes"`
 }
 
 // Preview decides as the controller does, and compares the outcome with what the seed holds.
-func Preview(seed *export.Objects, operator plan.Operator, controlPlane *extensionsv1alpha1.ControlPlane) Shoot {
+func (p *Previewer) Preview(controlPlane *extensionsv1alpha1.ControlPlane) Shoot {
 	shoot := Shoot{Namespace: controlPlane.Namespace, Refusals: []string{}, Warnings: []string{}, Changes: []Change{}}
-	state, err := seed.State(operator, controlPlane)
-	if err == nil && !seed.Live {
+	state, err := p.seed.State(p.operator, controlPlane)
+	if err == nil && !p.seed.Live {
 		err = checkComplete(state)
 	}
 	if err == nil {
-		err = shoot.compare(state, decide(state))
+		err = shoot.compare(state, p.decide(state))
 	}
 	if err != nil {
 		shoot.Refusals = append(shoot.Refusals, err.Error())
@@ -64,17 +65,9 @@ func checkComplete(state desired.State) error {
 	return nil
 }
 
-// decide assumes that a shoot which is awake has nothing in the way, and that its certificate is not due for renewal.
-func decide(state desired.State) desired.Outcome {
-	state.ServerCertificate = serverCertificate(export.ControllerManagerIn(state))
-	if !state.Asleep() {
-		state.InShoot = &desired.InShoot{}
-	}
-	return desired.Decide(state)
-}
-
 func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
 	s.Takeover, s.GoesOn = outcome.Takeover, outcome.GoesOn
+	s.addRollouts(outcome.Status)
 	for _, problem := range slices.Concat(outcome.Refusal, outcome.WindowsRefusal) {
 		s.Refusals = append(s.Refusals, strings.TrimPrefix(problem.String(), desired.CannotTakeOver+": "))
 	}

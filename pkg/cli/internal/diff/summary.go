@@ -28,7 +28,7 @@ type Finding struct {
 }
 
 // findingKinds is in the order of urgency.
-var findingKinds = []string{"refused", "warning", "pending", "routes", "downgraded", "image"}
+var findingKinds = []string{"refused", "warning", "pending", "held", "canary", "routes", "downgraded", "image"}
 
 // Summarize groups the shoots by what happens to them.
 func Summarize(shoots []Shoot) Summary {
@@ -67,7 +67,7 @@ func Summarize(shoots []Shoot) Summary {
 }
 
 func (s Shoot) findings() map[string][]string {
-	found := map[string][]string{"refused": s.Refusals, "warning": s.Warnings, "pending": s.Pending}
+	found := map[string][]string{"refused": s.Refusals, "warning": s.Warnings, "pending": s.Pending, "held": s.Held, "canary": s.Tries}
 	for _, change := range s.Changes {
 		if change.Routes != "" {
 			found["routes"] = append(found["routes"], "turned "+change.Routes)

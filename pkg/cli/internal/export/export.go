@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
@@ -38,6 +39,8 @@ type Objects struct {
 	Extensions       map[types.NamespacedName]*extensionsv1alpha1.Extension
 	Deployments      map[types.NamespacedName]*appsv1.Deployment
 	ManagedResources map[types.NamespacedName]*resourcesv1alpha1.ManagedResource
+	// Verdicts holds the ConfigMaps with the rollouts' verdicts. A seed has at most one in use.
+	Verdicts map[types.NamespacedName]*corev1.ConfigMap
 	// Live is set when what is absent does not exist. From an export it may just have been left out.
 	Live bool
 	// Shoots are those that came without a Cluster around them.
@@ -58,6 +61,7 @@ func Read(documents []yamlfile.Document) (*Objects, error) {
 		resourcesv1alpha1.SchemeGroupVersion.String() + " ManagedResource": into(&objects.ManagedResources),
 		gardencorev1beta1.SchemeGroupVersion.String() + " Shoot":           into(&objects.Shoots),
 		"apps/v1 Deployment": into(&objects.Deployments),
+		"v1 ConfigMap":       into(&objects.Verdicts),
 		"v1 Secret":          into(&objects.Secrets),
 	}
 	kinds := slices.Sorted(maps.Keys(readers))
@@ -75,6 +79,9 @@ func Read(documents []yamlfile.Document) (*Objects, error) {
 			objects.Warnings = append(objects.Warnings, doc.Errorf("kind", "%q is passed over. Did you mean %q?", kind, meant).Error())
 		}
 	}
+	maps.DeleteFunc(objects.Verdicts, func(_ types.NamespacedName, configMap *corev1.ConfigMap) bool {
+		return configMap.Labels[rollout.Label] == ""
+	})
 	for _, secret := range objects.Secrets {
 		mergeStringData(secret)
 	}

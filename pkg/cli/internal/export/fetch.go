@@ -21,6 +21,7 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -36,16 +37,14 @@ var (
 )
 
 // Fetch reads one namespace of a live seed, or all for "". It asks for Secrets by name, and only for those it needs.
-func Fetch(ctx context.Context, client dynamic.Interface, namespace string) (*Objects, error) {
+func Fetch(ctx context.Context, client dynamic.Interface, namespace string, withVerdicts bool) (*Objects, error) {
 	f := &fetcher{client: client}
-	list, err := client.Resource(controlPlanes).Namespace(namespace).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil, fmt.Errorf("listing ControlPlanes: %w. Check that the kubeconfig is a seed's", err)
+	err := f.list(ctx, controlPlanes, namespace, metav1.ListOptions{})
+	if err == nil && withVerdicts {
+		err = f.list(ctx, configMaps, "", metav1.ListOptions{LabelSelector: rollout.Label})
 	}
-	for _, controlPlane := range list.Items {
-		if err := f.add(&controlPlane); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
 	found, err := Read(f.documents)
 	if err != nil {
@@ -56,7 +55,10 @@ func Fetch(ctx context.Context, client dynamic.Interface, namespace string) (*Ob
 			return nil, err
 		}
 	}
+	return f.objects()
+}
 
+func (f *fetcher) objects() (*Objects, error) {
 	seed, err := Read(f.documents)
 	if err != nil {
 		return nil, err

@@ -24,14 +24,14 @@ func (o *Objects) State(operator plan.Operator, controlPlane *extensionsv1alpha1
 	}
 	input, err := o.For(controlPlane)
 	state := desired.State{
-		Operator: operator, Operation: desired.Reconcile, Requested: true, Now: time.Now(), Input: input,
+		Operator: operator, Namespace: controlPlane.Namespace, Operation: desired.Reconcile, Requested: true, Now: time.Now(), Input: input,
 		Status: desired.StatusOf(controlPlane), Carried: controlPlane.Status.State,
 		Resources: map[string]*resourcesv1alpha1.ManagedResource{}, Secrets: map[string]*corev1.Secret{},
 		APIServer: o.Deployments[key(v1beta1constants.DeploymentNameKubeAPIServer)],
 	}
 	if operator.AddOn {
 		state.Status, state.Carried = shootv1alpha1.Status{}, nil
-		if extension := o.Extensions[key(shootv1alpha1.ExtensionType)]; extension != nil {
+		if extension := o.Extension(controlPlane.Namespace); extension != nil {
 			state.Status = desired.StatusOf(extension)
 		}
 	}

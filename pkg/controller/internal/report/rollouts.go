@@ -14,6 +14,7 @@ import (
 var (
 	rolloutShoots   = describeRollout("shoots", "The number of shoots that run an image, and the seed's verdict on it.")
 	rolloutHeld     = describeRollout("held_shoots", "The number of shoots that want an image and are kept on another.")
+	rolloutCanaries = describeRollout("canaries", "The number of shoots that hold one of an image's places.")
 	rolloutProgress = describeRollout("progress_timestamp_seconds", "When an unproven image last made progress, or was halted.")
 	rolloutReadable = prometheus.NewDesc(metricPrefix+"rollout_verdicts_readable", "0 while the verdicts cannot be read, and all unapproved images are held.", nil, nil)
 )
@@ -50,6 +51,7 @@ func AddRolloutMetrics(ctx context.Context, store *verdicts.Store) error {
 		for _, standing := range ledger.Standings(statuses) {
 			gauge(rolloutShoots, float64(standing.Running), standing.Image, string(standing.State))
 			gauge(rolloutHeld, float64(standing.Held), standing.Image, string(standing.State))
+			gauge(rolloutCanaries, float64(len(ledger.Canaries(standing.Image))), standing.Image, string(standing.State))
 			if !ledger.Trusts(standing.Image) {
 				gauge(rolloutProgress, float64(ledger.Images[standing.Image].Updated.Unix()), standing.Image, string(standing.State))
 			}

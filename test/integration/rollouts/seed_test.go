@@ -1,0 +1,180 @@
+package rollouts_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", Ordered, func() {
+	const (
+		builtIn = "mcr.microsoft.com/oss/kubernetes/azure-cloud-controller-manager:v1.31.12"
+		// The soak never ends, so that a slow machine cannot prove an image before the test has broken it.
+		patient = "{deadline: 12s}"
+	)
+	var (
+		o        operator
+		proxy    *sandbox.Proxy
+		fixtures []*sandbox.Fixture
+	)
+
+	// everRan looks at the ReplicaSets, which outlast a rollback.
+	everRan := func(image string) (namespaces []string) {
+		GinkgoHelper()
+		var sets appsv1.ReplicaSetList
+		Expect(seed.Client.List(ctx, &sets)).To(Succeed())
+		for _, set := range sets.Items {
+			if set.Spec.Template.Spec.Containers[0].Image == image {
+				namespaces = append(namespaces, set.Namespace)
+			}
+		}
+		return slices.Compact(namespaces)
+	}
+	deployed := func() (images []string, err error) {
+		var deployments appsv1.DeploymentList
+		err = seed.Client.List(ctx, &deployments, client.MatchingLabels{"role": manager})
+		for _, deployment := range deployments.Items {
+			if strings.HasPrefix(deployment.Namespace, "shoot--test--many") {
+				images = append(images, deployment.Spec.Template.Spec.Containers[0].Image)
+			}
+		}
+		return images, err
+	}
+	window := func() { atOnce(fixtures, (*sandbox.Fixture).Reconcile) }
+	allHealthy := func() {
+		GinkgoHelper()
+		for _, f := range fixtures {
+			Expect(seed.WaitHealthy(ctx, f.Namespace, seedResource)).To(Succeed())
+		}
+	}
+	expectHalt := func(image string) {
+		GinkgoHelper()
+		await(image).Should(And(HaveField("State", "Halted"), HaveField("Canaries", BeEmpty())))
+		Eventually(deployed).Should(HaveEach(builtIn))
+		window()
+		Expect(everRan(image)).To(HaveLen(canaries))
+		allHealthy()
+	}
+	fixtureOf := func(namespace string) *sandbox.Fixture {
+		return fixtures[slices.IndexFunc(fixtures, func(f *sandbox.Fixture) bool { return f.Namespace == namespace })]
+	}
+
+	BeforeAll(func() {
+		proxy = Must(seed.StartProxy())
+		o.options = sandbox.ExtensionOptions{Kubeconfig: proxy.Kubeconfig, Args: []string{"--controlplane-max-concurrent-reconciles=50"}}
+		o.restart()
+		DeferCleanup(func() { o.extension.Kill() })
+		for i := range 50 {
+			fixtures = append(fixtures, seed.NewFixture(fmt.Sprint("many", i), "1.31.4"))
+		}
+		for group := range slices.Chunk(fixtures, 10) { // new certificates take long enough for gardenlet to give up on 50
+			atOnce(group, (*sandbox.Fixture).Reconcile)
+		}
+		allHealthy()
+	})
+
+	It("reaches only the canaries if it cannot be pulled, and they go back by themselves", func() {
+		image := o.offer(manager, "v1.31.90", patient)
+		seed.Nodes.SetImage(image, sandbox.FailsToPull)
+		Expect(strings.Count(ccmctl("diff", "--config", o.options.ConfigFile, "--overwrite", o.overwrite), "  held: ")).To(Equal(50 - canaries))
+
+		window()
+		expectHalt(image)
+		Expect(eventsAbout(image)).To(ContainElements("ImageOnTrial", "ImageRolledBack", "ImageHalted"))
+		Expect(ccmctl("status")).To(And(
+			ContainSubstring("Halted "+image+": 0 running, 50 held"), ContainSubstring("rolled back: from "+image), ContainSubstring("and 42 more")))
+		Expect(sandbox.Get(ctx, http.DefaultClient, "http://"+o.extension.MetricsAddress+"/metrics")).To(
+			ContainSubstring(`rollout_held_shoots{image="` + image + `",state="Halted"} 50`))
+	})
+
+	It("makes three writes in a reconcile that changes nothing", func() {
+		proxy.Reset()
+		Must(fixtures[0].ControlPlane().Reconcile(ctx))
+		Expect(proxy.Writes()).To(And(HaveLen(3), HaveEach(HaveField("Resource", "controlplanes"))))
+	})
+
+	It("reaches only the canaries if it crashes in a loop, however often the process is killed", func() {
+		image := o.offer(manager, "v1.31.91", patient)
+		seed.Nodes.SetImage(image, sandbox.CrashLoops)
+
+		// The first process ends just after it has claimed a place.
+		await("mirror.example/" + manager + ":v1.31.90").Should(BeZero()) // the change of the image has ended its halt
+		doomed := o.extension
+		proxy.SetHooks(sandbox.Hooks{After: func(r sandbox.Request) {
+			if r.Verb == "update" && r.Resource == "configmaps" && r.Status == http.StatusOK {
+				doomed.Kill()
+			}
+		}})
+		atOnce(fixtures, func(f *sandbox.Fixture, ctx context.Context) error {
+			_, err := f.ControlPlane().Request(ctx, sandbox.Reconcile)
+			return err
+		})
+		Eventually(doomed.Exited()).Should(BeClosed())
+		proxy.SetHooks(sandbox.Hooks{})
+
+		for _, stage := range []string{"Troubled", "RolledBack"} {
+			o.restart()
+			await(image).Should(Or(HaveField("State", "Halted"), HaveField("Canaries", ContainElement(HaveField("State", Or(Equal(stage), Equal("RolledBack")))))))
+		}
+		o.restart()
+		expectHalt(image)
+	})
+
+	It("reaches only the canaries if it begins to crash during the soak, under another leader", func() {
+		o.options.LeaderElection = true
+		DeferCleanup(func() { o.options.LeaderElection = false })
+		image := o.offer(manager, "v1.31.92", patient)
+		window()
+		await(image).Should(HaveField("Canaries", And(HaveLen(canaries), HaveEach(HaveField("State", "Soaking")))))
+
+		leader := o.extension
+		o.extension = Must(seed.StartExtension(ctx, o.options))
+		leader.Stop()
+		seed.Nodes.SetImage(image, sandbox.CrashLoops)
+		expectHalt(image)
+	})
+
+	It("frees the place of a canary that is deleted, hibernated or migrated, and goes to all once it is proven", func() {
+		image := o.offer(manager, "v1.31.93", "{deadline: 1m}")
+		window()
+		first := everRan(image)
+		Expect(first).To(HaveLen(canaries))
+		Expect(fixtureOf(first[0]).Hibernate(ctx)).To(Succeed())
+		Expect(fixtureOf(first[1]).Migrate(ctx)).To(Succeed())
+		Expect(fixtureOf(first[2]).Delete(ctx)).To(Succeed())
+		Expect(rolloutOf(image).Canaries).To(BeEmpty())
+		fixtures = slices.DeleteFunc(fixtures, func(f *sandbox.Fixture) bool { return slices.Contains(first[1:], f.Namespace) })
+
+		window()
+		await(image).Should(HaveField("Canaries", And(HaveLen(canaries), HaveEach(HaveField("State", "Soaking")))))
+		By("restarting the canaries' pods, as each maintenance window does")
+		for _, canary := range rolloutOf(image).Canaries {
+			Expect(seed.Client.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(canary.Namespace), client.MatchingLabels{"role": manager})).To(Succeed())
+		}
+		o.offer(manager, "v1.31.93", "{deadline: 1m, soak: 5s}")
+		await(image).Should(And(HaveField("State", "Proven"), HaveField("Running", canaries)))
+		Consistently(func() int { return rolloutOf(image).Running }).WithTimeout(time.Second).Should(Equal(canaries))
+
+		window()
+		Eventually(deployed).Should(HaveEach(image))
+		Expect(eventsAbout(image)).To(And(ContainElement("ImageProven"), Not(ContainElement("ImageRolledBack"))))
+	})
+
+	It("loses its verdicts when rollouts are turned off", func() {
+		o.options.ConfigFile = ""
+		o.restart()
+		Eventually(ccmctl).WithArguments("status").Should(ContainSubstring("Rollouts are off."))
+	})
+})
