@@ -26,6 +26,7 @@ func ConfigureManager(options *manager.Options) error {
 		// Only staged rollouts ask for these, to learn which shoots are healthy.
 		&resourcesv1alpha1.ManagedResource{}: {Transform: keepOnlyConditions, Label: labels.SelectorFromSet(labels.Set{managedresource.Label: managedresource.LabelValue})},
 	}
+	options.Cache.NewInformer = newInformer
 	options.NewClient = newClient
 
 	builder := runtime.NewSchemeBuilder(
@@ -37,15 +38,6 @@ func ConfigureManager(options *manager.Options) error {
 func keepOnlyConditions(object any) (any, error) {
 	if resource, ok := object.(*resourcesv1alpha1.ManagedResource); ok {
 		resource.ManagedFields, resource.Status.Resources = nil, nil
-	}
-	return object, nil
-}
-
-// keepOnlyShoot drops the CloudProfile and the Seed, which make up most of a Cluster and are never read.
-func keepOnlyShoot(object any) (any, error) {
-	if cluster, ok := object.(*extensionsv1alpha1.Cluster); ok {
-		cluster.ManagedFields = nil
-		cluster.Spec = extensionsv1alpha1.ClusterSpec{Shoot: cluster.Spec.Shoot}
 	}
 	return object, nil
 }

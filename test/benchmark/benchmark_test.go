@@ -28,13 +28,13 @@ var _ = Describe("The benchmark", Ordered, func() {
 	start := func(env ...string) *gexec.Session {
 		GinkgoHelper()
 		output = GinkgoT().TempDir()
-		return program.Start(append([]string{"SHOOTS=2", "PEER=", "PROFILE=", "REUSE_KEYS=", "UNRELATED_SECRETS="}, env...), "-output-dir", output)
+		return program.Start(append([]string{"SHOOTS=2", "PEER=", "PROFILE=", "REUSE_KEYS=", "UNRELATED_SECRETS=", "ROLLOUTS=", "PLAIN_LISTS="}, env...), "-output-dir", output)
 	}
 
 	BeforeAll(func() { program = Compile("../benchmark") })
 
 	It("writes its figures and profiles, and says that keys were reused", func() {
-		session := start("REUSE_KEYS=1", "PROFILE=1", "UNRELATED_SECRETS=10")
+		session := start("REUSE_KEYS=1", "PROFILE=1", "UNRELATED_SECRETS=10", "ROLLOUTS=1", "PLAIN_LISTS=1")
 		Eventually(session).Should(gexec.Exit(0))
 		Expect(session).To(gbytes.Say("2 shoots, 10 unrelated Secrets"))
 		Expect(session).To(gbytes.Say("Keys were made beforehand"))
@@ -54,10 +54,11 @@ var _ = Describe("The benchmark", Ordered, func() {
 			})
 		}
 		Expect(figures).To(MatchAllKeys(Keys{
-			"shoots":     BeEquivalentTo(2),
-			"peakRSSMiB": BeNumerically(">", 0),
-			"create":     phase(BeNumerically(">", 10)),
-			"noChange":   phase(BeEquivalentTo(3)),
+			"shoots":            BeEquivalentTo(2),
+			"peakRSSMiB":        BeNumerically(">", 0),
+			"restartPeakRSSMiB": BeNumerically(">", 0),
+			"create":            phase(BeNumerically(">", 10)),
+			"noChange":          phase(BeEquivalentTo(3)),
 		}))
 	})
 

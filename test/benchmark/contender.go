@@ -12,6 +12,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
+	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
@@ -34,7 +35,16 @@ type controller struct {
 }
 
 func startExtension(ctx context.Context, t *trial) (*controller, error) {
+	config := "{apiVersion: " + configv1alpha1.APIVersion + ", kind: ControllerConfiguration}"
+	if t.rollouts {
+		config = strings.TrimSuffix(config, "}") + ", rollout: {}}"
+	}
+	configFile, err := t.sandbox.WriteFile("config.yaml", []byte(config))
+	if err != nil {
+		return nil, err
+	}
 	started, err := t.seed.StartExtension(ctx, sandbox.ExtensionOptions{
+		ConfigFile: configFile,
 		Kubeconfig: t.proxy.Kubeconfig,
 		Args:       []string{fmt.Sprint("--enable-profiling=", t.profile)},
 	})

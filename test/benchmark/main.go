@@ -16,12 +16,13 @@ import (
 )
 
 type settings struct {
-	shoots           int
-	unrelatedSecrets int
-	reuseKeys        bool
-	profile          bool
-	peer             string
-	outputDir        string
+	shoots               int
+	unrelatedSecrets     int
+	reuseKeys            bool
+	profile              bool
+	rollouts, plainLists bool
+	peer                 string
+	outputDir            string
 }
 
 func main() {
@@ -57,6 +58,8 @@ func settingsFromEnvironment() (settings, error) {
 		unrelatedSecrets: number("UNRELATED_SECRETS", "0", 0),
 		reuseKeys:        toggle("REUSE_KEYS"),
 		profile:          toggle("PROFILE"),
+		rollouts:         toggle("ROLLOUTS"),
+		plainLists:       toggle("PLAIN_LISTS"),
 		peer:             os.Getenv("PEER"),
 	}
 	return s, errors.Join(problems...)

@@ -45,6 +45,11 @@ func (t *trial) reconcileAll(ctx context.Context) (outcome, error) {
 	group.Go(func() error { return t.follow(ctx, watcher, &seen) })
 	group.Go(func() error {
 		return t.forEachShoot(ctx, func(ctx context.Context, f *sandbox.Fixture) error {
+			// gardenlet writes the Cluster first, and the Shoot in it always has a new last operation.
+			f.Shoot.Status.LastOperation.LastUpdateTime = metav1.Now()
+			if err := f.Sync(ctx); err != nil {
+				return err
+			}
 			_, err := f.ControlPlane().Request(ctx, sandbox.Reconcile)
 			return err
 		})

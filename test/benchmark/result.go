@@ -19,10 +19,11 @@ import (
 type result struct {
 	contender contender
 
-	Shoots     int     `json:"shoots"`
-	PeakRSSMiB float64 `json:"peakRSSMiB"`
-	Create     phase   `json:"create"`
-	NoChange   phase   `json:"noChange"`
+	Shoots            int     `json:"shoots"`
+	PeakRSSMiB        float64 `json:"peakRSSMiB"`
+	RestartPeakRSSMiB float64 `json:"restartPeakRSSMiB"`
+	Create            phase   `json:"create"`
+	NoChange          phase   `json:"noChange"`
 }
 
 type phase struct {
@@ -85,6 +86,7 @@ func (s settings) print(out io.Writer, results []result) error {
 	section("Creation", func(r result) phase { return r.Create })
 	section("No change", func(r result) phase { return r.NoChange })
 	row("Peak memory, MiB", func(r result) any { return r.PeakRSSMiB })
+	row("Peak memory at a restart, MiB", func(r result) any { return r.RestartPeakRSSMiB })
 	row("Written to", func(r result) any { return s.path(r.contender, ".json") })
 	return table.Flush()
 }

@@ -53,8 +53,10 @@ func (t *trial) forEachShoot(ctx context.Context, do func(context.Context, *sand
 // newFixtures returns shoots with every component on.
 func newFixtures(seed *sandbox.Seed, count int) []*sandbox.Fixture {
 	fixtures := make([]*sandbox.Fixture, count)
+	profile := cloudProfile()
 	for i := range fixtures {
 		fixtures[i] = seed.NewFixture(fmt.Sprintf("s%04d", i), shootVersion)
+		fixtures[i].CloudProfile, fixtures[i].GardenSeed = profile, gardenSeed()
 		fixtures[i].SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
 		fixtures[i].Shoot.Spec.Kubernetes.VerticalPodAutoscaler = &gardencorev1beta1.VerticalPodAutoscaler{Enabled: true}
 	}

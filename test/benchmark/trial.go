@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -12,7 +14,7 @@ import (
 
 const (
 	mebibyte = 1 << 20
-	// quietPeriod without a write ends a phase, so that what a controller does after its success counts too.
+	// quietPeriod without a request about a shoot ends a phase, so that what a controller does after its success counts too.
 	quietPeriod = 2 * time.Second
 )
 
@@ -49,13 +51,42 @@ func (t *trial) run(ctx context.Context) (measured result, err error) {
 		return measured, err
 	}
 	total, err := t.controller.usage(ctx)
+	if err != nil {
+		return measured, err
+	}
 	measured.PeakRSSMiB = round(total.peakRSSBytes / mebibyte)
+	measured.RestartPeakRSSMiB, err = t.restart(ctx)
 	return measured, err
+}
+
+// restart returns the peak memory of a new process that has found all shoots, and has reconciled one.
+func (t *trial) restart(ctx context.Context) (_ float64, err error) {
+	t.say("phase restart")
+	t.controller.Stop()
+	t.proxy.Reset()
+	if t.controller, err = t.contender.start(ctx, t); err != nil {
+		return 0, err
+	}
+	if err := t.controller.waitUntilWatching(ctx, t.proxy); err != nil {
+		return 0, err
+	}
+	if _, err := t.fixtures[0].ControlPlane().Reconcile(ctx); err != nil {
+		return 0, err
+	}
+	if err := t.waitUntilQuiet(ctx); err != nil {
+		return 0, err
+	}
+	total, err := t.controller.usage(ctx)
+	return round(total.peakRSSBytes / mebibyte), err
 }
 
 func (t *trial) setUp(ctx context.Context) (err error) {
 	t.say("starting a seed")
-	if t.seed, err = t.sandbox.StartSeed(ctx, sandbox.SeedOptions{}); err != nil {
+	var options sandbox.SeedOptions
+	if t.plainLists {
+		options.Flags = []string{"--feature-gates=WatchList=false"}
+	}
+	if t.seed, err = t.sandbox.StartSeed(ctx, options); err != nil {
 		return err
 	}
 	if t.proxy, err = t.seed.StartProxy(); err != nil {
@@ -129,12 +160,16 @@ func (t *trial) measure(ctx context.Context, name string, work func(context.Cont
 	}, errors.Join(err, saveProfiles())
 }
 
+func aboutShoots(requests []sandbox.Request) []sandbox.Request {
+	return slices.DeleteFunc(requests, func(r sandbox.Request) bool { return !strings.HasPrefix(r.Namespace, "shoot--") })
+}
+
 func (t *trial) waitUntilQuiet(ctx context.Context) error {
 	return t.controller.WaitFor(ctx, func(context.Context) error {
-		before := len(t.proxy.Writes())
+		before := len(aboutShoots(t.proxy.Requests()))
 		time.Sleep(quietPeriod)
-		if writes := t.proxy.Writes(); len(writes) > before {
-			return fmt.Errorf("it goes on writing: %s", writes[len(writes)-1])
+		if requests := aboutShoots(t.proxy.Requests()); len(requests) > before {
+			return fmt.Errorf("it is still busy: %s", requests[len(requests)-1])
 		}
 		return nil
 	})

@@ -23,6 +23,9 @@ type Fixture struct {
 	Namespace string
 	// Shoot goes into the Cluster.
 	Shoot *gardencorev1beta1.Shoot
+	// CloudProfile and GardenSeed go there too. They are empty by default.
+	CloudProfile gardencorev1beta1.CloudProfile
+	GardenSeed   gardencorev1beta1.Seed
 	// Settings, unless nil, becomes the Shoot's entry for this extension; apiVersion and kind are filled in.
 	// For settings that the type cannot express, leave it nil and call SetRawSettings.
 	Settings *shootv1alpha1.ShootConfig

@@ -54,7 +54,7 @@ func (f *Fixture) Sync(ctx context.Context) error {
 }
 
 func (f *Fixture) syncCluster(ctx context.Context) error {
-	if err := extensions.SyncClusterResourceToSeed(ctx, f.Seed.Client, f.Namespace, f.shoot(), &gardencorev1beta1.CloudProfile{}, &gardencorev1beta1.Seed{}); err != nil {
+	if err := extensions.SyncClusterResourceToSeed(ctx, f.Seed.Client, f.Namespace, f.shoot(), &f.CloudProfile, &f.GardenSeed); err != nil {
 		return err
 	}
 	// gardenlet adds the annotation when it makes the generic kubeconfig.
