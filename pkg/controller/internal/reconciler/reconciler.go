@@ -1,7 +1,6 @@
 package reconciler
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +28,8 @@ const (
 	// refusalRetry is long because only new input can help, and gardenlet asks for a reconcile when there is some.
 	refusalRetry  = 10 * time.Minute
 	shortestPause = 250 * time.Millisecond
+	// maxConflicts is far more than the few shoots that write the verdicts at one time can cause.
+	maxConflicts = 30
 )
 
 type reconciler struct {
@@ -127,7 +128,8 @@ func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, reso
 	}
 
 	loadLedger()
-	for err = namespace.Read(ctx, resource, r.Resources); err == nil; err = cmp.Or(err, ctx.Err()) {
+	conflicts := 0
+	for err = namespace.Read(ctx, resource, r.Resources); err == nil; {
 		state.Now = time.Now()
 		var problem error
 		switch outcome = r.Decide(*state); {
@@ -144,7 +146,8 @@ func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, reso
 				return outcome, nil
 			}
 		}
-		if apierrors.IsConflict(problem) {
+		if apierrors.IsConflict(problem) && conflicts < maxConflicts {
+			conflicts++
 			loadLedger()
 		} else {
 			doWithoutLedger(problem)
