@@ -10,10 +10,11 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/confinement"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/internal/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/providerazure"
 )
 
 const (
-	rolePrefix = "extensions.gardener.cloud:provider-azure:"
+	rolePrefix = providerazure.RolePrefix
 	pluginRole = rolePrefix + "csi-driver"
 
 	core      = corev1.GroupName

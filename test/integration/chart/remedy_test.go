@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
@@ -23,26 +24,42 @@ var _ = Describe("The rights to retire the remedy controller", func() {
 		Expect(template(name, "config: {retireRemedyController: 'false'}")).Error().To(MatchError(ContainSubstring("retireRemedyController")))
 	})
 
-	It("suffice, and a shoot that never answers is deleted all the same", func(ctx context.Context) {
+	It("suffice, and a shoot that never answers is deleted all the same, also one that the guard refuses", func(ctx context.Context) {
 		Expect(seed.InstallCRDs(ctx, providerazure.RemedyCRDs()...)).To(Succeed())
 		install(ctx, "mode: Owner", retire)
 		proxy := Must(seed.StartProxy())
 		DeferCleanup(startPod(ctx, proxy).Stop)
-		shoot := providerazure.Shoot{Name: "remedied", Version: "1.34.3", RemedyController: true}
-		fixture, records := shoot.Fixture(seed), providerazure.RemedyRecords(shoot.Namespace())
-		Expect(fixture.Sync(ctx)).To(Succeed())
-		Expect(shoot.Content().Write(ctx, seed.Client, fixture.Namespace)).To(Succeed())
-		for _, record := range records {
-			Expect(seed.Client.Create(ctx, record)).To(Succeed())
-		}
 
-		Expect(fixture.Reconcile(ctx)).To(Succeed())
-
-		for _, record := range records {
-			Eventually(func() error { return seed.Client.Get(ctx, client.ObjectKeyFromObject(record), record) }).Should(MatchError(apierrors.IsNotFound, "IsNotFound"))
+		remedied := func(shootName string) *sandbox.Fixture {
+			GinkgoHelper()
+			shoot := providerazure.Shoot{Name: shootName, Version: "1.34.3", RemedyController: true}
+			fixture := shoot.Fixture(seed)
+			Expect(fixture.Sync(ctx)).To(Succeed())
+			Expect(shoot.Content().Write(ctx, seed.Client, fixture.Namespace)).To(Succeed())
+			Expect(seed.WaitApplied(ctx, fixture.Namespace, providerazure.ControlPlane)).To(Succeed())
+			for _, record := range providerazure.RemedyRecords(fixture.Namespace) {
+				Expect(seed.Client.Create(ctx, record)).To(Succeed())
+			}
+			return fixture
 		}
-		Expect(string(Must(fixture.ControlPlane().Get(ctx)).Status.ProviderStatus.Raw)).To(ContainSubstring("RetireRemedyController"))
-		Expect(fixture.Delete(ctx)).To(Succeed())
+		records := func(fixture *sandbox.Fixture) (errs []error) {
+			for _, record := range providerazure.RemedyRecords(fixture.Namespace) {
+				errs = append(errs, seed.Client.Get(ctx, client.ObjectKeyFromObject(record), record))
+			}
+			return errs
+		}
+		areGone := HaveEach(MatchError(apierrors.IsNotFound, "IsNotFound"))
+
+		taken := remedied("remedied")
+		Expect(taken.Reconcile(ctx)).To(Succeed())
+		Eventually(func() any { return records(taken) }).Should(areGone)
+		Expect(string(Must(taken.ControlPlane().Get(ctx)).Status.ProviderStatus.Raw)).To(ContainSubstring("RetireRemedyController"))
+		Expect(taken.Delete(ctx)).To(Succeed())
+
+		refused := remedied("remedied-refused")
+		refused.Infrastructure.Networks.OutboundAccessType = "NATGateway" // which would drop the egress Services
+		Expect(refused.Delete(ctx)).To(Succeed())
+		Expect(records(refused)).To(areGone)
 		Expect(forbidden(proxy)).To(BeEmpty())
 	})
 })

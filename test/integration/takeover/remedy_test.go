@@ -202,6 +202,7 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 		Expect(ccmctl("diff", "--overwrite=", "--config", retiring)).To(HaveField("Stdout", awake.Namespace+": no change\n"+
 			sleeping.Namespace+": no change\n  pending: retiring the remedy controller, once the shoot wakes up\n"))
 		Expect(ccmctl("diff", "--overwrite=", "--summary")).To(HaveField("Stdout", MatchRegexp(`1 +pending +retiring the remedy controller`)))
+		Expect(ccmctl("status").Stdout).To(ContainSubstring("pending: RetireRemedyController\n  " + sleeping.Namespace + "\n"))
 	})
 
 	It("has that shoot swept when it wakes up", func(ctx context.Context) {
