@@ -1,5 +1,9 @@
+# `make publish` makes the same images without Docker, and takes its default base image from here.
+#
 # docker buildx build --platform linux/amd64,linux/arm64 --target extension .
 # docker buildx build --platform linux/amd64,linux/arm64 --target admission .
+
+ARG BASE_IMAGE=gcr.io/distroless/static-debian13:nonroot
 
 # Go cross-compiles, and the final stages run nothing, so no platform needs emulation.
 FROM --platform=$BUILDPLATFORM golang:1.26.8 AS build
@@ -12,7 +16,7 @@ RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache
     CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags='-s -w' -o /out/ \
     ./cmd/gardener-extension-azure-cloud-provider ./cmd/gardener-extension-azure-cloud-provider-admission
 
-FROM gcr.io/distroless/static-debian13:nonroot AS base
+FROM $BASE_IMAGE AS base
 WORKDIR /
 # A number, because the kubelet cannot check runAsNonRoot against a name.
 USER 65532:65532

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: dist.sh FOLDER REGISTRY OS/ARCH...
 # Writes the programs that fit each platform, the charts, the registrations and their checksums to FOLDER.
+# With PUBLISH_ON set to a base image, it also pushes the images and the charts, and the registrations name their digests.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -16,9 +17,12 @@ programs_for() {
   esac
 }
 
+package=(go run ./hack/packager -dist "$folder" -registry "$registry")
+[[ -z ${PUBLISH_ON+set} ]] || package+=(-publish -base-image "$PUBLISH_ON")
+
 # Mistakes in the arguments show before the long builds.
 for platform; do programs_for "$platform" >/dev/null; done
-go run ./hack/packager -dist "$folder" -registry "$registry"
+"${package[@]}" -dry-run "$@"
 
 for platform; do
   os=${platform%/*} arch=${platform#*/}
@@ -29,6 +33,7 @@ for platform; do
     CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build ${DIST_FLAGS-} -ldflags='-s -w' -o "$folder/$file" "./cmd/$program"
   done
 done
+"${package[@]}" "$@"
 
 cd "$folder"
 sha256=(sha256sum)

@@ -9,11 +9,13 @@ config: {}
 imageVectorOverwrite:
 
 image:
-  # No image is published. Build the Dockerfile's target "extension", push it, and name it here.
+  # No image is published. `make publish` pushes one, and names it in the registrations that it writes.
   repository: registry.example.com/gardener-extension-azure-cloud-provider
   # A tag, a digest, or both as tag@digest. The default is the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
+# Secrets in the release's namespace, as in a pod: [{name: my-registry}]. The chart does not create them.
+imagePullSecrets: []
 
 replicaCount: 2
 # How many shoots each controller works on at a time.

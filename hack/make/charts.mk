@@ -1,9 +1,9 @@
 VERIFY += verify-registration
 
 .PHONY: generate-registration
-generate-registration: ## Write example/registration/ and the charts' versions, from charts/ and VERSION.
+generate-registration: ## Write example/registration/, the charts' versions and the webhook chart's schema of the config.
 	go run ./hack/packager
 
 .PHONY: verify-registration
-verify-registration: ## Fail if example/registration/ or a chart's version is stale.
+verify-registration: ## Fail if what generate-registration writes is stale.
 	go run ./hack/packager -check

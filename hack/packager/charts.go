@@ -21,12 +21,16 @@ import (
 const (
 	chartsFolder   = "charts"
 	metadataFile   = "Chart.yaml"
+	schemaFile     = "values.schema.json"
 	extensionChart = "gardener-extension-azure-cloud-provider"
 )
 
-// chart is a chart that carries the project's version.
+// configBlock finds the schema of the operator's config. It is copied, because a chart cannot refer to another's files.
+var configBlock = regexp.MustCompile(`(?ms)^    "config": \{$.*?^    \}`)
+
+// chart is a chart that carries the project's version, and the extension chart's schema of the config.
 type chart struct {
-	metadata, archive []byte
+	metadata, schema, archive []byte
 }
 
 func chartVersion() string {
@@ -38,12 +42,20 @@ func readCharts() (map[string]chart, error) {
 	if err != nil {
 		return nil, err
 	}
+	schema, err := os.ReadFile(filepath.Join(chartsFolder, extensionChart, schemaFile))
+	if err != nil {
+		return nil, err
+	}
+	configSchema := configBlock.Find(schema)
+	if configSchema == nil {
+		return nil, fmt.Errorf(`%s of chart %s has no block "config" that is indented by four spaces`, schemaFile, extensionChart)
+	}
 	charts := map[string]chart{}
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			continue
 		}
-		if charts[entry.Name()], err = pack(entry.Name()); err != nil {
+		if charts[entry.Name()], err = pack(entry.Name(), configSchema); err != nil {
 			return nil, fmt.Errorf("packing chart %s: %w", entry.Name(), err)
 		}
 	}
@@ -51,7 +63,7 @@ func readCharts() (map[string]chart, error) {
 }
 
 // pack differs from `helm package` in that the same files give the same bytes.
-func pack(name string) (packed chart, err error) {
+func pack(name string, configSchema []byte) (packed chart, err error) {
 	var buffer bytes.Buffer
 	compressed := gzip.NewWriter(&buffer)
 	archive := tar.NewWriter(compressed)
@@ -65,9 +77,13 @@ func pack(name string) (packed chart, err error) {
 		if err != nil {
 			return err
 		}
-		if file == metadataFile {
+		switch file {
+		case metadataFile:
 			content = withVersion(content)
 			packed.metadata = content
+		case schemaFile:
+			content = configBlock.ReplaceAllLiteral(content, configSchema)
+			packed.schema = content
 		}
 		if err := archive.WriteHeader(&tar.Header{Name: path.Join(name, file), Mode: 0o644, Size: int64(len(content))}); err != nil {
 			return err

@@ -1,4 +1,4 @@
-// Command packager derives files from VERSION and charts/. Run it in the project's top folder, as make does.
+// Command packager derives files from VERSION and charts/, and publishes a release. Run it in the project's top folder, as make does.
 package main
 
 import (
@@ -15,40 +15,66 @@ import (
 // files maps paths to their content.
 type files map[string][]byte
 
+var (
+	check     = flag.Bool("check", false, "Write nothing, and fail if a file is stale.")
+	dryRun    = flag.Bool("dry-run", false, "Only check the arguments.")
+	dist      = flag.String("dist", "", "Write packaged charts and registrations to this folder, and leave the checkout alone.")
+	registry  = flag.String("registry", placeholderRegistry, "Where the registrations expect images and charts.")
+	publish   = flag.Bool("publish", false, "First push the charts, and images of the programs in -dist for the platforms given as arguments.")
+	baseImage = flag.String("base-image", "", "What the images are built on.")
+)
+
 func main() {
-	check := flag.Bool("check", false, "Write nothing, and fail if a file is stale.")
-	dist := flag.String("dist", "", "Write packaged charts and registrations to this folder, and leave the checkout alone.")
-	registry := flag.String("registry", placeholderRegistry, "Where the registrations expect images and charts.")
 	flag.Parse()
 
-	generated, err := generate(*dist, *registry)
-	if err == nil && *check {
-		err = generated.check()
-	} else if err == nil {
-		err = generated.write()
-	}
-	if err != nil {
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		os.Exit(1)
 	}
 }
 
-func generate(dist, registry string) (files, error) {
+func run() error {
+	if !registryPattern.MatchString(*registry) {
+		return fmt.Errorf("REGISTRY: %q is not a host with an optional path, in lower case. Write one such as %s/gardener.", *registry, placeholderRegistry)
+	}
 	charts, err := readCharts()
 	if err != nil {
-		return nil, err
+		return err
 	}
+	var pushed digests
+	if *publish {
+		publisher, err := newPublisher(*registry, *baseImage, flag.Args())
+		if err != nil || *dryRun {
+			return err
+		}
+		if pushed, err = publisher.publish(*dist, charts); err != nil {
+			return err
+		}
+	}
+	generated, err := generate(*dist, *registry, charts, pushed)
+	switch {
+	case err != nil || *dryRun:
+		return err
+	case *check:
+		return generated.check()
+	default:
+		return generated.write()
+	}
+}
+
+func generate(dist, registry string, charts map[string]chart, pushed digests) (files, error) {
 	folder := dist
 	if folder == "" {
 		folder = "example"
 	}
-	generated, err := registrations(filepath.Join(folder, "registration"), registry, charts[extensionChart].archive)
+	generated, err := registrations(filepath.Join(folder, "registration"), registry, charts[extensionChart].archive, pushed)
 	if err != nil {
 		return nil, err
 	}
 	for name, chart := range charts {
 		if dist == "" {
 			generated[filepath.Join(chartsFolder, name, metadataFile)] = chart.metadata
+			generated[filepath.Join(chartsFolder, name, schemaFile)] = chart.schema
 		} else {
 			generated[filepath.Join(dist, name+"-"+chartVersion()+".tgz")] = chart.archive
 		}

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/base64"
-	"fmt"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"text/template"
+
+	project "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
 )
 
 // placeholderRegistry is reserved for examples, so nothing can ever be pulled from it.
@@ -21,11 +23,18 @@ var registryPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*(:[0-9]+)?(/[a-z0-
 //go:embed registration.yaml.tmpl
 var registrationTemplates string
 
-func registrations(folder, registry string, chartArchive []byte) (files, error) {
-	if !registryPattern.MatchString(registry) {
-		return nil, fmt.Errorf("the registry %q is not a host with an optional path. Write one such as %s/gardener.", registry, placeholderRegistry)
-	}
-	templates, err := template.New("").Parse(registrationTemplates)
+func registrations(folder, registry string, chartArchive []byte, pushed digests) (files, error) {
+	templates, err := template.New("").Funcs(template.FuncMap{
+		"chart": func(name string) string {
+			return strings.TrimSuffix(registry+"/charts/"+name+":"+chartVersion()+"@"+pushed["charts/"+name], "@")
+		},
+		"pinnedTag": func(image string) string {
+			if pushed == nil {
+				return ""
+			}
+			return project.Version() + "@" + pushed[image]
+		},
+	}).Parse(registrationTemplates)
 	if err != nil {
 		return nil, err
 	}
@@ -33,9 +42,9 @@ func registrations(folder, registry string, chartArchive []byte) (files, error) 
 	generated := files{}
 	for subfolder, mode := range map[string]string{"add-on": "AddOn", "owner": "Owner"} {
 		data := struct {
-			Mode, Registry, Chart, ChartVersion, RawChart string
-			Placeholder                                   bool
-		}{mode, registry, extensionChart, chartVersion(), base64.StdEncoding.EncodeToString(chartArchive), registry == placeholderRegistry}
+			Mode, Registry, Chart, RawChart string
+			Placeholder                     bool
+		}{mode, registry, extensionChart, base64.StdEncoding.EncodeToString(chartArchive), registry == placeholderRegistry}
 
 		for _, name := range []string{"extension.yaml", "controller-registration.yaml"} {
 			var content bytes.Buffer

@@ -30,6 +30,9 @@ spec:
         fsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
+      {{- with .Values.imagePullSecrets }}
+      imagePullSecrets: {{- toYaml . | nindent 6 }}
+      {{- end }}
       containers:
       - name: admission
         image: {{ include "admission.image" . | quote }}

@@ -43,6 +43,9 @@ spec:
         fsGroup: 65532
         seccompProfile:
           type: RuntimeDefault
+      {{- with .Values.imagePullSecrets }}
+      imagePullSecrets: {{- toYaml . | nindent 6 }}
+      {{- end }}
       containers:
       - name: extension
         image: {{ include "extension.image" . | quote }}
