@@ -1,4 +1,3 @@
-// Package v1alpha1 holds the operator's configuration file.
 package v1alpha1
 
 import (
@@ -6,11 +5,15 @@ import (
 )
 
 const (
+	// GroupName is the API group of ControllerConfiguration.
+	GroupName = "azure-cloud-provider.extensions.config.gardener.cloud"
 	// APIVersion is the apiVersion of ControllerConfiguration.
-	APIVersion = "azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1"
+	APIVersion = GroupName + "/v1alpha1"
 	// KindControllerConfiguration is the kind of ControllerConfiguration.
 	KindControllerConfiguration = "ControllerConfiguration"
 )
+
+// +kubebuilder:object:root=true
 
 // ControllerConfiguration is what an operator decides for all shoots of a seed. Every field is optional.
 type ControllerConfiguration struct {
@@ -29,7 +32,9 @@ type ControllerConfiguration struct {
 	// Rollout turns staged rollouts on. Without it, each shoot takes a new image at its next reconcile.
 	Rollout *Rollout `json:"rollout,omitempty"`
 
-	Windows          Windows          `json:"windows,omitzero"`
+	// Windows describes the Windows image.
+	Windows Windows `json:"windows,omitzero"`
+	// ClientConnection limits the requests to the seed's API server.
 	ClientConnection ClientConnection `json:"clientConnection,omitzero"`
 }
 

@@ -1,4 +1,3 @@
-// Package v1alpha1 holds what a shoot owner writes for this extension, and the status that it reports.
 package v1alpha1
 
 import (
@@ -17,6 +16,8 @@ const (
 	// KindStatus is the kind of Status.
 	KindStatus = "Status"
 )
+
+// +kubebuilder:object:root=true
 
 // ShootConfig is the providerConfig of the extension's entry in a Shoot. Every field is optional.
 type ShootConfig struct {
@@ -48,6 +49,7 @@ type CloudNodeManager struct {
 
 // Windows says how the cloud-node-manager runs on Windows nodes.
 type Windows struct {
+	// Mode is required.
 	Mode WindowsMode `json:"mode"`
 	// Nodes names the Nodes that may fetch the service's credentials. The default is all. For Service mode only.
 	Nodes []string `json:"nodes,omitempty"`
@@ -62,6 +64,8 @@ const (
 	// WindowsModeService is a Windows service that cloud-node-agent maintains.
 	WindowsModeService WindowsMode = "Service"
 )
+
+// +kubebuilder:object:root=true
 
 // Status is the providerStatus of the ControlPlane and of the Extension.
 type Status struct {

@@ -1,0 +1,4 @@
+processor:
+  ignoreFields: [TypeMeta]
+render:
+  kubernetesVersion: "1.37"
