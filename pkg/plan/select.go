@@ -11,6 +11,7 @@ import (
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -53,10 +54,8 @@ type ControllerManager struct {
 }
 
 // NodeManager holds the settings that all variants of the cloud-node-manager share.
-type NodeManager struct {
-	Verbosity          *int32
-	BetaTopologyLabels bool
-}
+// WaitForRoutes is no setting, and stays false until they are rendered.
+type NodeManager = cnm.Flags
 
 // Select chooses the images and the Windows variant for a Shoot. The error lists all that is wrong.
 func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, error) {

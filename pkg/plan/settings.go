@@ -163,11 +163,21 @@ func (s *settings) refuseValue(prefix string, err error) {
 }
 
 // knownKeys lists the keys of each block, for the remedy.
-var knownKeys = map[string][]string{
-	"":           {"apiVersion", "kind", fieldCCM, fieldCNM},
-	fieldCCM:     {"version", "verbosity", "nodeNotFoundGracePeriod"},
-	fieldCNM:     {"verbosity", "betaTopologyLabels", "windows"},
-	fieldWindows: {"mode", "nodes"},
+var knownKeys = addKeys(map[string][]string{}, "", reflect.TypeFor[shootv1alpha1.ShootConfig]())
+
+func addKeys(known map[string][]string, block string, t reflect.Type) map[string][]string {
+	for field := range t.Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.Anonymous {
+			addKeys(known, block, field.Type)
+			continue
+		}
+		known[block] = append(known[block], key)
+		if field.Type.Kind() == reflect.Pointer && field.Type.Elem().Kind() == reflect.Struct {
+			addKeys(known, strings.TrimPrefix(block+"."+key, "."), field.Type.Elem())
+		}
+	}
+	return known
 }
 
 func (s *settings) refuseKey(prefix string, err error) {

@@ -1,6 +1,7 @@
 package qualify
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,18 +40,6 @@ var layouts = []layout{
 
 func (c Case) network() layout { return layouts[c.layout] }
 
-// setting is something that a shoot's owner may add. Those that some releases lack stand alone, so that one's
-// refusal hides no other.
-type setting string
-
-const (
-	commonSettings setting = "settings of every release"
-	betaLabels     setting = "betaTopologyLabels"
-	gracePeriod    setting = "nodeNotFoundGracePeriod"
-	gateOn         setting = release.HostProcessGate + "=true"
-	gateOff        setting = release.HostProcessGate + "=false"
-)
-
 // Cases lists every combination, for each Kubernetes version that the operator's images tell apart and for the
 // minor on either side of them. It includes those that must be refused.
 func Cases(operator plan.Operator) []Case {
@@ -70,7 +59,7 @@ func casesOf(version release.Kubernetes, pins []string) []Case {
 	for _, windows := range []shootv1alpha1.WindowsMode{"", shootv1alpha1.WindowsModeHostProcess, shootv1alpha1.WindowsModeService} {
 		// Where hostProcess pods need their gate, most cases have it, so that they are rendered and not refused.
 		base := Case{Kubernetes: version, Windows: windows}
-		settings := []setting{commonSettings, betaLabels, gracePeriod}
+		settings := append([]setting{commonSettings}, slices.Sorted(maps.Keys(newerSettings))...)
 		if windows == shootv1alpha1.WindowsModeHostProcess {
 			if version.Minor < release.HostProcessByDefault {
 				base.setting, settings = gateOn, append(settings, "")
@@ -86,7 +75,11 @@ func casesOf(version release.Kubernetes, pins []string) []Case {
 	for _, pin := range pins {
 		if pinned, err := release.ParseTag(pin); err == nil && pinned.Minor == version.Minor {
 			cases = append(cases, Case{Kubernetes: version, pin: pin}.everywhere()...)
-			cases = append(cases, Case{Kubernetes: version, pin: pin, setting: gracePeriod})
+			for _, setting := range slices.Sorted(maps.Keys(newerSettings)) {
+				if newerSettings[setting].configKey != "" {
+					cases = append(cases, Case{Kubernetes: version, pin: pin, setting: setting})
+				}
+			}
 		}
 	}
 	return cases

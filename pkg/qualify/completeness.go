@@ -69,8 +69,8 @@ func checkPurpose(s *subject, p program) {
 		return
 	}
 	expect("wait-routes", routes)
-	if s.setting == betaLabels {
-		expect("enable-deprecated-beta-topology-labels", true)
+	if flag := newerSettings[s.setting].nodeManagerFlag; flag != "" {
+		expect(flag, true)
 	}
 	if p.name == images.CloudNodeManagerWindows && s.Windows == shootv1alpha1.WindowsModeService {
 		expect("windows-service", true)

@@ -87,28 +87,6 @@ func (c Case) shootResource() *gardencorev1beta1.Shoot {
 	return shoot
 }
 
-func (c Case) settings() shootv1alpha1.ShootConfig {
-	ccm := &shootv1alpha1.CloudControllerManager{Version: c.pin}
-	cnm := &shootv1alpha1.CloudNodeManager{BetaTopologyLabels: c.setting == betaLabels}
-	if c.Windows != "" {
-		cnm.Windows = &shootv1alpha1.Windows{Mode: c.Windows}
-	}
-	switch c.setting {
-	case gracePeriod:
-		ccm.NodeNotFoundGracePeriod = "5m"
-	case commonSettings:
-		ccm.Verbosity, cnm.Verbosity = new(int32(4)), new(int32(3))
-		if c.Windows == shootv1alpha1.WindowsModeService {
-			cnm.Windows.Nodes = []string{"windows-2", "windows-1"}
-		}
-	}
-	return shootv1alpha1.ShootConfig{
-		TypeMeta:               metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindShootConfig},
-		CloudControllerManager: ccm,
-		CloudNodeManager:       cnm,
-	}
-}
-
 func (c Case) credentials() *corev1.Secret {
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: seedNamespace, Name: v1beta1constants.SecretNameCloudProvider},

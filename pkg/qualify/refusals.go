@@ -31,16 +31,17 @@ func (s *subject) obstacle(vector *images.Vector) string {
 		return "no release serves this Kubernetes version"
 	}
 
+	newer := newerSettings[s.setting]
 	switch {
-	case s.keepsInTree() && (s.Windows != "" || s.setting == betaLabels || s.setting == commonSettings):
+	case s.keepsInTree() && (s.Windows != "" || newer.nodeManagerFlag != "" || s.setting == commonSettings):
 		return "the in-tree fork has no cloud-node-manager to configure"
 	case s.WorkloadIdentity && !ccm.Knows(release.ConfigKey, "aadFederatedTokenFile"):
 		return "the cloud-controller-manager cannot use workload identity"
-	case s.setting == gracePeriod && !ccm.Knows(release.ConfigKey, "nodeInstanceNotFoundGracePeriodInSeconds"):
-		return "the cloud-controller-manager has no grace period for Nodes"
+	case newer.configKey != "" && !ccm.Knows(release.ConfigKey, newer.configKey):
+		return "the cloud-controller-manager " + newer.inability
 	}
-	if cnm, _ := s.releaseFor(vector, images.CloudNodeManager); s.lacksBetaLabels(cnm) {
-		return "the cloud-node-manager cannot set beta topology labels"
+	if cnm, _ := s.releaseFor(vector, images.CloudNodeManager); s.lacksFlag(cnm) {
+		return "the cloud-node-manager " + newer.inability
 	}
 	if s.Windows == "" {
 		return ""
@@ -62,15 +63,16 @@ func (s *subject) windowsObstacle(vector *images.Vector) string {
 		return "there is no Windows image"
 	case s.Windows == shootv1alpha1.WindowsModeService && !cnm.Knows(release.WindowsFlag, "windows-service"):
 		return "the cloud-node-manager cannot run as a Windows service"
-	case s.lacksBetaLabels(cnm):
-		return "the Windows cloud-node-manager cannot set beta topology labels"
+	case s.lacksFlag(cnm):
+		return "the Windows cloud-node-manager " + newerSettings[s.setting].inability
 	default:
 		return ""
 	}
 }
 
-func (s *subject) lacksBetaLabels(cnm release.Release) bool {
-	return s.setting == betaLabels && !cnm.Knows(release.NodeManagerFlag, "enable-deprecated-beta-topology-labels")
+func (s *subject) lacksFlag(cnm release.Release) bool {
+	flag := newerSettings[s.setting].nodeManagerFlag
+	return flag != "" && !cnm.Knows(release.NodeManagerFlag, flag)
 }
 
 func (s *subject) keepsInTree() bool {

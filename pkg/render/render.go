@@ -170,8 +170,9 @@ func shootObjects(p *plan.Plan) []component.Object {
 }
 
 func nodeManager(image string, kubernetes release.Minor, settings plan.NodeManager, waitForRoutes bool) cnm.Values {
+	settings.WaitForRoutes = waitForRoutes
 	return cnm.Values{
-		Flags:   cnm.Flags{WaitForRoutes: waitForRoutes, BetaTopologyLabels: settings.BetaTopologyLabels, Verbosity: settings.Verbosity},
+		Flags:   settings,
 		Image:   image,
 		Confine: kubernetes >= release.NodeConfinement,
 	}
