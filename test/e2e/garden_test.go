@@ -1,0 +1,168 @@
+//go:build linux
+
+package e2e_test
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"slices"
+	"time"
+
+	gardencorev1 "github.com/gardener/gardener/pkg/apis/core/v1"
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	gardenerutils "github.com/gardener/gardener/pkg/utils/gardener"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/types"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/garden"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+)
+
+const (
+	registration      = "azure-cloud-provider"
+	operatorExtension = "example/registration/owner/extension.yaml"
+	// admissionHost is the name of the admission chart's Service, as gardener-apiserver sees it.
+	admissionHost = admissionProgram + "." + v1beta1constants.GardenNamespace
+)
+
+func (l *landscape) admitsShoots() {
+	withSettings := func(settings string) *gardencorev1beta1.Shoot {
+		shoot := Must(garden.NewShoot("wrong", newest.kubernetes))
+		shoot.Spec.Extensions[0].ProviderConfig.Raw = shootConfig(settings)
+		return shoot
+	}
+	const misspelt = `"cloudNodeManager": {"windows": {"mode": "HostProces"}}`
+
+	It("the extension can be registered in place of provider-azure's ControlPlane", func(ctx context.Context) {
+		providerAzure := Get[gardencorev1beta1.ControllerRegistration](l.garden.Client, "", garden.ProviderAzure)
+		providerAzure.Spec.Resources = slices.DeleteFunc(providerAzure.Spec.Resources, func(resource gardencorev1beta1.ControllerResource) bool {
+			return resource.Kind == "ControlPlane"
+		})
+		Expect(l.garden.Client.Update(ctx, providerAzure)).To(Succeed())
+		Eventually(l.garden.Apply).WithArguments(ctx, "example/registration/owner/controller-registration.yaml").Should(Succeed())
+	})
+
+	It("gardener-operator deploys the admission program", func(ctx context.Context) {
+		By("seeing that Gardener alone would accept wrong settings")
+		Eventually(func() error { return l.garden.Client.Create(ctx, withSettings(misspelt), client.DryRunAll) }).Should(Succeed())
+
+		generic := &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: v1beta1constants.GardenNamespace, Name: v1beta1constants.SecretNameGenericTokenKubeconfig},
+			Data:       map[string][]byte{resourcesv1alpha1.DataKeyKubeconfig: genericKubeconfig(l.garden.Server.APIServer)},
+		}
+		Expect(l.seed.Client.Create(ctx, generic)).To(Succeed())
+		together(
+			func() {
+				Expect(l.garden.DeployAdmission(ctx, l.seed, Must(garden.ReadExtension(operatorExtension)), generic.Name)).To(Succeed())
+			},
+			func() { l.grantGardenAccess(ctx, "garden-access-extension-admission-"+registration) },
+		)
+
+		p := newProgram(ctx, l.seed, podOf(ctx, l.seed, v1beta1constants.GardenNamespace, admissionProgram), Must(sb.Build(ctx, admissionProgram)), "")
+		p.spec.Publish = map[string]string{}
+		for _, port := range Get[corev1.Service](l.seed.Client, v1beta1constants.GardenNamespace, admissionProgram).Spec.Ports {
+			p.spec.Publish[fmt.Sprint("127.0.0.1:", port.Port)] = "127.0.0.1:" + port.TargetPort.String()
+		}
+		p.start(addressOf(l.garden.Server.APIServer))
+		p.awaitProbes(ctx)
+	})
+
+	It("gardener-apiserver refuses a Shoot with wrong settings", func(ctx context.Context) {
+		Eventually(func() error { return l.garden.Client.Create(ctx, withSettings(misspelt), client.DryRunAll) }).Should(HaveOccurred())
+
+		Expect(l.garden.Client.Create(ctx, withSettings(misspelt))).To(MatchError(And(
+			ContainSubstring("denied the request"), ContainSubstring("cloudNodeManager.windows.mode"), ContainSubstring("HostProcess"),
+		)))
+		Expect(Exists[gardencorev1beta1.Shoot](l.garden.Client, garden.ProjectNamespace, "wrong")()).To(BeFalse())
+	})
+
+	// Gardener no longer accepts the old shoot's version, so the garden never sees that one.
+	It("gardener-apiserver accepts the example Shoot", func(ctx context.Context) {
+		for _, s := range []*shoot{l.current, l.federated, l.faulty} {
+			accepted := Must(garden.NewShoot(s.Shoot.Name, newest.kubernetes))
+			Expect(l.garden.Client.Create(ctx, accepted)).To(Succeed())
+			s.Shoot.Labels, s.Shoot.Spec = accepted.Labels, accepted.Spec
+		}
+	})
+}
+
+func shootConfig(settings string) []byte {
+	return []byte(`{"apiVersion": "azure-cloud-provider.extensions.gardener.cloud/v1alpha1", "kind": "ShootConfig", ` + settings + "}")
+}
+
+// grantGardenAccess stands in for gardener-operator's token requestor.
+func (l *landscape) grantGardenAccess(ctx context.Context, secretName string) {
+	GinkgoHelper()
+	Eventually(Exists[corev1.Secret](l.seed.Client, v1beta1constants.GardenNamespace, secretName)).Should(BeTrue())
+	secret := Get[corev1.Secret](l.seed.Client, v1beta1constants.GardenNamespace, secretName)
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{
+		Namespace: cmp.Or(secret.Annotations[resourcesv1alpha1.ServiceAccountNamespace], metav1.NamespaceSystem),
+		Name:      secret.Annotations[resourcesv1alpha1.ServiceAccountName],
+	}}
+	Expect(l.garden.Client.Create(ctx, account)).To(Succeed())
+
+	patch := client.MergeFrom(secret.DeepCopy())
+	token := Must(l.garden.Server.ServiceAccountUser(ctx, account.Namespace, account.Name)).Config.BearerToken
+	secret.Data = map[string][]byte{resourcesv1alpha1.DataKeyToken: []byte(token)}
+	Expect(l.seed.Client.Patch(ctx, secret, patch)).To(Succeed())
+}
+
+func (l *landscape) installsTheExtension() {
+	var pod *corev1.Pod
+
+	expectInstalled := func(ctx context.Context) {
+		GinkgoHelper()
+		condition := func(kind gardencorev1beta1.ConditionType) types.GomegaMatcher {
+			return And(HaveField("Type", kind), HaveField("Status", gardencorev1beta1.ConditionTrue))
+		}
+		install := func() (*gardencorev1beta1.ControllerInstallation, error) {
+			return l.garden.Install(ctx, l.seed, registration)
+		}
+		Eventually(install).WithPolling(2 * time.Second).Should(HaveField("Status.Conditions", ContainElements(
+			condition(gardencorev1beta1.ControllerInstallationInstalled), condition(gardencorev1beta1.ControllerInstallationHealthy),
+		)))
+
+		pod = podOf(ctx, l.seed, gardenerutils.NamespaceNameForControllerInstallation(Must(install())), sandbox.ExtensionProgram)
+		Expect(Get[corev1.Namespace](l.seed.Client, "", pod.Namespace).Labels).To(HaveKeyWithValue("pod-security.kubernetes.io/enforce", "restricted"))
+		Expect(pod.Spec.TopologySpreadConstraints).NotTo(BeEmpty(), "the webhook for high availability adds them")
+	}
+
+	It("gardenlet installs the chart in the ControllerDeployment, and finds it healthy", expectInstalled)
+
+	It("and so it does once gardener-operator has registered the packaged chart", func(ctx context.Context) {
+		Expect(garden.Register(ctx, l.seed, Must(garden.ReadExtension(operatorExtension)))).To(Succeed())
+		Eventually(Getter[gardencorev1.ControllerDeployment](l.garden.Client, "", registration)).Should(And(
+			HaveField("Helm.OCIRepository", Not(BeNil())), HaveField("Helm.RawChart", BeEmpty()),
+		))
+		expectInstalled(ctx)
+	})
+
+	It("the extension runs with the chart's arguments and permissions", func(ctx context.Context) {
+		p := newProgram(ctx, l.seed, pod, Must(sb.Build(ctx, sandbox.ExtensionProgram)), "")
+		host, port, err := net.SplitHostPort(addressOf(l.seed.APIServer))
+		Expect(err).NotTo(HaveOccurred())
+		p.spec.Env = append(p.spec.Env, "KUBERNETES_SERVICE_HOST="+host, "KUBERNETES_SERVICE_PORT="+port)
+
+		var reach []string
+		for _, server := range l.servers() {
+			reach = append(reach, addressOf(server))
+		}
+		p.start(reach...)
+		p.awaitProbes(ctx)
+		Eventually(Exists[coordinationv1.Lease](l.seed.Client, pod.Namespace, "gardener-extension-heartbeat")).Should(BeTrue())
+	})
+
+	It("gardenlet reconciles the shoots, and the resource managers accept every object", func(ctx context.Context) {
+		each(l.shoots(), func(s *shoot) { s.reconcile(ctx) })
+	})
+}
