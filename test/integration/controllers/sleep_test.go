@@ -22,7 +22,9 @@ var _ = Describe("A shoot with Windows", func() {
 	var f *sandbox.Fixture
 
 	daemonSet := func() (bool, error) { return Exists[appsv1.DaemonSet](shoot.Client, "kube-system", windowsName)() }
-	token := func() (bool, error) { return Exists[corev1.Secret](shoot.Client, "kube-system", windowsName+"-agent")() }
+	token := func() (bool, error) {
+		return Exists[corev1.Secret](shoot.Client, "kube-system", windowsName+"-agent")()
+	}
 	record := func() (string, error) {
 		configMap, err := Getter[corev1.ConfigMap](shoot.Client, "kube-system", windowsName+"-service")()
 		if err != nil {
