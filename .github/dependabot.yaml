@@ -8,6 +8,15 @@ updates:
   groups:
     go:
       patterns: ["*"]
+  allow:
+  - dependency-type: direct
+  # go.mod marks the modules of tools as indirect.
+  - dependency-name: github.com/elastic/crd-ref-docs
+  - dependency-name: github.com/prometheus/prometheus
+  - dependency-name: go.etcd.io/etcd/server/v3
+  - dependency-name: helm.sh/helm/v4
+  - dependency-name: k8s.io/kubernetes
+  - dependency-name: sigs.k8s.io/controller-tools
   ignore:
   # Upstream's code is pinned as the judge of its own release, and Kubernetes moves with Gardener.
   - dependency-name: sigs.k8s.io/cloud-provider-azure*

@@ -11,6 +11,7 @@ import (
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -137,6 +138,9 @@ var _ = DescribeTableSubtree("A shoot that the release has reconciled", func(nam
 					continue // named after its content, so a new one takes its place in the pods that restart
 				}
 				Expect(written[id]).NotTo(BeNil(), "%v is gone from %s", id, resourceName)
+				if deployment, ok := written[id].(*appsv1.Deployment); ok {
+					Expect(object).To(HaveField("Spec.Replicas", deployment.Spec.Replicas))
+				}
 				if !reflect.DeepEqual(runningPart(object), runningPart(written[id])) {
 					restarted = append(restarted, object.GetName())
 				}
