@@ -49,8 +49,8 @@ tools: ## Build the pinned servers and tools that the tests run, unless they are
 
 # Go's test cache cannot see the programs that these tests build and start, hence -count=1.
 .PHONY: test-integration
-test-integration: tools ## Run the tests under test/, on real API servers.
-	go test -count=1 -p=3 -timeout=45m ./test/...
+test-integration: tools ## Run the tests under test/ on real API servers, apart from test-rollouts.
+	go test -count=1 -p=3 -timeout=45m $$(go list ./test/... | grep -v /rollouts$$)
 
 # Without $(value), make would expand the variables in the peer's command.
 override PEER := $(value PEER)
