@@ -70,7 +70,8 @@ var _ = Describe("The preview of a takeover", func() {
 
 			code, lines, stderr := diff()
 
-			Expect(code == 0).To(Equal(passes))
+			passed := code == 0
+			Expect(passed).To(Equal(passes))
 			Expect(strings.Contains(stderr, "Warning: shoot--test--newer: "+subject+"goes with the takeover")).To(Equal(passes))
 			Expect(strings.HasPrefix(lines[1], "refused: "+subject+"would be deleted")).To(Equal(!passes))
 		},

@@ -138,9 +138,11 @@ var _ = DescribeTable("Any rollout keeps unproven images to the canaries, and en
 		}
 		for image, verdict := range w.ledger.Images {
 			Expect(trying[image]).To(BeNumerically("<=", canaries))
-			if bad := strings.HasSuffix(image, badTag); verdict.State != rollout.OnTrial {
-				Expect(verdict.State == rollout.Halted).To(Equal(bad), "%s is %s", image, verdict.State)
+			wrong := rollout.Halted
+			if strings.HasSuffix(image, badTag) {
+				wrong = rollout.Proven
 			}
+			Expect(verdict.State).NotTo(Equal(wrong), image)
 		}
 	}
 

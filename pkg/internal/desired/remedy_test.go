@@ -66,8 +66,9 @@ var _ = Describe("Retiring the remedy controller", func() {
 			outcome := decide(conditions...)
 
 			Expect(outcome.Retire).To(Equal(retirement))
-			Expect(len(outcome.Status.Pending) == 1).To(Equal(pending))
-			Expect(outcome.FollowUp > 0).To(Equal(followed))
+			isPending, isFollowed := len(outcome.Status.Pending) == 1, outcome.FollowUp > 0
+			Expect(isPending).To(Equal(pending))
+			Expect(isFollowed).To(Equal(followed))
 			Expect(outcome.Wait).To(BeEmpty())
 		},
 		Entry("sweeps", everything, true, true),
@@ -88,7 +89,8 @@ var _ = Describe("Retiring the remedy controller", func() {
 			outcome := decide(conditions...)
 
 			Expect(outcome.Retire).To(Equal(retirement))
-			Expect(outcome.Wait != "").To(Equal(waits))
+			isWaiting := outcome.Wait != ""
+			Expect(isWaiting).To(Equal(waits))
 		},
 		Entry("sweeps before a deletion", everything, false, in(desired.Delete), unknown),
 		Entry("takes the records off the old seed", records, false, in(desired.Migrate), asleep),

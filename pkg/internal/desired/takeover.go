@@ -93,7 +93,7 @@ func (d *decision) recordFindings() {
 		return
 	}
 	if p, err := d.plan(d.withoutSettings()); err == nil {
-		d.findings(render.ControlPlane(p, d.runtime()))
+		_, _ = d.findings(render.ControlPlane(p, d.runtime())) // only a reconcile can refuse
 	}
 }
 

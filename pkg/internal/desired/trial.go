@@ -137,8 +137,9 @@ func (d *decision) dropSettled(trial *rollout.Trial) {
 		}
 		if !ledger.Trusts(change.To) {
 			// The status goes first, so that the reason for a rollback is not lost with the record of it.
-			untold := running == change.From && d.Status.Images[name].Image == change.To
-			return d.pinned(name) || (running != change.To && (running != change.From || !change.Suspect) && !(untold && d.trialEnds(change)))
+			untold := d.Status.Images[name].Image == change.To && d.trialEnds(change)
+			open := running == change.To || (running == change.From && (change.Suspect || untold))
+			return !open || d.pinned(name)
 		}
 		if kubernetes, err := release.ParseKubernetes(d.Status.Kubernetes); err == nil && running == change.To {
 			_, hasNodeManager := d.Status.Images[images.CloudNodeManager]

@@ -168,7 +168,8 @@ var _ = Describe("Read", func() {
 		DescribeTable("gives every item, and what follows", func(asJSON bool, change func(string) string) {
 			documents, err := read(change(printed(asJSON)))
 			Expect(err).NotTo(HaveOccurred())
-			Expect(len(documents)).To(Equal(count + 1))
+			read := len(documents) // a failure should not print megabytes
+			Expect(read).To(Equal(count + 1))
 			for i, item := range list.Items {
 				var secret corev1.Secret
 				Expect(documents[i].DecodeStrict(&secret)).To(Succeed())
