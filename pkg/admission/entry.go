@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
 
@@ -68,10 +66,5 @@ func valueAt(value any, path string) any {
 // onlyPin returns the entry without any setting but its pin.
 func (e entry) onlyPin() entry {
 	pin, _ := valueAt(e.config(), ".cloudControllerManager.version").(string)
-	config, err := json.Marshal(shootv1alpha1.ShootConfig{
-		TypeMeta:               metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindShootConfig},
-		CloudControllerManager: &shootv1alpha1.CloudControllerManager{Version: pin},
-	})
-	utilruntime.Must(err) // a struct of strings always marshals
-	return entry{e.index, &gardencorev1beta1.Extension{Type: shootv1alpha1.ExtensionType, ProviderConfig: &runtime.RawExtension{Raw: config}}}
+	return entry{e.index, new(placeholder.Entry(shootv1alpha1.ShootConfig{CloudControllerManager: &shootv1alpha1.CloudControllerManager{Version: pin}}))}
 }

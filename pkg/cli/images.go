@@ -2,18 +2,15 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
-	"github.com/distribution/reference"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -82,14 +79,7 @@ func offerFor(operator plan.Operator, kubernetes release.Kubernetes) offer {
 }
 
 func (o *offer) tryWindows(operator plan.Operator, shoot *gardencorev1beta1.Shoot, mode shootv1alpha1.WindowsMode) windowsOffer {
-	settings, err := json.Marshal(shootv1alpha1.ShootConfig{
-		TypeMeta:         metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindShootConfig},
-		CloudNodeManager: &shootv1alpha1.CloudNodeManager{Windows: &shootv1alpha1.Windows{Mode: mode}},
-	})
-	if err != nil {
-		return windowsOffer{Mode: mode, Refusal: err.Error()}
-	}
-	shoot.Spec.Extensions = []gardencorev1beta1.Extension{{Type: shootv1alpha1.ExtensionType, ProviderConfig: &runtime.RawExtension{Raw: settings}}}
+	shoot.Spec.Extensions = placeholder.WindowsEntries(mode)
 	if o.add(operator, shoot) == nil {
 		return windowsOffer{Mode: mode, Possible: true}
 	}
@@ -141,13 +131,4 @@ func (o *offer) names() []string {
 // shortVersion leaves out a patch of 0, where the version stands for its minor.
 func shortVersion(version string) string {
 	return strings.TrimSuffix(version, ".0")
-}
-
-// splitImage returns an image's repository, and its tag or digest or both.
-func splitImage(image string) (repository, content string) {
-	parsed, _ := reference.Parse(image)
-	if named, ok := parsed.(reference.Named); ok {
-		repository = named.Name()
-	}
-	return repository, strings.TrimLeft(image[len(repository):], ":@")
 }

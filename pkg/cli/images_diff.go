@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
@@ -97,8 +98,8 @@ func compareImages(before, after plan.Operator) imageMoves {
 }
 
 func classifyMove(from, to images.Choice) string {
-	_, fromContent := splitImage(from.Image)
-	_, toContent := splitImage(to.Image)
+	_, fromContent := imageref.Split(from.Image)
+	_, toContent := imageref.Split(to.Image)
 	switch order := compareReleases(from, to); {
 	case from.Image == "":
 		return moveAdded
@@ -139,8 +140,8 @@ func (m imageMoves) write(w io.Writer) error {
 		if move.isSetback() {
 			change = strings.ToUpper(change)
 		}
-		fromRepository, _ := splitImage(move.From)
-		if toRepository, _ := splitImage(move.To); toRepository == fromRepository {
+		fromRepository, _ := imageref.Split(move.From)
+		if toRepository, _ := imageref.Split(move.To); toRepository == fromRepository {
 			to = shortContent(move.To)
 		}
 		rows = append(rows, []string{shortVersion(move.Kubernetes), move.Name, change, from, to})

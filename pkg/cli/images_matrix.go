@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 )
 
 const formatWide = "wide"
@@ -93,7 +94,7 @@ func (o *offer) windowsModes() string {
 func shortContent(image string) string {
 	const digits = 12
 
-	_, content := splitImage(image)
+	_, content := imageref.Split(image)
 	if colon := strings.Index(content, ":"); colon >= 0 {
 		return content[:colon+1+digits]
 	}

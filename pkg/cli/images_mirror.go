@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -25,7 +26,7 @@ func (l imageList) setTargets(mirror string) error {
 		if _, err := reference.ParseNamed(mirrorOf(mirror, image.Name)); err != nil {
 			return usageErrorf("--mirror: write a registry and a path, such as registry.example.com/gardener, in lower case and without https://")
 		}
-		repository, _ := splitImage(image.Image)
+		repository, _ := imageref.Split(image.Image)
 		target := mirrorOf(mirror, image.Name) + strings.TrimPrefix(image.Image, repository)
 		if other, taken := sources[target]; taken {
 			return fmt.Errorf("%s and %s would both be copied to %s. Give one of them another tag, or narrow --kubernetes", other, image.Image, target)
@@ -74,9 +75,9 @@ func mirrorOverwrite(vector *images.Vector, copied []neededImage, mirror string,
 				versions = from.Minor.String() + ".x"
 			}
 
-			repository, content := splitImage(choice.Image)
+			repository, content := imageref.Split(choice.Image)
 			builtIn, _ := images.BuiltIn().Resolve(name, from)
-			if _, builtInContent := splitImage(builtIn.Image); content != builtInContent {
+			if _, builtInContent := imageref.Split(builtIn.Image); content != builtInContent {
 				add(overwriteEntry{Name: name, Tag: content, Version: releaseBehind(choice)}, versions)
 			}
 			switch {

@@ -38,8 +38,8 @@ func newFinding(check string, d yamlfile.Document, key, format string, args ...a
 
 // Lint returns the warnings, and the gaps, overlaps and open ranges.
 func (v *Vector) Lint() []Finding {
-	s := v.survey()
-	return slices.Concat(v.warnings, v.neverWinning(s), v.overlaps(s), v.openRanges(), v.gaps(), v.mirrorGaps())
+	u := v.usage()
+	return slices.Concat(v.warnings, v.neverWinning(u), v.overlaps(u), v.openRanges(), v.gaps(), v.mirrorGaps())
 }
 
 // Versions returns one Kubernetes version for each case that the vector tells apart, oldest first: the first
@@ -89,23 +89,24 @@ func (v *Vector) probes(last release.Minor) []release.Kubernetes {
 	return versions
 }
 
-// survey is what the entries do over all versions.
-type survey struct {
+// usage says where each entry applies, and where another takes precedence, over all versions.
+type usage struct {
 	// decided holds the minors in which an entry gives the repository or the content.
 	decided map[*entry][]release.Minor
-	// lost holds the first contest that an entry loses.
-	lost map[*entry]contest
-	// disputed holds the first contest that it loses to an entry that is no plain exception to it.
-	disputed map[*entry]contest
+	// overridden holds the first version at which another entry takes precedence.
+	overridden map[*entry]override
+	// overlapped holds the first at which that other entry is no plain exception to it.
+	overlapped map[*entry]override
 }
 
-type contest struct {
+// override is an entry that takes precedence over another at a version.
+type override struct {
 	winner  *entry
 	version release.Kubernetes
 }
 
-func (v *Vector) survey() survey {
-	s := survey{decided: map[*entry][]release.Minor{}, lost: map[*entry]contest{}, disputed: map[*entry]contest{}}
+func (v *Vector) usage() usage {
+	u := usage{decided: map[*entry][]release.Minor{}, overridden: map[*entry]override{}, overlapped: map[*entry]override{}}
 	for _, version := range v.probes(v.lastMinor()) {
 		for _, name := range Names() {
 			d, ok := v.decide(name, version)
@@ -113,32 +114,32 @@ func (v *Vector) survey() survey {
 				continue
 			}
 			for _, e := range []*entry{d.repository, d.content} {
-				if !slices.Contains(s.decided[e], version.Minor) {
-					s.decided[e] = append(s.decided[e], version.Minor)
+				if !slices.Contains(u.decided[e], version.Minor) {
+					u.decided[e] = append(u.decided[e], version.Minor)
 				}
 			}
 			for _, e := range v.overwrite[name] {
 				if e.matches(version) {
-					s.compare(e, d, version)
+					u.compare(e, d, version)
 				}
 			}
 			for _, e := range v.builtIn[name] {
 				if e != d.builtIn && e.matches(version) {
-					s.disputed[e] = contest{d.builtIn, version}
+					u.overlapped[e] = override{d.builtIn, version}
 				}
 			}
 		}
 	}
-	return s
+	return u
 }
 
-func (s survey) compare(e *entry, d decision, version release.Kubernetes) {
+func (u usage) compare(e *entry, d decision, version release.Kubernetes) {
 	lose := func(winner *entry, differs bool) {
-		if _, seen := s.lost[e]; !seen {
-			s.lost[e] = contest{winner, version}
+		if _, seen := u.overridden[e]; !seen {
+			u.overridden[e] = override{winner, version}
 		}
-		if _, seen := s.disputed[e]; !seen && differs && !winner.span.isInside(e.span) {
-			s.disputed[e] = contest{winner, version}
+		if _, seen := u.overlapped[e]; !seen && differs && !winner.span.isInside(e.span) {
+			u.overlapped[e] = override{winner, version}
 		}
 	}
 	if e.pinsContent() && d.content != e {
@@ -149,14 +150,14 @@ func (s survey) compare(e *entry, d decision, version release.Kubernetes) {
 	}
 }
 
-func (v *Vector) neverWinning(s survey) []Finding {
+func (v *Vector) neverWinning(u usage) []Finding {
 	var findings []Finding
 	for _, e := range inFileOrder(v.overwrite) {
-		if len(s.decided[e]) > 0 {
+		if len(u.decided[e]) > 0 {
 			continue
 		}
 		reason := "no version in its range has a release to run. Correct the range, or add a tag"
-		if c, lost := s.lost[e]; lost {
+		if c, ok := u.overridden[e]; ok {
 			reason = fmt.Sprintf("the entry at %s takes precedence. Remove one of them", c.winner.source.Position())
 		}
 		findings = append(findings, newFinding(checkNeverWins, e.source, "", "never wins: %s", reason))
@@ -164,11 +165,11 @@ func (v *Vector) neverWinning(s survey) []Finding {
 	return findings
 }
 
-func (v *Vector) overlaps(s survey) []Finding {
-	winning := keep(inFileOrder(v.overwrite), func(e *entry) bool { return len(s.decided[e]) > 0 })
+func (v *Vector) overlaps(u usage) []Finding {
+	winning := keep(inFileOrder(v.overwrite), func(e *entry) bool { return len(u.decided[e]) > 0 })
 	var findings []Finding
 	for _, e := range slices.Concat(inFileOrder(v.builtIn), winning) {
-		if c, disputed := s.disputed[e]; disputed {
+		if c, ok := u.overlapped[e]; ok {
 			findings = append(findings, newFinding(checkOverlap, e.source, "targetVersion",
 				"overlaps the entry at %s, which wins on Kubernetes %s. Narrow one of the ranges", c.winner.source.Position(), c.version))
 		}

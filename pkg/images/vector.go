@@ -109,7 +109,7 @@ func Load(overwritePath string) (*Vector, error) {
 
 // Applied describes each entry of the overwrite that decides something, in the order of the file.
 func (v *Vector) Applied() []string {
-	decided := v.survey().decided
+	decided := v.usage().decided
 	var lines []string
 	for _, e := range inFileOrder(v.overwrite) {
 		if len(decided[e]) == 0 {
@@ -130,7 +130,7 @@ func (v *Vector) Applied() []string {
 // Warnings lists what the overwrite may not do as its author meant, each with file and line.
 func (v *Vector) Warnings() []string {
 	var lines []string
-	for _, finding := range slices.Concat(v.warnings, v.neverWinning(v.survey())) {
+	for _, finding := range slices.Concat(v.warnings, v.neverWinning(v.usage())) {
 		lines = append(lines, finding.Message)
 	}
 	return lines

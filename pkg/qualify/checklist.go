@@ -14,6 +14,8 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	vpav1 "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/apis/autoscaling.k8s.io/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 )
 
 // The rules that have exceptions.
@@ -164,7 +166,7 @@ func (r ruleSet) forContainer(w workload, container corev1.Container) {
 
 	registry, _, _ := strings.Cut(container.Image, "/")
 	r.demand("takes no image from Docker Hub", registry == "localhost" || (strings.ContainsAny(registry, ".:") && !strings.HasSuffix("."+registry, ".docker.io")))
-	r.demand("names a fixed version of its image", strings.Contains(container.Image, "@") || !slices.Contains([]string{"", "latest"}, tagOf(container.Image)))
+	r.demand("names a fixed version of its image", strings.Contains(container.Image, "@") || !slices.Contains([]string{"", "latest"}, imageref.Tag(container.Image)))
 }
 
 func (r ruleSet) forRole(rules []rbacv1.PolicyRule) {

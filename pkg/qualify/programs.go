@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/distribution/reference"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
@@ -41,7 +41,7 @@ func (p program) isControllerManager() bool {
 func (s *subject) findPrograms() []program {
 	var programs []program
 	add := func(name, where, image string, args []string) {
-		parsed, err := release.ParseTag(tagOf(image))
+		parsed, err := release.ParseTag(imageref.Tag(image))
 		if err != nil {
 			parsed, _ = s.releaseFor(s.operator.Images, name)
 		}
@@ -72,14 +72,6 @@ func (s *subject) findPrograms() []program {
 		}
 	}
 	return programs
-}
-
-func tagOf(image string) string {
-	parsed, _ := reference.Parse(image)
-	if tagged, ok := parsed.(reference.Tagged); ok {
-		return tagged.Tag()
-	}
-	return ""
 }
 
 func (s *subject) controllerManager() (program, bool) {

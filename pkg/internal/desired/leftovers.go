@@ -1,17 +1,13 @@
 package desired
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
-	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	"github.com/gardener/gardener/pkg/utils"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
@@ -19,6 +15,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
@@ -61,13 +58,8 @@ func (d *decision) findLeftovers() []shootv1alpha1.WindowsMode {
 
 // objectsOf returns what the shoot would get in a Windows mode with no further settings.
 func (d *decision) objectsOf(mode shootv1alpha1.WindowsMode) []component.Object {
-	settings, err := json.Marshal(shootv1alpha1.ShootConfig{
-		TypeMeta:         metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindShootConfig},
-		CloudNodeManager: &shootv1alpha1.CloudNodeManager{Windows: &shootv1alpha1.Windows{Mode: mode}},
-	})
-	utilruntime.Must(err) // an API type always marshals
 	shoot := d.Input.Shoot.DeepCopy()
-	shoot.Spec.Extensions = []gardencorev1beta1.Extension{{Type: shootv1alpha1.ExtensionType, ProviderConfig: &runtime.RawExtension{Raw: settings}}}
+	shoot.Spec.Extensions = placeholder.WindowsEntries(mode)
 
 	_, variant, _ := d.planWindowsFor(d.Operator, shoot)
 	if variant == nil {

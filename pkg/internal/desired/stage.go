@@ -3,13 +3,13 @@ package desired
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -61,7 +61,7 @@ func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operat
 		}
 		// The settings fit the image that a rollback would bring back, so that it needs to change nothing else.
 		held := images.Choice{Image: image, Reason: wanted.Reason, Release: wanted.Release, ReleaseAssumed: true}
-		if known, err := releaseOf(fitFor.image); err == nil && wanted.Release != (release.Release{}) {
+		if known, err := release.ParseTag(imageref.Tag(fitFor.image)); err == nil && wanted.Release != (release.Release{}) {
 			held.Release, held.ReleaseAssumed = known, false
 		}
 		if image != wanted.Image {
@@ -82,11 +82,6 @@ const (
 	heldReason   = "kept by the rollout"
 	notRequested = "images move only in a reconcile that gardenlet asks for"
 )
-
-func releaseOf(image string) (release.Release, error) {
-	image, _, _ = strings.Cut(image, "@")
-	return release.ParseTag(image[strings.LastIndex(image, ":")+1:])
-}
 
 func (d *decision) executableOf(name, image string) string {
 	if change := d.change(name); change != nil && change.From == image {
@@ -123,7 +118,7 @@ func (d *decision) chooseImage(selection *plan.Selection, name string, free bool
 		ledger.Images[wanted] = &rollout.Image{State: rollout.OnTrial, Updated: d.Now, Patch: selection.Kubernetes.Patch}
 	}
 
-	known, err := releaseOf(running.image)
+	known, err := release.ParseTag(imageref.Tag(running.image))
 	if tooOld := err == nil && name == images.CloudNodeManagerWindows && !known.Serves(selection.Kubernetes.Minor); free || running.image == "" || tooOld {
 		if fallback := ledger.Fallbacks[slot]; ledger.Trusts(fallback) {
 			d.note(name, shootv1alpha1.RolloutHeld, wanted, "it is not proven, so the shoot got the proven image of its Kubernetes minor")

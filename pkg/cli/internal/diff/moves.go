@@ -12,6 +12,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 )
 
 // Move is a container that gets another image. From is empty for a new container.
@@ -80,18 +81,11 @@ func routes(held, wanted *unstructured.Unstructured) string {
 	}
 }
 
-// versionTag finds the version in an image reference, and leaves out a suffix that names a build or a variant.
-var versionTag = regexp.MustCompile(`:(v?\d+\.\d+\.\d+)[^/]*$`)
+// versionInTag leaves out a suffix that names a build or a variant.
+var versionInTag = regexp.MustCompile(`^v?\d+\.\d+\.\d+`)
 
 func isOlder(image, than string) bool {
-	version := func(image string) *semver.Version {
-		match := versionTag.FindStringSubmatch(image)
-		if match == nil {
-			return nil
-		}
-		parsed, _ := semver.NewVersion(match[1])
-		return parsed
-	}
-	a, b := version(image), version(than)
+	a, _ := semver.NewVersion(versionInTag.FindString(imageref.Tag(image)))
+	b, _ := semver.NewVersion(versionInTag.FindString(imageref.Tag(than)))
 	return a != nil && b != nil && a.LessThan(b)
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"strings"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/prometheus/client_golang/prometheus"
@@ -15,6 +14,7 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/refusal"
 )
 
@@ -112,15 +112,10 @@ func (c *statusCollector) collect(out chan<- prometheus.Metric, namespace string
 	}
 	for _, name := range watchedImages {
 		if image, ok := status.Images[name]; ok && c.withImages {
-			gauge(c.image, 1, status.Kubernetes, name, tagOf(image.Image), variantOf(name, status))
+			_, content := imageref.Split(image.Image)
+			gauge(c.image, 1, status.Kubernetes, name, content, variantOf(name, status))
 		}
 	}
-}
-
-// tagOf returns what follows an image's repository: its tag, its digest, or both.
-func tagOf(image string) string {
-	name := image[strings.LastIndex(image, "/")+1:]
-	return name[strings.IndexAny(name, ":@")+1:]
 }
 
 func variantOf(name string, status shootv1alpha1.Status) string {
