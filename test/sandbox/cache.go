@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/internal/platform"
 )
 
 // cachePath returns a path in the cache that all checkouts share. SANDBOX_CACHE moves it.
@@ -53,7 +55,7 @@ func locked(ctx context.Context, path string, do func() error) error {
 	defer lock.Close()
 
 	// The holder may be at a first build, so the usual limit on waits does not apply.
-	for tryLock(lock) != nil {
+	for platform.TryLock(lock) != nil {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()

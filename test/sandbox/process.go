@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/internal/platform"
 )
 
 const (
@@ -67,7 +69,7 @@ func (s *Sandbox) Start(command Command) (*Process, error) {
 	// A developer's own kubeconfig would take precedence over the sandbox's in some programs.
 	cmd.Env = append(append(os.Environ(), "KUBECONFIG=", "TARGET_KUBECONFIG="), command.Env...)
 	cmd.Stdout, cmd.Stderr = log, log
-	cmd.SysProcAttr = childAttributes()
+	cmd.SysProcAttr = platform.ChildAttributes()
 	process := &Process{Name: command.Name, LogFile: log.Name(), cmd: cmd, background: command.background, exited: make(chan struct{})}
 
 	started := make(chan error)
@@ -116,7 +118,7 @@ func (p *Process) Stop() {
 func (p *Process) Kill() {
 	p.stopped.Store(true)
 	if p.running() {
-		_ = killTree(p.cmd.Process)
+		_ = platform.KillTree(p.cmd.Process)
 		<-p.exited
 	}
 }
@@ -201,8 +203,8 @@ func (s *Sandbox) output(ctx context.Context, env []string, progress io.Writer, 
 	// An interrupted compiler or installer leaves its scratch files behind; inside Dir they go with the rest.
 	cmd.Env = append(append(os.Environ(), "TMPDIR="+s.Dir), env...)
 	cmd.Stdout, cmd.Stderr = &stdout, io.MultiWriter(&stderr, progress)
-	cmd.SysProcAttr = childAttributes()
-	cmd.Cancel = func() error { return killTree(cmd.Process) }
+	cmd.SysProcAttr = platform.ChildAttributes()
+	cmd.Cancel = func() error { return platform.KillTree(cmd.Process) }
 	cmd.WaitDelay = time.Second
 	if err := cmd.Run(); err != nil {
 		return "", fmt.Errorf("%s: %w\n%s%s", cmd, errors.Join(err, ctx.Err()), &stdout, &stderr)
