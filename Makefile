@@ -6,6 +6,8 @@ export CGO_ENABLED := 0
 .NOTPARALLEL:
 
 PACKAGES ?= ./...
+# make vet covers what go test would vet once more.
+GO_TEST := go test -vet=off
 GO_BUILD := go build -ldflags='-s -w'
 WINDOWS_PROGRAMS := cloud-node-agent
 PROGRAMS := $(notdir $(wildcard cmd/*))
@@ -41,7 +43,7 @@ test: test-unit test-integration ## Run the unit and the integration tests.
 
 .PHONY: test-unit
 test-unit: ## Run the tests outside test/, which need no servers.
-	@go test $$(go list ./... | grep -v "^$$(go list -m)/test/")
+	@$(GO_TEST) $$(go list ./... | grep -v "^$$(go list -m)/test/")
 
 .PHONY: tools
 tools: ## Build the pinned servers and tools that the tests run, unless they are in the cache.
@@ -50,7 +52,7 @@ tools: ## Build the pinned servers and tools that the tests run, unless they are
 # Go's test cache cannot see the programs that these tests build and start, hence -count=1.
 .PHONY: test-integration
 test-integration: tools ## Run the tests under test/ on real API servers, apart from test-rollouts.
-	go test -count=1 -p=3 -timeout=45m $$(go list ./test/... | grep -v /rollouts$$)
+	$(GO_TEST) -count=1 -p=3 -timeout=45m $$(go list ./test/... | grep -v /rollouts$$)
 
 # Without $(value), make would expand the variables in the peer's command.
 override PEER := $(value PEER)

@@ -17,7 +17,13 @@ if [[ ! -x $dir/bin/golangci-lint ]]; then
   fi
 fi
 
+root=$(cd "$(dirname "$0")/.." && pwd -P)
+# These read the source of every dependency, which takes minutes in each of the test modules. make vet covers those.
+if [[ $1 == run && $(pwd -P) != "$root" ]]; then
+  set -- "$@" --disable=bodyclose,govet,staticcheck,unparam
+fi
+
 # Cached findings hold absolute paths. Those of a checkout that is gone escape their exclusions and fail the run.
-checkout=$(cd "$(dirname "$0")/.." && pwd -P | cksum | cut -d' ' -f1)
+checkout=$(cksum <<<"$root" | cut -d' ' -f1)
 export GOLANGCI_LINT_CACHE=${GOLANGCI_LINT_CACHE:-$dir/cache/$checkout}
 exec "$dir/bin/golangci-lint" "$@"

@@ -6,5 +6,5 @@ OLD_SERVER_SUITES := ./test/integration/agent ./test/integration/windows
 qualify: tools ## Run ccmctl qualify, then real API servers and upstream's code as judges. MINORS='1.21 1.34' narrows the servers.
 	$(GO_BUILD) -o bin/ ./cmd/ccmctl
 	bin/ccmctl qualify
-	go test -count=1 -timeout=45m $(OLD_SERVER_SUITES) -ginkgo.label-filter=old-server -ginkgo.fail-on-empty
-	QUALIFY_MINORS='$(MINORS)' go -C test/qualification test -count=1 -timeout=45m -ldflags='-s -w'
+	$(GO_TEST) -count=1 -timeout=45m $(OLD_SERVER_SUITES) -ginkgo.label-filter=old-server -ginkgo.fail-on-empty
+	cd test/qualification && QUALIFY_MINORS='$(MINORS)' $(GO_TEST) -count=1 -timeout=45m -ldflags='-s -w'

@@ -7,4 +7,4 @@ demo-rollout: ## Roll a good and a crashing image out to ten shoots of a local s
 # This suite has a target of its own, because it spends minutes waiting for deadlines.
 .PHONY: test-rollouts
 test-rollouts: tools ## Roll good and bad images out to 50 shoots on a real seed.
-	go test -count=1 -timeout=45m ./test/integration/rollouts
+	$(GO_TEST) -count=1 -timeout=45m ./test/integration/rollouts

@@ -32,7 +32,9 @@ type landscape struct {
 	seed      *sandbox.Seed
 	seedAudit *auditLog
 
-	old, current, federated *shoot
+	current, federated *shoot
+	// old is nil unless withOldest is set.
+	old *shoot
 	// faulty is kept apart, so that the logs of the others stay clean.
 	faulty *shoot
 
@@ -40,7 +42,12 @@ type landscape struct {
 }
 
 // healthy returns the shoots that get no fault.
-func (l *landscape) healthy() []*shoot { return []*shoot{l.old, l.current, l.federated} }
+func (l *landscape) healthy() []*shoot {
+	if l.old == nil {
+		return []*shoot{l.current, l.federated}
+	}
+	return []*shoot{l.old, l.current, l.federated}
+}
 
 func (l *landscape) shoots() []*shoot { return append(l.healthy(), l.faulty) }
 
@@ -58,7 +65,10 @@ func (l *landscape) start(ctx context.Context) {
 		func() { l.garden = Must(garden.Start(ctx, sb)) },
 		func() { l.startSeed(ctx) },
 	)
-	l.old, l.current = newShoot(l.seed, "old", oldest, withSecret), newShoot(l.seed, "current", newest, withSecret)
+	if withOldest {
+		l.old = newShoot(l.seed, "old", oldest, withSecret)
+	}
+	l.current = newShoot(l.seed, "current", newest, withSecret)
 	l.federated, l.faulty = newShoot(l.seed, "federated", newest, withWorkloadIdentity), newShoot(l.seed, "faulty", newest, withSecret)
 	Expect(l.garden.Server.Attach(ctx, l.seed, v1beta1constants.GardenNamespace)).To(Succeed())
 	each(l.shoots(), func(s *shoot) { s.start(ctx) })

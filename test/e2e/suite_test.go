@@ -39,6 +39,8 @@ type release struct {
 var (
 	oldest = release{"1.21.14", "v1.0.5", controllerManagerIn("test/e2e/ccm-v1.0")}
 	newest = release{"1.37.0", "v1.37.", controllerManagerIn("test/e2e")}
+	// withOldest is off where the minutes that compile and run v1.0.5 cannot be spared.
+	withOldest = os.Getenv("NEWEST_ONLY") != "1"
 
 	sb *sandbox.Sandbox
 )
@@ -82,10 +84,16 @@ func prepare(ctx context.Context, sb *sandbox.Sandbox) error {
 	if printed, err := exec.CommandContext(ctx, "go", "-C", root, "mod", "download").CombinedOutput(); err != nil {
 		return errors.Join(err, errors.New(string(printed)))
 	}
-	if _, err := sb.Binaries(ctx, oldest.kubernetes, true); err != nil {
-		return err
+	tools := append(sandbox.Servers(), garden.APIServer, newest.program)
+	if withOldest {
+		if _, err := sb.Binaries(ctx, oldest.kubernetes, true); err != nil {
+			return err
+		}
+		tools = append(tools, oldest.program)
+	} else {
+		fmt.Fprintln(os.Stderr, "NEWEST_ONLY=1 leaves out the 1.21 shoot and cloud-controller-manager", oldest.tagPrefix)
 	}
-	for _, tool := range append(sandbox.Servers(), garden.APIServer, oldest.program, newest.program) {
+	for _, tool := range tools {
 		if _, err := sb.Tool(ctx, tool); err != nil {
 			return err
 		}

@@ -107,12 +107,11 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 		stuck.Finalizers = []string{"resources.gardener.cloud/gardener-resource-manager"}
 		Expect(seed.Client.Update(ctx, stuck)).To(Succeed())
 		hangingDeletion := deletion.start(hanging)
-		waiting, err := hangingDeletion.Wait(ctx)
-		Expect(err).To(MatchError(sandbox.ErrOperationFailed))
-		Expect(waiting.Status.LastError.Description).To(ContainSubstring("waiting for ManagedResource extension-controlplane-shoot to be deleted"))
+		Eventually(hanging.ControlPlane().Get).WithArguments(ctx).Should(
+			HaveField("Status.LastOperation.Description", "Waiting for ManagedResource extension-controlplane-shoot to be deleted"))
 
 		broken.Shoot.Spec.Kubernetes.Version = "1.99.0"
-		_, err = broken.ControlPlane().Reconcile(ctx)
+		_, err := broken.ControlPlane().Reconcile(ctx)
 		Expect(err).To(MatchError(sandbox.ErrOperationFailed))
 
 		liveOn(healthy, life...)

@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"fmt"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -79,8 +80,8 @@ var _ = Describe("Objects", func() {
 		},
 		Entry(nil, "r/a:v1.34.10", "r/a:v1.34.9", 1),
 		Entry(nil, "r/a:v1.34.9", "r/a:v1.34.10", 0),
-		Entry(nil, "r:5000/a:v2.0.0@sha256:00", "mirror/a:v1.9.0-1", 1),
+		Entry(nil, "r:5000/a:v2.0.0@sha256:"+strings.Repeat("0", 64), "mirror/a:v1.9.0-1", 1),
 		Entry(nil, "r/a:v1.34.9", "r/a:v1.34.9-windows-hpc-1", 0),
-		Entry(nil, "r/a:v1.34.9", "r/a@sha256:00", 0),
+		Entry(nil, "r/a:v1.34.9", "r/a@sha256:"+strings.Repeat("0", 64), 0),
 	)
 })
