@@ -24,9 +24,12 @@ const (
 	repository       = "mirror.example/cloud-controller-manager"
 	good, crashing   = "v1.31.90", "v1.31.91"
 
+	// The deadline outlasts this period, for which the resource manager may miss that an old pod has gone.
+	healthSyncPeriod = 15 * time.Second
+
 	config = `apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1
 kind: ControllerConfiguration
-rollout: {canaries: 3, deadline: 15s, soak: 10s}
+rollout: {canaries: 3, deadline: 25s, soak: 10s}
 `
 )
 
@@ -76,7 +79,7 @@ func (d *demo) run(ctx context.Context) error {
 func (d *demo) start(ctx context.Context) (err error) {
 	fmt.Print("The seed's API server, controller manager, scheduler and resource manager are real. Its kubelet is a stand-in,\n",
 		"and the shoots have no API server, so only their control planes in the seed have a health.\n\n")
-	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1}}); err != nil {
+	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1, HealthSyncPeriod: healthSyncPeriod}}); err != nil {
 		return err
 	}
 	d.seed.Nodes.SetImage(crashing, sandbox.CrashLoops)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,10 +37,19 @@ func TestRollouts(t *testing.T) { Run(t, "Rollouts") }
 
 var _ = BeforeSuite(func() {
 	sb = New()
-	seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 2}}))
+	seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 2, HealthSyncPeriod: 15 * time.Second}}))
 })
 
 var _ = LogFailures(&sb)
+
+var _ = JustAfterEach(func() {
+	if CurrentSpecReport().Failed() {
+		GinkgoWriter.Println(ccmctl("status"))
+		for _, event := range rolloutEvents() {
+			GinkgoWriter.Println(event.EventTime, event.Namespace, event.Reason, event.Note)
+		}
+	}
+})
 
 // operator runs the extension, and replaces it whenever the operator's files change.
 type operator struct {
@@ -106,12 +116,17 @@ func await(image string) AsyncAssertion {
 	return Eventually(rolloutOf).WithOffset(1).WithArguments(image).WithPolling(time.Second)
 }
 
-func eventsAbout(image string) (reasons []string) {
+func rolloutEvents() []eventsv1.Event {
 	GinkgoHelper()
 	var events eventsv1.EventList
 	Expect(seed.Client.List(ctx, &events)).To(Succeed())
-	for _, event := range events.Items {
-		if strings.HasPrefix(event.Reason, "Image") && strings.Contains(event.Note, image) {
+	return slices.DeleteFunc(events.Items, func(event eventsv1.Event) bool { return !strings.HasPrefix(event.Reason, "Image") })
+}
+
+func eventsAbout(image string) (reasons []string) {
+	GinkgoHelper()
+	for _, event := range rolloutEvents() {
+		if strings.Contains(event.Note, image) {
 			reasons = append(reasons, event.Reason)
 		}
 	}
