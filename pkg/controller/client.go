@@ -54,7 +54,7 @@ func (c *seedClient) Get(ctx context.Context, key client.ObjectKey, object clien
 // before it asks for an operation, and succeeding on the previous Shoot would lose that change until the next one.
 func (c *seedClient) getCluster(ctx context.Context, key client.ObjectKey, cluster *extensionsv1alpha1.Cluster) error {
 	current := &metav1.PartialObjectMetadata{}
-	current.SetGroupVersionKind(extensionsv1alpha1.SchemeGroupVersion.WithKind(extensionsv1alpha1.ClusterResource))
+	current.SetGroupVersionKind(clusterKind)
 	if err := c.Client.Get(ctx, key, current); err != nil {
 		return err
 	}

@@ -22,11 +22,10 @@ func ConfigureManager(options *manager.Options) error {
 	options.Scheme = runtime.NewScheme()
 	options.Cache.DefaultTransform = cache.TransformStripManagedFields()
 	options.Cache.ByObject = map[client.Object]cache.ByObject{
-		&extensionsv1alpha1.Cluster{}: {Transform: keepOnlyShoot},
 		// Only staged rollouts ask for these, to learn which shoots are healthy.
 		&resourcesv1alpha1.ManagedResource{}: {Transform: keepOnlyConditions, Label: labels.SelectorFromSet(labels.Set{managedresource.Label: managedresource.LabelValue})},
 	}
-	options.Cache.NewInformer = newInformer
+	options.NewCache = newCache
 	options.NewClient = newClient
 
 	builder := runtime.NewSchemeBuilder(
