@@ -78,7 +78,8 @@ func (d *demo) run(ctx context.Context) error {
 
 func (d *demo) start(ctx context.Context) (err error) {
 	fmt.Print("The seed's API server, controller manager, scheduler and resource manager are real. Its kubelet is a stand-in,\n",
-		"and the shoots have no API server, so only their control planes in the seed have a health.\n\n")
+		"and the shoots have no API server. So only their control planes in the seed have a health, and ccmctl status\n",
+		"reports throughout that extension-controlplane-shoot has not been applied.\n\n")
 	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1, HealthSyncPeriod: healthSyncPeriod}}); err != nil {
 		return err
 	}
