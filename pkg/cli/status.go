@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -99,23 +100,35 @@ func writeStatus(w io.Writer, seed status.Seed, live bool) error {
 	)
 }
 
-// attentionLines names each reason once, with the first few shoots that have it.
+// attentionLines names the commonest reasons of each kind, each with the first few shoots that have it.
 func attentionLines(shoots []status.Shoot) (lines []string) {
-	const named = 5
-	byReason := map[string][]string{}
+	const maxReasons, maxShoots = 3, 5
+	byKind := map[string]map[string][]string{}
 	for _, shoot := range shoots {
 		for _, attention := range shoot.Attention {
-			reason := attention.Kind + ": " + strings.ReplaceAll(attention.Reason, shoot.Namespace+"/", "")
+			if byKind[attention.Kind] == nil {
+				byKind[attention.Kind] = map[string][]string{}
+			}
+			byReason, reason := byKind[attention.Kind], strings.ReplaceAll(attention.Reason, shoot.Namespace+"/", "")
 			byReason[reason] = append(byReason[reason], shoot.Namespace)
 		}
 	}
-	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		namespaces := byReason[reason]
-		list := strings.Join(namespaces[:min(len(namespaces), named)], ", ")
-		if len(namespaces) > named {
-			list += fmt.Sprintf(" and %d more", len(namespaces)-named)
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		byReason := byKind[kind]
+		reasons := slices.SortedFunc(maps.Keys(byReason), func(a, b string) int {
+			return cmp.Or(len(byReason[b])-len(byReason[a]), strings.Compare(a, b))
+		})
+		for _, reason := range reasons[:min(len(reasons), maxReasons)] {
+			namespaces := byReason[reason]
+			list := strings.Join(namespaces[:min(len(namespaces), maxShoots)], ", ")
+			if len(namespaces) > maxShoots {
+				list += fmt.Sprintf(" and %d more", len(namespaces)-maxShoots)
+			}
+			lines = append(lines, "", kind+": "+reason, "  "+list)
 		}
-		lines = append(lines, "", reason, "  "+list)
+		if len(reasons) > maxReasons {
+			lines = append(lines, "", fmt.Sprintf("%s: and %d more reasons, which -o json lists", kind, len(reasons)-maxReasons))
+		}
 	}
 	return lines
 }

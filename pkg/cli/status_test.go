@@ -82,6 +82,25 @@ unhealthy: extension-controlplane-seed: a Deployment is stuck
 `))
 	})
 
+	It("stays on one screen when each shoot has a reason of its own, and puts the commonest first", func() {
+		var shoots string
+		for i := range 40 {
+			shoots += shoot(fmt.Sprint("s", i), "ours", fmt.Sprintf("refusal: Settings, warnings: [mistake %02d]", min(i, 38)))
+		}
+		Expect(ccmctl("status", "-f", tempFile("many.yaml", shoots)).Stdout).To(HaveSuffix(`
+refused: Settings: mistake 38
+  s38, s39
+
+refused: Settings: mistake 00
+  s0
+
+refused: Settings: mistake 01
+  s1
+
+refused: and 36 more reasons, which -o json lists
+`))
+	})
+
 	It("says when an export lacks the verdicts, and picks a namespace", func() {
 		result := ccmctl("status", "-f", seed, "-n", "returned", "-o", "json")
 
