@@ -83,7 +83,7 @@ var _ = Describe("A node manager's image in two shoots with nodes", Ordered, fun
 		await(image).Should(soaking)
 
 		setAddresses(shoots[0], nil)
-		Eventually(ccmctl).WithArguments("status").Should(ContainSubstring(`Service "kube-system/allow-tcp-egress" is unhealthy`))
+		Eventually(ccmctl).WithArguments("status", "--namespace", fixtures[0].Namespace).Should(ContainSubstring(`Service "kube-system/allow-tcp-egress" is unhealthy`))
 		Consistently(rolloutOf).WithArguments(image).WithTimeout(deadline + 3*time.Second).WithPolling(time.Second).Should(soaking)
 	})
 
