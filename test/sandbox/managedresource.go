@@ -25,6 +25,7 @@ func (s *Seed) WaitApplied(ctx context.Context, namespace string, names ...strin
 }
 
 // WaitHealthy is WaitApplied, and also waits until CheckHealthy is content. That takes nodes.
+// Just after a change, the resource manager may still judge the old workload from its cache. So wait for pods themselves.
 func (s *Seed) WaitHealthy(ctx context.Context, namespace string, names ...string) error {
 	return s.waitForResources(ctx, CheckHealthy, namespace, names)
 }

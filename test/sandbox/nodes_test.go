@@ -59,7 +59,7 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 	It("makes all of the extension's ManagedResources healthy", func(ctx context.Context) {
 		Expect(fixture.Reconcile(ctx)).To(Succeed())
 		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
-		Expect(nodeManagers(ctx)).To(Equal(map[string]string{"linux-1": "cloud-node-manager", "windows-1": "cloud-node-manager-windows"}))
+		Eventually(nodeManagers).WithContext(ctx).Should(Equal(map[string]string{"linux-1": "cloud-node-manager", "windows-1": "cloud-node-manager-windows"}))
 	})
 
 	It("shows a crash loop that begins later, with its moments of health, and its end", func(ctx context.Context) {
@@ -80,9 +80,9 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 
 		shoot.Nodes.SetImage(cnmImage, sandbox.Works)
 		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
-		Expect(nodeManagers(ctx)).To(HaveKey("late"))
+		Eventually(nodeManagers).WithContext(ctx).Should(HaveKey("late"))
 		Expect(shoot.Nodes.Remove(ctx, "late")).To(Succeed())
-		Expect(nodeManagers(ctx)).NotTo(HaveKey("late"))
+		Eventually(nodeManagers).WithContext(ctx).ShouldNot(HaveKey("late"))
 	})
 
 	It("is healthy again after a sleep", func(ctx context.Context) {
@@ -96,7 +96,7 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 
 		Expect(fixture.WakeUp(ctx)).To(Succeed())
 		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
-		Expect(Get[appsv1.Deployment](seed.Client, fixture.Namespace, "cloud-controller-manager").Status.ReadyReplicas).To(BeEquivalentTo(1))
+		Eventually(Getter[appsv1.Deployment](seed.Client, fixture.Namespace, "cloud-controller-manager")).Should(HaveField("Status.ReadyReplicas", BeEquivalentTo(1)))
 	})
 
 	It("is healthy again after a migration, with the CA that the ShootState has carried", func(ctx context.Context) {
