@@ -18,7 +18,7 @@ if [[ ! -x $dir/bin/golangci-lint ]]; then
 fi
 
 root=$(cd "$(dirname "$0")/.." && pwd -P)
-# These read the source of every dependency, which takes minutes in each of the test modules. make vet covers those.
+# These read the source of every dependency, which takes minutes in each of the test modules. make vet stands in for govet there.
 if [[ $1 == run && $(pwd -P) != "$root" ]]; then
   set -- "$@" --disable=bodyclose,govet,staticcheck,unparam
 fi

@@ -66,7 +66,7 @@ func (c clusters) watch(ctx context.Context, options metav1.ListOptions) (watch.
 	return watch.NewStreamWatcher(clusterEvents{body, json.NewDecoder(body)}, reporter), nil
 }
 
-// clusterEvents decodes each event once. client-go does it five times, which would be most of what a reconcile costs.
+// clusterEvents decodes each event once. client-go reads it several times, which adds a third to the CPU of a reconcile.
 type clusterEvents struct {
 	body    io.Closer
 	decoder *json.Decoder
