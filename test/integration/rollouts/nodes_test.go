@@ -15,10 +15,7 @@ import (
 )
 
 var _ = Describe("A node manager's image in two shoots with nodes", Ordered, func() {
-	const (
-		linux, windows = "cloud-node-manager", "cloud-node-manager-windows"
-		deadline       = 12 * time.Second
-	)
+	const linux, windows = "cloud-node-manager", "cloud-node-manager-windows"
 	var (
 		o        operator
 		fixtures []*sandbox.Fixture
@@ -51,7 +48,8 @@ var _ = Describe("A node manager's image in two shoots with nodes", Ordered, fun
 		for i := range 2 {
 			f := seed.NewFixture(fmt.Sprint("nodes", i), "1.30.3")
 			f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
-			shoot := Must(sb.StartShoot(ctx, sandbox.ShootOptions{Name: f.Shoot.Name, Nodes: &sandbox.NodeOptions{Linux: 2, Windows: i, WithoutLoadBalancers: true}}))
+			nodes := &sandbox.NodeOptions{Linux: 2, Windows: i, WithoutLoadBalancers: true, HealthSyncPeriod: healthSyncPeriod}
+			shoot := Must(sb.StartShoot(ctx, sandbox.ShootOptions{Name: f.Shoot.Name, Nodes: nodes}))
 			Expect(shoot.Attach(ctx, seed, f.Namespace)).To(Succeed())
 			Expect(f.Reconcile(ctx)).To(Succeed())
 			Expect(seed.WaitApplied(ctx, f.Namespace)).To(Succeed())

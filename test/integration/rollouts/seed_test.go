@@ -19,12 +19,9 @@ import (
 )
 
 var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", Ordered, func() {
-	const (
-		builtIn = "mcr.microsoft.com/oss/kubernetes/azure-cloud-controller-manager:v1.31.12"
-		// The soak never ends, so that a slow machine cannot prove an image before the test has broken it.
-		// The deadline outlasts the resource manager's sync period, for which it may miss that an old pod has gone.
-		patient = "{deadline: 25s}"
-	)
+	const builtIn = "mcr.microsoft.com/oss/kubernetes/azure-cloud-controller-manager:v1.31.12"
+	// The soak never ends, so that a slow machine cannot prove an image before the test has broken it.
+	patient := fmt.Sprintf("{deadline: %s}", deadline)
 	var (
 		o        operator
 		proxy    *sandbox.Proxy

@@ -24,6 +24,10 @@ const (
 	manager  = "cloud-controller-manager"
 
 	seedResource = "extension-controlplane-seed"
+
+	healthSyncPeriod = 15 * time.Second
+	// The deadline outlasts the resource manager's sync period, for which it may miss that a workload has rolled out.
+	deadline = healthSyncPeriod + 10*time.Second
 )
 
 var (
@@ -37,7 +41,7 @@ func TestRollouts(t *testing.T) { Run(t, "Rollouts") }
 
 var _ = BeforeSuite(func() {
 	sb = New()
-	seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 2, HealthSyncPeriod: 15 * time.Second}}))
+	seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 2, HealthSyncPeriod: healthSyncPeriod}}))
 })
 
 var _ = LogFailures(&sb)
