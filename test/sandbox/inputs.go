@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
@@ -64,18 +65,20 @@ func (f *Fixture) syncCluster(ctx context.Context) error {
 	return f.Seed.Client.Patch(ctx, cluster, patch)
 }
 
-// put creates or replaces an object.
+// put creates or replaces an object, also one whose status or finalizers a controller is writing.
 func (f *Fixture) put(ctx context.Context, object client.Object) error {
-	existing := &metav1.PartialObjectMetadata{}
-	existing.SetGroupVersionKind(object.GetObjectKind().GroupVersionKind())
-	if err := f.Seed.Client.Get(ctx, client.ObjectKeyFromObject(object), existing); apierrors.IsNotFound(err) {
-		return f.Seed.Client.Create(ctx, object)
-	} else if err != nil {
-		return err
-	}
-	object.SetResourceVersion(existing.ResourceVersion)
-	object.SetFinalizers(existing.Finalizers)
-	return f.Seed.Client.Update(ctx, object)
+	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		existing := &metav1.PartialObjectMetadata{}
+		existing.SetGroupVersionKind(object.GetObjectKind().GroupVersionKind())
+		if err := f.Seed.Client.Get(ctx, client.ObjectKeyFromObject(object), existing); apierrors.IsNotFound(err) {
+			return f.Seed.Client.Create(ctx, object)
+		} else if err != nil {
+			return err
+		}
+		object.SetResourceVersion(existing.ResourceVersion)
+		object.SetFinalizers(existing.Finalizers)
+		return f.Seed.Client.Update(ctx, object)
+	})
 }
 
 func (f *Fixture) meta(name string) metav1.ObjectMeta {

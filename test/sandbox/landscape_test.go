@@ -3,6 +3,7 @@ package sandbox_test
 import (
 	"context"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -121,6 +122,21 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 			{Verb: "create", Resource: "secrets", Namespace: "shoot--test--one", Name: "passed", Status: 201},
 			{Verb: "create", Resource: "secrets", Namespace: "shoot--test--one", Name: "refused", Status: 409},
 		}))
+	})
+
+	It("writes a shoot's inputs although a controller has just changed one", func(ctx context.Context) {
+		proxy := Must(seed.StartProxy())
+		var conflicted atomic.Bool
+		proxy.SetHooks(sandbox.Hooks{Before: func(r sandbox.Request) int {
+			if r.Verb == "update" && r.Resource == "deployments" && !conflicted.Swap(true) {
+				return http.StatusConflict
+			}
+			return 0
+		}})
+		disturbed := (&sandbox.Seed{APIServer: &sandbox.APIServer{User: proxy.User}}).NewFixture("one", "1.34.2")
+
+		Expect(disturbed.Sync(ctx)).To(Succeed())
+		Expect(conflicted.Load()).To(BeTrue())
 	})
 
 	Describe("waiting for an operation", func() {

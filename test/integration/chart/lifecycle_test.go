@@ -186,9 +186,9 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 		})).To(Succeed())
 		Expect(stuck.Reconcile(ctx)).To(Succeed())
 
-		secret := Get[corev1.Secret](seed.Client, stuck.Namespace, accessSecret)
-		secret.Annotations = nil
-		Expect(seed.Client.Update(ctx, secret)).To(Succeed())
+		Change(seed.Client, stuck.Namespace, accessSecret, func(secret *corev1.Secret) {
+			secret.Annotations = nil
+		})
 		Expect(stuck.Reconcile(ctx)).To(Succeed())
 		Expect(Get[corev1.Secret](seed.Client, stuck.Namespace, accessSecret).Annotations).NotTo(BeEmpty())
 

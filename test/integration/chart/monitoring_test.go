@@ -30,11 +30,11 @@ const metricPrefix = "gardener_extension_azure_cloud_provider_"
 
 const verdicts = "azure-cloud-provider-rollout"
 
-func setVerdicts(ctx context.Context, ledger string) {
+func setVerdicts(ledger string) {
 	GinkgoHelper()
-	configMap := Get[corev1.ConfigMap](seed.Client, namespace, verdicts)
-	configMap.Data["ledger.json"] = ledger
-	Expect(seed.Client.Update(ctx, configMap)).To(Succeed())
+	Change(seed.Client, namespace, verdicts, func(configMap *corev1.ConfigMap) {
+		configMap.Data["ledger.json"] = ledger
+	})
 }
 
 var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
@@ -57,13 +57,13 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 
 		contested := seed.NewFixture("contested", "1.34.3")
 		Must(contested.ControlPlane().Reconcile(ctx))
-		resource := Get[resourcesv1alpha1.ManagedResource](seed.Client, contested.Namespace, "extension-controlplane-storageclasses")
 		Expect(seed.Client.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: contested.Namespace, Name: "of-another-writer"}})).To(Succeed())
-		resource.Spec.SecretRefs[0].Name = "of-another-writer"
-		Expect(seed.Client.Update(ctx, resource)).To(Succeed())
+		Change(seed.Client, contested.Namespace, "extension-controlplane-storageclasses", func(resource *resourcesv1alpha1.ManagedResource) {
+			resource.Spec.SecretRefs[0].Name = "of-another-writer"
+		})
 		Must(contested.ControlPlane().Reconcile(ctx))
 
-		setVerdicts(ctx, `{"formatVersion": 1, "fallbacks": {},
+		setVerdicts(`{"formatVersion": 1, "fallbacks": {},
 			"images": {"example.com/ccm:halted": {"state": "Halted"}, "example.com/ccm:stalled": {"state": "OnTrial", "updated": "2020-01-01T00:00:00Z"}},
 			"trials": {"shoot--test--hidden": {"changes": {"cloud-controller-manager": {"from": "example.com/ccm:old", "to": "example.com/ccm:stalled"}}}}}`)
 		DeferCleanup(func(ctx context.Context) {
@@ -155,7 +155,7 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 			HavePrefix("AzureCloudProviderSecondWriter: Another controller has rewritten ManagedResources in shoot--test--contested."),
 			HavePrefix("AzureCloudProviderTrialStalled: No canary has begun or soaked example.com/ccm:stalled for 26 hours."),
 		))
-		setVerdicts(ctx, "garbled")
+		setVerdicts("garbled")
 		Eventually(ctx, describe).Should(ContainElement(HavePrefix("AzureCloudProviderVerdictsUnreadable: ")))
 		leader.Stop()
 		Eventually(ctx, describe).Should(ContainElement(HavePrefix("AzureCloudProviderDown: ")))

@@ -152,9 +152,9 @@ var _ = Describe("A shoot's life", Ordered, func() {
 	})
 
 	It("keeps the cloud-controller-manager, with fresh credentials, until the load balancers are gone", func() {
-		egress := Get[corev1.Service](shoot.Client, "kube-system", "allow-tcp-egress")
-		egress.Finalizers = []string{"service.kubernetes.io/load-balancer-cleanup"}
-		Expect(shoot.Client.Update(ctx, egress)).To(Succeed())
+		Change(shoot.Client, "kube-system", "allow-tcp-egress", func(egress *corev1.Service) {
+			egress.Finalizers = []string{"service.kubernetes.io/load-balancer-cleanup"}
+		})
 		before := mounted(f, "cloud-provider-config").Name
 
 		f.MarkDeleted()
@@ -162,7 +162,7 @@ var _ = Describe("A shoot's life", Ordered, func() {
 		Expect(f.Sync(ctx)).To(Succeed())
 		Must(f.ControlPlane().Request(ctx, sandbox.Delete))
 
-		Eventually(Getter[corev1.Service](shoot.Client, "kube-system", egress.Name)).Should(HaveField("DeletionTimestamp", Not(BeNil())))
+		Eventually(Getter[corev1.Service](shoot.Client, "kube-system", "allow-tcp-egress")).Should(HaveField("DeletionTimestamp", Not(BeNil())))
 		Expect(seed.WaitApplied(ctx, f.Namespace, configResource, seedResource)).To(Succeed())
 		Expect(mounted(f, "cloud-provider-config").Name).NotTo(Equal(before))
 		Expect(replicas(f)()).To(BeEquivalentTo(1))
@@ -172,9 +172,9 @@ var _ = Describe("A shoot's life", Ordered, func() {
 	It("is deleted without a trace, although the credentials are gone by then", func() {
 		f.Credentials = nil
 		Expect(f.Sync(ctx)).To(Succeed())
-		egress := Get[corev1.Service](shoot.Client, "kube-system", "allow-tcp-egress")
-		egress.Finalizers = nil
-		Expect(shoot.Client.Update(ctx, egress)).To(Succeed())
+		Change(shoot.Client, "kube-system", "allow-tcp-egress", func(egress *corev1.Service) {
+			egress.Finalizers = nil
+		})
 
 		Expect(f.ControlPlane().Delete(ctx)).To(Succeed())
 		Eventually(resourceNames(f)).Should(BeEmpty())
@@ -202,7 +202,7 @@ var _ = Describe("Force deletion", func() {
 // holdResource gives a ManagedResource the finalizer of a resource manager that has since stopped.
 func holdResource(f *sandbox.Fixture, name string) {
 	GinkgoHelper()
-	resource := Get[resourcesv1alpha1.ManagedResource](seed.Client, f.Namespace, name)
-	resource.Finalizers = []string{"resources.gardener.cloud/gardener-resource-manager"}
-	Expect(seed.Client.Update(ctx, resource)).To(Succeed())
+	Change(seed.Client, f.Namespace, name, func(resource *resourcesv1alpha1.ManagedResource) {
+		resource.Finalizers = []string{"resources.gardener.cloud/gardener-resource-manager"}
+	})
 }

@@ -103,9 +103,9 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 		broken, hanging, healthy := shoots[0], shoots[1], shoots[2:]
 
 		liveOn(shoots[1:2], creation)
-		stuck := Get[resourcesv1alpha1.ManagedResource](seed.Client, hanging.Namespace, "extension-controlplane-shoot")
-		stuck.Finalizers = []string{"resources.gardener.cloud/gardener-resource-manager"}
-		Expect(seed.Client.Update(ctx, stuck)).To(Succeed())
+		Change(seed.Client, hanging.Namespace, "extension-controlplane-shoot", func(stuck *resourcesv1alpha1.ManagedResource) {
+			stuck.Finalizers = []string{"resources.gardener.cloud/gardener-resource-manager"}
+		})
 		hangingDeletion := deletion.start(hanging)
 		Eventually(hanging.ControlPlane().Get).WithArguments(ctx).Should(
 			HaveField("Status.LastOperation.Description", "Waiting for ManagedResource extension-controlplane-shoot to be deleted"))
@@ -116,9 +116,9 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 
 		liveOn(healthy, life...)
 
-		stuck = Get[resourcesv1alpha1.ManagedResource](seed.Client, hanging.Namespace, stuck.Name)
-		stuck.Finalizers = nil
-		Expect(seed.Client.Update(ctx, stuck)).To(Succeed())
+		Change(seed.Client, hanging.Namespace, "extension-controlplane-shoot", func(stuck *resourcesv1alpha1.ManagedResource) {
+			stuck.Finalizers = nil
+		})
 		deletion.finish(hanging, hangingDeletion)
 		Expect(broken.ControlPlane().Delete(ctx)).To(Succeed())
 	})

@@ -72,6 +72,18 @@ func Get[T any, P interface {
 	return Must(Getter[T, P](c, namespace, name)())
 }
 
+// Change edits an object that must exist. It patches, so that a controller's write in between is no conflict.
+func Change[T any, P interface {
+	*T
+	client.Object
+}](c client.Client, namespace, name string, edit func(P)) {
+	GinkgoHelper()
+	object := Get[T, P](c, namespace, name)
+	patch := client.MergeFrom(object.DeepCopyObject().(P))
+	edit(object)
+	Expect(c.Patch(context.Background(), object, patch)).To(Succeed())
+}
+
 // Exists returns a function that says whether an object exists, for Eventually.
 func Exists[T any, P interface {
 	*T
