@@ -1,7 +1,6 @@
 package controllers_test
 
 import (
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,7 +12,6 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
@@ -25,8 +23,9 @@ var asAddOn = sandbox.ExtensionOptions{Args: []string{"--disable-controllers=con
 
 func releaseResource(f *sandbox.Fixture, name string) {
 	GinkgoHelper()
-	resource := Get[resourcesv1alpha1.ManagedResource](seed.Client, f.Namespace, name)
-	Expect(seed.Client.Patch(ctx, resource, client.RawPatch("application/merge-patch+json", []byte(`{"metadata": {"finalizers": null}}`)))).To(Succeed())
+	Change(seed.Client, f.Namespace, name, func(resource *resourcesv1alpha1.ManagedResource) {
+		resource.Finalizers = nil
+	})
 }
 
 func expectWaiting[T extensionsv1alpha1.Object](resource sandbox.Resource[T], what string) {
@@ -118,8 +117,9 @@ var _ = Describe("A wait", func() {
 
 		pending := Must(f.ControlPlane().Request(ctx, sandbox.Reconcile))
 		expectWaiting(f.ControlPlane(), configResource+" to be applied")
-		Expect(seed.Client.Patch(ctx, ignored, client.RawPatch("application/merge-patch+json",
-			fmt.Appendf(nil, `{"metadata": {"annotations": {%q: null}}}`, resourcesv1alpha1.Ignore)))).To(Succeed())
+		Change(seed.Client, f.Namespace, ignored.Name, func(resource *resourcesv1alpha1.ManagedResource) {
+			delete(resource.Annotations, resourcesv1alpha1.Ignore)
+		})
 
 		Must(pending.Wait(ctx))
 		Expect(Exists[corev1.ConfigMap](seed.Client, f.Namespace, "kubelet-acr-config")()).To(BeTrue())

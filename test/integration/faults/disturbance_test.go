@@ -103,8 +103,9 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 		broken, hanging, healthy := shoots[0], shoots[1], shoots[2:]
 
 		liveOn(shoots[1:2], creation)
-		Change(seed.Client, hanging.Namespace, "extension-controlplane-shoot", func(stuck *resourcesv1alpha1.ManagedResource) {
-			stuck.Finalizers = []string{"resources.gardener.cloud/gardener-resource-manager"}
+		const stuck = "extension-controlplane-shoot"
+		Change(seed.Client, hanging.Namespace, stuck, func(resource *resourcesv1alpha1.ManagedResource) {
+			resource.Finalizers = []string{"resources.gardener.cloud/gardener-resource-manager"}
 		})
 		hangingDeletion := deletion.start(hanging)
 		Eventually(hanging.ControlPlane().Get).WithArguments(ctx).Should(
@@ -116,8 +117,8 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 
 		liveOn(healthy, life...)
 
-		Change(seed.Client, hanging.Namespace, "extension-controlplane-shoot", func(stuck *resourcesv1alpha1.ManagedResource) {
-			stuck.Finalizers = nil
+		Change(seed.Client, hanging.Namespace, stuck, func(resource *resourcesv1alpha1.ManagedResource) {
+			resource.Finalizers = nil
 		})
 		deletion.finish(hanging, hangingDeletion)
 		Expect(broken.ControlPlane().Delete(ctx)).To(Succeed())

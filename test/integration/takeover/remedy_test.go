@@ -10,7 +10,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -129,10 +128,11 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 		code := cli.Main(append(args, "--kubeconfig", seed.Kubeconfig), nil, &stdout, &stderr)
 		return outcome{code, stdout.String(), stderr.String()}
 	}
-	holdDeployment := func(ctx context.Context, finalizers string) {
+	holdDeployment := func(finalizers ...string) {
 		GinkgoHelper()
-		Expect(seed.Client.Patch(ctx, Get[appsv1.Deployment](seed.Client, awake.Namespace, remedyController),
-			client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"finalizers": `+finalizers+`}}`)))).To(Succeed())
+		Change(seed.Client, awake.Namespace, remedyController, func(deployment *appsv1.Deployment) {
+			deployment.Finalizers = finalizers
+		})
 	}
 
 	BeforeAll(func(ctx context.Context) {
@@ -174,7 +174,7 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 	})
 
 	It("6 and 7: is taken over, and nothing is removed while the remedy controller's pod may still run", func(ctx context.Context) {
-		holdDeployment(ctx, `["`+otherFinalizer+`"]`)
+		holdDeployment(otherFinalizer)
 		restart(ctx, sandbox.ExtensionOptions{ConfigFile: retiring})
 
 		Expect(awake.Reconcile(ctx)).To(Succeed())
@@ -189,7 +189,7 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 
 	It("has the awake shoot swept after a restart, with no request from gardenlet", func(ctx context.Context) {
 		extension.Kill()
-		holdDeployment(ctx, "null")
+		holdDeployment()
 		restart(ctx, sandbox.ExtensionOptions{ConfigFile: retiring})
 
 		Eventually(awake.status).WithContext(ctx).ShouldNot(isPending)
