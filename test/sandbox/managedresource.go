@@ -89,13 +89,23 @@ func (s *Seed) ManagedObjects(ctx context.Context, namespace, name string) ([]cl
 		if err := s.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: reference.Name}, secret); err != nil {
 			return nil, err
 		}
-		for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
-			decoded, err := decodeEntry(key, secret.Data[key])
-			if err != nil {
-				return nil, fmt.Errorf("key %s of Secret %s/%s: %w", key, namespace, secret.Name, err)
-			}
-			objects = append(objects, decoded...)
+		decoded, err := ObjectsIn(secret)
+		if err != nil {
+			return nil, err
 		}
+		objects = append(objects, decoded...)
+	}
+	return objects, nil
+}
+
+// ObjectsIn returns what one Secret of a ManagedResource holds.
+func ObjectsIn(secret *corev1.Secret) (objects []client.Object, _ error) {
+	for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
+		decoded, err := decodeEntry(key, secret.Data[key])
+		if err != nil {
+			return nil, fmt.Errorf("key %s of Secret %s/%s: %w", key, secret.Namespace, secret.Name, err)
+		}
+		objects = append(objects, decoded...)
 	}
 	return objects, nil
 }

@@ -59,7 +59,7 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 		liveOn(shoots, creation)
 
 		wire := newTripwire(proxy, shoots, 3)
-		upgrade.run(shoots, func() {
+		upgrade.run(shoots, func([]inventory) {
 			Eventually(wire.ahead).Should(BeEmpty())
 			seed.Stop()
 			close(wire.released)
@@ -87,7 +87,7 @@ var _ = Describe("Shoots end like undisturbed ones", func() {
 
 		shoots := newFixtures(3)
 		wire := newTripwire(proxy, shoots, 20)
-		creation.run(shoots, func() {
+		creation.run(shoots, func([]inventory) {
 			Eventually(wire.ahead).Should(BeEmpty())
 			Expect(standby.Writes()).To(BeEmpty())
 			leader.Kill()

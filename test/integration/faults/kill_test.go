@@ -70,12 +70,8 @@ var _ = Describe("A process that is killed after each write in turn", Ordered, f
 		It("ends its "+step.name+" like an undisturbed one", func() {
 			proxy := Must(seed.StartProxy())
 			wire := newTripwire(proxy, shoots[:writesIn[step.name]], 1)
-			var before []inventory
-			for _, f := range shoots {
-				before = append(before, inventoryOf(f))
-			}
 
-			step.run(shoots, func() {
+			step.run(shoots, func(before []inventory) {
 				doomed := startExtension(proxy, options)
 				Eventually(wire.ahead).WithTimeout(5 * time.Minute).Should(BeEmpty())
 				doomed.Kill()
@@ -83,7 +79,7 @@ var _ = Describe("A process that is killed after each write in turn", Ordered, f
 
 				for i, f := range shoots[:writesIn[step.name]] {
 					if step.operation != sandbox.Delete {
-						before[i].mustRemainIn(f)
+						before[i].mustRemainIn(snapshotOf(f))
 					}
 				}
 				startExtension(proxy, options)

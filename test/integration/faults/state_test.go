@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
@@ -26,27 +25,21 @@ const (
 	webhooks       = "extension-controlplane-shoot-webhooks"
 )
 
-func resourcesOf(namespace string) ([]resourcesv1alpha1.ManagedResource, error) {
-	var list resourcesv1alpha1.ManagedResourceList
-	err := seed.Client.List(ctx, &list, client.InNamespace(namespace))
-	return list.Items, err
-}
-
 // state describes a control plane namespace in lines that do not depend on which shoot it belongs to.
 type state []string
 
 // ownToShoot matches a shoot's name, and the hashes that follow from it or from its keys.
 var ownToShoot = regexp.MustCompile(`fixture\d+|\b[0-9a-f]{64}\b|-[0-9a-f]{8}\b`)
 
-func stateOf(f *sandbox.Fixture) (lines state) {
+func (s *snapshot) state() (lines state) {
 	GinkgoHelper()
 	add := func(what string, value any) {
 		lines = append(lines, ownToShoot.ReplaceAllString(what+" "+string(Must(json.Marshal(value))), "*"))
 	}
 
-	for _, resource := range Must(resourcesOf(f.Namespace)) {
+	for _, resource := range s.resources {
 		add("ManagedResource "+resource.Name, []any{resource.Labels, resource.Annotations, resource.Spec})
-		for _, object := range Must(seed.ManagedObjects(ctx, f.Namespace, resource.Name)) {
+		for _, object := range s.objectsIn(resource) {
 			switch object := object.(type) {
 			case *corev1.Secret:
 				add("  Secret "+object.Name, string(object.Data["cloudprovider.conf"]))
@@ -54,7 +47,7 @@ func stateOf(f *sandbox.Fixture) (lines state) {
 				// Hashes are masked, so it is the lookup that shows a stale reference.
 				for _, volume := range object.Spec.Template.Spec.Volumes {
 					if volume.Secret != nil {
-						add("  mounted", string(Get[corev1.Secret](seed.Client, f.Namespace, volume.Secret.SecretName).Data["cloudprovider.conf"]))
+						add("  mounted", string(s.secret(volume.Secret.SecretName).Data["cloudprovider.conf"]))
 					}
 				}
 				add("  Deployment "+object.Name, []any{object.Spec.Replicas, object.Spec.Template.Spec})
@@ -64,12 +57,10 @@ func stateOf(f *sandbox.Fixture) (lines state) {
 		}
 	}
 
-	var secrets corev1.SecretList
-	Expect(seed.Client.List(ctx, &secrets, client.InNamespace(f.Namespace))).To(Succeed())
-	for _, secret := range secrets.Items {
+	for _, secret := range s.secrets.Items {
 		add("Secret "+secret.Name, secret.Labels["valid-until-time"] != "")
 	}
-	if controlPlane, err := f.ControlPlane().Get(ctx); client.IgnoreNotFound(err) != nil {
+	if controlPlane, err := s.fixture.ControlPlane().Get(ctx); client.IgnoreNotFound(err) != nil {
 		Fail(err.Error())
 	} else if err == nil {
 		add("ControlPlane", []any{controlPlane.Finalizers, controlPlane.Status.LastError, controlPlane.Status.ProviderStatus})
@@ -81,28 +72,22 @@ func stateOf(f *sandbox.Fixture) (lines state) {
 // inventory maps all that a shoot could lose to its UID. Objects inside ManagedResources have none.
 type inventory map[string]types.UID
 
-func inventoryOf(f *sandbox.Fixture) inventory {
+func (s *snapshot) inventory() inventory {
 	GinkgoHelper()
 	found := inventory{}
-	for _, resource := range Must(resourcesOf(f.Namespace)) {
+	for _, resource := range s.resources {
 		found["ManagedResource "+resource.Name] = resource.UID
-		for _, object := range Must(seed.ManagedObjects(ctx, f.Namespace, resource.Name)) {
+		for _, object := range s.objectsIn(resource) {
 			if !strings.HasPrefix(object.GetName(), "cloud-provider-config") { // replaced by design
 				found[fmt.Sprintf("%T %s in %s", object, object.GetName(), resource.Name)] = ""
 			}
 		}
 	}
 
-	var (
-		deployments appsv1.DeploymentList
-		secrets     corev1.SecretList
-	)
-	Expect(seed.Client.List(ctx, &deployments, client.InNamespace(f.Namespace))).To(Succeed())
-	Expect(seed.Client.List(ctx, &secrets, client.InNamespace(f.Namespace))).To(Succeed())
-	for _, deployment := range deployments.Items {
+	for _, deployment := range s.deployments.Items {
 		found["Deployment "+deployment.Name] = deployment.UID
 	}
-	for _, secret := range secrets.Items {
+	for _, secret := range s.secrets.Items {
 		if strings.HasPrefix(secret.Name, "shoot-access-") || secret.Labels["managed-by"] == "secrets-manager" {
 			found["Secret "+secret.Name] = secret.UID
 		}
@@ -110,11 +95,11 @@ func inventoryOf(f *sandbox.Fixture) inventory {
 	return found
 }
 
-func (before inventory) mustRemainIn(f *sandbox.Fixture) {
+func (before inventory) mustRemainIn(s *snapshot) {
 	GinkgoHelper()
-	now := inventoryOf(f)
+	now := s.inventory()
 	for name, uid := range before {
-		Expect(now).To(HaveKeyWithValue(name, uid), f.Namespace)
+		Expect(now).To(HaveKeyWithValue(name, uid), s.fixture.Namespace)
 	}
 }
 
@@ -127,12 +112,13 @@ func handBack(f *sandbox.Fixture) {
 		"annotations": {"azure-cloud-provider.extensions.gardener.cloud/secret": null, "azure-cloud-provider.extensions.gardener.cloud/checksum": null}}}`))
 	cloudConfigName := regexp.MustCompile(`cloud-provider-config-[0-9a-f]{8}`)
 
-	for _, resource := range Must(resourcesOf(f.Namespace)) {
+	s := snapshotOf(f)
+	for _, resource := range s.resources {
 		if !strings.HasPrefix(resource.Name, "extension-controlplane-") || resource.Name == webhooks {
 			continue
 		}
 		var manifests []byte
-		for _, object := range Must(seed.ManagedObjects(ctx, f.Namespace, resource.Name)) {
+		for _, object := range s.objectsIn(resource) {
 			manifests = slices.Concat(manifests, []byte("\n---\n"), Must(json.Marshal(object)))
 		}
 		theirs := &corev1.Secret{

@@ -43,7 +43,7 @@ var _ = BeforeSuite(func() {
 	for _, step := range life {
 		proxy.Reset()
 		step.finish(f, step.start(f))
-		undisturbed[step.name], writesIn[step.name] = stateOf(f), len(proxy.Writes())
+		undisturbed[step.name], writesIn[step.name] = snapshotOf(f).state(), len(proxy.Writes())
 	}
 	AddReportEntry("writes in each step", writesIn)
 })
@@ -113,23 +113,24 @@ func (s step) finish(f *sandbox.Fixture, operation pending) {
 
 // run takes the shoots through a step, with disturb between start and finish. Each must end as if undisturbed,
 // and lose no object on the way.
-func (s step) run(shoots []*sandbox.Fixture, disturb func()) {
+func (s step) run(shoots []*sandbox.Fixture, disturb func(before []inventory)) {
 	GinkgoHelper()
 	var (
 		operations []pending
 		before     []inventory
 	)
 	for _, f := range shoots {
-		before = append(before, inventoryOf(f))
+		before = append(before, snapshotOf(f).inventory())
 		operations = append(operations, s.start(f))
 	}
-	disturb()
+	disturb(before)
 
 	for i, f := range shoots {
 		s.finish(f, operations[i])
-		Expect(stateOf(f)).To(BeComparableTo(undisturbed[s.name]), "%s after its %s", f.Namespace, s.name)
+		after := snapshotOf(f)
+		Expect(after.state()).To(BeComparableTo(undisturbed[s.name]), "%s after its %s", f.Namespace, s.name)
 		if s.operation != sandbox.Delete {
-			before[i].mustRemainIn(f)
+			before[i].mustRemainIn(after)
 		}
 	}
 }
@@ -138,6 +139,6 @@ func (s step) run(shoots []*sandbox.Fixture, disturb func()) {
 func liveOn(shoots []*sandbox.Fixture, steps ...step) {
 	GinkgoHelper()
 	for _, step := range steps {
-		step.run(shoots, func() {})
+		step.run(shoots, func([]inventory) {})
 	}
 }
