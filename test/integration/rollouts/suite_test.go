@@ -28,6 +28,8 @@ const (
 	healthSyncPeriod = 15 * time.Second
 	// The deadline outlasts the resource manager's sync period, for which it may miss that a workload has rolled out.
 	deadline = healthSyncPeriod + 10*time.Second
+	// Each ccmctl status reads the whole seed, which would starve the servers if it ran without a pause.
+	statusInterval = 4 * time.Second
 )
 
 var (
@@ -117,7 +119,7 @@ func rolloutOf(image string) rollout {
 }
 
 func await(image string) AsyncAssertion {
-	return Eventually(rolloutOf).WithOffset(1).WithArguments(image).WithPolling(time.Second)
+	return Eventually(rolloutOf).WithOffset(1).WithArguments(image).WithPolling(statusInterval)
 }
 
 func rolloutEvents() []eventsv1.Event {
