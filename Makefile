@@ -49,10 +49,15 @@ test-unit: ## Run the tests outside test/, which need no servers.
 tools: ## Build the pinned servers and tools that the tests run, unless they are in the cache.
 	@go run ./test/sandbox/tools
 
-# Go's test cache cannot see the programs that these tests build and start, hence -count=1.
+# go test starts suites in the order given, and these would otherwise end alone.
+LONG_SUITES := $(addprefix ./test/integration/,faults controllers takeover chart) ./test/sandbox
+
+# Go's test cache cannot see the programs that these tests build and start, hence -count=1. With -o, Go links only
+# the suites that have changed.
 .PHONY: test-integration
+test-integration: export GOGC ?= 200
 test-integration: tools ## Run the tests under test/ on real API servers, apart from test-rollouts.
-	$(GO_TEST) -count=1 -p=3 -timeout=45m $$(go list ./test/... | grep -v /rollouts$$)
+	$(GO_TEST) -count=1 -p=3 -timeout=45m -o bin/suites/ $(LONG_SUITES) $$(go list ./test/... | grep -v /rollouts$$)
 
 # Without $(value), make would expand the variables in the peer's command.
 override PEER := $(value PEER)
