@@ -172,6 +172,25 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 			Expect(errorOf(request(ctx).Wait(short))).To(MatchError(context.DeadlineExceeded))
 		})
 
+		It("takes the outcome of an operation that began between gardenlet's read and its patch", func(ctx context.Context) {
+			request(ctx)
+			proxy := Must(seed.StartProxy())
+			proxy.SetHooks(sandbox.Hooks{Before: func(r sandbox.Request) int {
+				defer GinkgoRecover()
+				if r.Verb == "patch" {
+					answer(ctx, "Processing", "under way")
+				}
+				return 0
+			}})
+			delayed := (&sandbox.Seed{APIServer: &sandbox.APIServer{User: proxy.User}}).NewFixture("one", "1.34.2")
+			pending := Must(delayed.ControlPlane().Request(ctx, sandbox.Reconcile))
+
+			controlPlane := Must(fixture.ControlPlane().Get(ctx))
+			controlPlane.Status.LastOperation.State = "Error"
+			Expect(seed.Client.Status().Update(ctx, controlPlane)).To(Succeed())
+			Expect(errorOf(pending.Wait(ctx))).To(MatchError(sandbox.ErrOperationFailed))
+		})
+
 		It("outlasts a restart of the API server", func(ctx context.Context) {
 			pending := request(ctx)
 			answer(ctx, "Succeeded", "before the restart")

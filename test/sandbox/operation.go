@@ -106,8 +106,9 @@ func (r Resource[T]) Request(ctx context.Context, operation Operation) (Pending[
 			r.fixture.EditControlPlane(&controlPlane.Spec)
 		}
 		err := send()
-		if _, ok := object.(T); ok && err == nil {
-			pending.resourceVersion = object.GetResourceVersion()
+		if written, ok := object.(T); ok && err == nil {
+			pending.resourceVersion = written.GetResourceVersion()
+			pending.joined = operation.stateIn(written) == gardencorev1beta1.LastOperationStateProcessing
 		}
 		return err
 	}
@@ -133,7 +134,9 @@ type Pending[T extensionsv1alpha1.Object] struct {
 	operation Operation
 	// resourceVersion is that of the request, and empty if there was nothing to ask.
 	resourceVersion string
-	gardenletWait   func(context.Context) error
+	// joined is set if the operation was under way when the request arrived, so that no later change shows its start.
+	joined        bool
+	gardenletWait func(context.Context) error
 }
 
 // Wait returns the resource at the operation's first outcome. If that is an error, it also returns ErrOperationFailed.
@@ -184,23 +187,36 @@ func (p Pending[T]) firstOutcome(ctx context.Context) (object T, failed bool) {
 	}
 	defer watcher.Stop()
 
-	started := false
+	started := p.joined
 	for event := range watcher.ResultChan() {
 		object, ok := event.Object.(T)
 		if !ok || event.Type == watch.Deleted {
 			break
 		}
-		// Gardener's reconcilers remove the annotation before they reconcile, but after they migrate or restore.
-		_, annotated := object.GetAnnotations()[v1beta1constants.GardenerOperation]
-		switch last := object.GetExtensionStatus().GetLastOperation(); {
-		case last == nil, p.operation == Reconcile && annotated, p.operation != Reconcile && Operation(last.Type) != p.operation:
-		case last.State == gardencorev1beta1.LastOperationStateProcessing:
+		switch state := p.operation.stateIn(object); {
+		case state == "":
+		case state == gardencorev1beta1.LastOperationStateProcessing:
 			started = true
-		case started && last.State != gardencorev1beta1.LastOperationStateSucceeded:
+		case started && state != gardencorev1beta1.LastOperationStateSucceeded:
 			return object, true
-		case started && !annotated:
+		case started && !annotated(object):
 			return object, false
 		}
 	}
 	return object, false
+}
+
+// stateIn returns the state in a resource's status, or nothing if that belongs to another operation.
+func (o Operation) stateIn(object extensionsv1alpha1.Object) gardencorev1beta1.LastOperationState {
+	// Gardener's reconcilers remove the annotation before they reconcile, but after they migrate or restore.
+	last := object.GetExtensionStatus().GetLastOperation()
+	if last == nil || (o == Reconcile && annotated(object)) || (o != Reconcile && Operation(last.Type) != o) {
+		return ""
+	}
+	return last.State
+}
+
+func annotated(object client.Object) bool {
+	_, found := object.GetAnnotations()[v1beta1constants.GardenerOperation]
+	return found
 }
