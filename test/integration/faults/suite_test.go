@@ -100,13 +100,14 @@ func (s step) start(f *sandbox.Fixture) pending {
 	return Must(f.ControlPlane().Request(ctx, s.operation))
 }
 
-// finish waits for the operation and for the seed's resource manager.
+// finish waits for the operation, for the tasks that an error has left to a follow-up, and for the seed's resource manager.
 func (s step) finish(f *sandbox.Fixture, operation pending) {
 	GinkgoHelper()
 	Must(operation.WaitForSuccess(ctx))
 	if s.operation == sandbox.Delete {
 		Eventually(resourcesOf).WithArguments(f.Namespace).Should(BeEmpty())
 	} else {
+		Eventually(f.ControlPlane().Get).WithArguments(ctx).Should(HaveField("Status.ProviderStatus.Raw", Not(ContainSubstring(`"pending":`))))
 		Expect(seed.WaitApplied(ctx, f.Namespace, configResource, seedResource)).To(Succeed())
 	}
 }
