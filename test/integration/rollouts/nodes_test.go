@@ -84,7 +84,7 @@ var _ = Describe("A node manager's image in two shoots with nodes", Ordered, fun
 		Eventually(ccmctl).WithArguments("status", "--namespace", fixtures[0].Namespace).WithPolling(time.Second).
 			Should(ContainSubstring(`Service "kube-system/allow-tcp-egress" is unhealthy`))
 		// The Service hides the DaemonSet, so the canary stays as it was last seen, which may be in the middle of a node's change.
-		Consistently(rolloutOf).WithArguments(image).WithTimeout(deadline + 3*time.Second).WithPolling(statusInterval).
+		Consistently(rolloutOf).WithArguments(image).WithTimeout(deadline + 3*time.Second).WithPolling(time.Second).
 			Should(HaveField("Canaries", ConsistOf(HaveField("State", BeElementOf("Soaking", "Troubled")))))
 		Expect(eventsAbout(image)).To(ConsistOf("ImageOnTrial"))
 	})
