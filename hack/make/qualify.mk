@@ -7,4 +7,4 @@ qualify: tools ## Run ccmctl qualify, then real API servers and upstream's code 
 	$(GO_BUILD) -o bin/ ./cmd/ccmctl
 	bin/ccmctl qualify
 	$(GO_TEST) -count=1 -timeout=45m $(OLD_SERVER_SUITES) -ginkgo.label-filter=old-server -ginkgo.fail-on-empty
-	cd test/qualification && QUALIFY_MINORS='$(MINORS)' $(GO_TEST) -count=1 -timeout=45m -ldflags='-s -w'
+	cd test/qualification && QUALIFY_MINORS='$(MINORS)' $(GO_TEST) -count=1 -timeout=45m
