@@ -1,14 +1,12 @@
 # Every program here is static. One setting for all commands also keeps Go's build cache warm.
 export CGO_ENABLED := 0
-# Only a debugger reads DWARF, which takes a quarter of the compiler's time and more of the linker's.
-export GOFLAGS := -gcflags=all=-dwarf=false $(shell go env GOFLAGS)
 
 .DEFAULT_GOAL := help
 # The targets keep two cores busy one at a time.
 .NOTPARALLEL:
 
 PACKAGES ?= ./...
-# make vet covers what go test would vet once more.
+# make vet covers what go test would vet once more. Debug information would only slow the linker down.
 GO_TEST := go test -vet=off -ldflags='-s -w'
 GO_BUILD := go build -ldflags='-s -w'
 WINDOWS_PROGRAMS := cloud-node-agent
