@@ -123,4 +123,6 @@ func (l *landscape) resync(ctx context.Context) {
 	annotate(l.seed.Client, Get[resourcesv1alpha1.ManagedResource](l.seed.Client, l.fixture.Namespace, nodeproblemdetector.ManagedResourceName),
 		`"gardener.cloud/operation": "reconcile"`)
 	Eventually(l.detector).ShouldNot(HaveField("Annotations", ContainElement("mark")))
+	// Its first try may have met a conflict, which stays in the status until after the write.
+	Expect(l.seed.WaitApplied(ctx, l.fixture.Namespace, nodeproblemdetector.ManagedResourceName)).To(Succeed())
 }

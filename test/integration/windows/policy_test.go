@@ -39,9 +39,10 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 
 		It("turn it unhealthy when a Windows node joins without the policy", func(ctx context.Context) {
 			l.joinWindows(ctx)
-			Eventually(l.health).Should(MatchError(ContainSubstring("too many unavailable pods")))
+			lacksPods := MatchError(ContainSubstring("too many unavailable pods"))
+			Eventually(l.health).Should(lacksPods)
 			l.resync(ctx)
-			Expect(l.health()).To(HaveOccurred())
+			Eventually(l.health).Should(lacksPods)
 			Expect(ccmctl("doctor", "--kubeconfig", l.Kubeconfig).Stdout).To(MatchRegexp(detector + `.\n.*MutatingAdmissionPolicy named ` + policyName))
 		})
 
@@ -56,7 +57,7 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 				l.resync(ctx)
 			}
 			Expect(l.detector()).To(And(onLinuxAlone, HaveField("Generation", before+1)))
-			Expect(l.health()).To(Succeed())
+			Eventually(l.health).Should(Succeed())
 		})
 
 		It("are the only ones that the policy touches, and only if they select no system", func(ctx context.Context) {
