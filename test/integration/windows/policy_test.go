@@ -42,7 +42,7 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 			lacksPods := MatchError(ContainSubstring("too many unavailable pods"))
 			Eventually(l.health).Should(lacksPods)
 			l.resync(ctx)
-			Eventually(l.health).Should(lacksPods)
+			Expect(l.health()).To(lacksPods)
 			Expect(ccmctl("doctor", "--kubeconfig", l.Kubeconfig).Stdout).To(MatchRegexp(detector + `.\n.*MutatingAdmissionPolicy named ` + policyName))
 		})
 
@@ -57,7 +57,7 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 				l.resync(ctx)
 			}
 			Expect(l.detector()).To(And(onLinuxAlone, HaveField("Generation", before+1)))
-			Eventually(l.health).Should(Succeed())
+			Expect(l.health()).To(Succeed())
 		})
 
 		It("are the only ones that the policy touches, and only if they select no system", func(ctx context.Context) {
