@@ -13,6 +13,7 @@ import (
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
@@ -97,9 +98,6 @@ func validateConfig(config configv1alpha1.ControllerConfiguration, file yamlfile
 	return errors.Join(problems...)
 }
 
-// wholeReference has a repository with a path, and a tag or a digest.
-var wholeReference = regexp.MustCompile(`^[\w.:-]+(/[\w.-]+)+(:\w[\w.-]*|(:\w[\w.-]*)?@sha256:[0-9a-f]{64})$`)
-
 func validateRollout(rollout configv1alpha1.Rollout, refuse func(field, format string, args ...any)) {
 	if rollout.Canaries != nil && *rollout.Canaries < 0 {
 		refuse(".canaries", "%d is negative. Write a number of shoots such as 3, or 0 to let only approved images move.", *rollout.Canaries)
@@ -117,8 +115,9 @@ func validateRollout(rollout configv1alpha1.Rollout, refuse func(field, format s
 		refuse(".soak", "%s is not positive. Write a duration such as 24h.", rollout.Soak.Duration)
 	}
 	for i, image := range rollout.Approved {
-		if !wholeReference.MatchString(image) {
-			refuse(fmt.Sprintf(".approved[%d]", i), "%q is not a whole image reference. Write it with repository and tag, as ccmctl status shows it.", image)
+		// A wrong one is not quoted, because it may be a URL with a password in it.
+		if repository, content := imageref.Split(image); !strings.Contains(repository, "/") || content == "" {
+			refuse(fmt.Sprintf(".approved[%d]", i), "is not a whole image reference. Write it with repository and tag, as ccmctl status shows it.")
 		}
 	}
 }

@@ -46,6 +46,9 @@ var _ = Describe("LoadOperator", func() {
 		Entry("an unknown purpose", header+"rollout: {canaryPurposes: [dev]}\n", `rollout.canaryPurposes\[0\]: "dev" is not .*development`),
 		Entry("a misspelt key of the rollout", header+"rollout: {canarys: 1}\n", `rollout.canarys: .*"canaries"`),
 		Entry("an approved tag without its repository", header+"rollout: {approved: [v1.34.13]}\n", `rollout.approved\[0\]: .*not a whole image reference`),
+		Entry("an approved repository without a tag", header+"rollout: {approved: [example.com/ccm]}\n", `rollout.approved\[0\]: .*not a whole image reference`),
+		Entry("an approved image that no registry can hold", header+"rollout: {approved: [example.com/CCM:v1]}\n", `rollout.approved\[0\]: .*not a whole image reference`),
+		Entry("an approved URL, without its password", header+"rollout: {approved: ['https://u:hunter2@example.com/ccm:v1']}\n", `rollout.approved\[0\]: is not a whole image reference`),
 		Entry("a bare rollout key", header+"rollout:\n", `config.yaml:3: rollout: has no value. Write rollout: \{\}`),
 		Entry("a negative rate", header+"clientConnection: {qps: -1}\n", "clientConnection: qps and burst must be positive"),
 	)
