@@ -11,6 +11,7 @@ import (
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"github.com/spf13/pflag"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/kubeconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
@@ -61,7 +62,7 @@ func (o *options) complete() error {
 	o.manager.LeaderElectionNamespace = cmp.Or(o.manager.LeaderElectionNamespace, o.server.Namespace)
 	o.rest.Kubeconfig = cmp.Or(o.rest.Kubeconfig, os.Getenv(v1beta1constants.EnvGenericGardenKubeconfig))
 	if err := o.rest.Complete(); err != nil {
-		return fmt.Errorf("no access to the garden: set --kubeconfig or %s: %w", v1beta1constants.EnvGenericGardenKubeconfig, err)
+		return fmt.Errorf("no access to the garden: set --kubeconfig or %s: %w", v1beta1constants.EnvGenericGardenKubeconfig, kubeconfig.Redact(err))
 	}
 	return o.manager.Complete()
 }

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	project "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/kubeconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/controlplane"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -71,7 +72,7 @@ func (o *options) complete() (err error) {
 	if o.enabled(heartbeat.ControllerName) && o.heartbeat.Namespace == "" {
 		return errors.New("the heartbeat Lease needs a namespace: set --heartbeat-namespace or LEADER_ELECTION_NAMESPACE")
 	}
-	if err := errors.Join(o.heartbeat.Validate(), o.all.Complete()); err != nil {
+	if err := errors.Join(o.heartbeat.Validate(), kubeconfig.Redact(o.all.Complete())); err != nil {
 		return err
 	}
 	o.heartbeat.Completed().Apply(&heartbeat.DefaultAddOptions)

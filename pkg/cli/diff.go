@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/kubeconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/diff"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/export"
 )
@@ -42,14 +43,14 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		Args: cobra.NoArgs,
 	}
 	var (
-		files         = addFileFlags(cmd)
-		operatorFiles = addOperatorFlags(cmd)
-		out           = addOutputFlag(cmd)
-		kubeconfig    = cmd.Flags().String("kubeconfig", "", "`file` with the seed's kubeconfig")
-		namespace     = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
-		addOn         = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant")
-		withFields    = cmd.Flags().Bool("fields", false, "list the fields that change; json and yaml always do")
-		summarized    = cmd.Flags().Bool("summary", false, "group the shoots by image change, refusal and warning")
+		files          = addFileFlags(cmd)
+		operatorFiles  = addOperatorFlags(cmd)
+		out            = addOutputFlag(cmd)
+		kubeconfigPath = cmd.Flags().String("kubeconfig", "", "`file` with the seed's kubeconfig")
+		namespace      = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
+		addOn          = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant")
+		withFields     = cmd.Flags().Bool("fields", false, "list the fields that change; json and yaml always do")
+		summarized     = cmd.Flags().Bool("summary", false, "group the shoots by image change, refusal and warning")
 	)
 	cmd.MarkFlagsMutuallyExclusive("summary", "fields")
 	cmd.MarkFlagsOneRequired("kubeconfig", "filename")
@@ -61,7 +62,7 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 			return err
 		}
 		operator.AddOn = *addOn
-		seed, err := readSeed(cmd, files, *kubeconfig, *namespace, func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error) {
+		seed, err := readSeed(cmd, files, *kubeconfigPath, *namespace, func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error) {
 			return export.Fetch(ctx, client, namespace, operator.Config.Rollout != nil)
 		})
 		if err != nil {
@@ -97,14 +98,14 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 
 type fetchFunc func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error)
 
-func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfig, namespace string, fetch fetchFunc) (*export.Objects, error) {
-	if kubeconfig == "" {
+func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfigPath, namespace string, fetch fetchFunc) (*export.Objects, error) {
+	if kubeconfigPath == "" {
 		return files.read(cmd)
 	}
 
-	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfigPath)
 	if err != nil {
-		return nil, fmt.Errorf("--kubeconfig: %w", err)
+		return nil, fmt.Errorf("--kubeconfig: %w", kubeconfig.Redact(err))
 	}
 	// Requests go out one at a time, so they need no further limit.
 	config.QPS, config.Timeout = -1, time.Minute

@@ -11,6 +11,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/kubeconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/doctor"
 )
 
@@ -56,24 +57,24 @@ The exit code is 1 on any finding, and also if a missing permission kept a check
 
 // addShootFlags adds the flags that lead to a live shoot, and returns the function that follows them.
 func addShootFlags(cmd *cobra.Command) func() (*rest.Config, error) {
-	kubeconfig := cmd.Flags().String("kubeconfig", "", "`file` with access to the shoot; the default is $KUBECONFIG, then ~/.kube/config")
+	path := cmd.Flags().String("kubeconfig", "", "`file` with access to the shoot; the default is $KUBECONFIG, then ~/.kube/config")
 	contextName := cmd.Flags().String("context", "", "`name` of the kubeconfig's context; the default is the current one")
-	return func() (*rest.Config, error) { return loadKubeconfig(*kubeconfig, *contextName) }
+	return func() (*rest.Config, error) { return loadKubeconfig(*path, *contextName) }
 }
 
 // loadKubeconfig finds a kubeconfig as kubectl does, but never falls back to the cluster that it may be running in.
 func loadKubeconfig(path, contextName string) (*rest.Config, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules = path, nil
-	kubeconfig, err := rules.Load()
+	file, err := rules.Load()
 	if err != nil {
-		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+		return nil, fmt.Errorf("reading the kubeconfig: %w", kubeconfig.Redact(err))
 	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, contextName, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
+	config, err := clientcmd.NewNonInteractiveClientConfig(*file, contextName, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, usageErrorf("no shoot to look at: name its kubeconfig with --kubeconfig or $KUBECONFIG")
 	} else if err != nil {
-		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+		return nil, fmt.Errorf("reading the kubeconfig: %w", kubeconfig.Redact(err))
 	}
 	config.QPS, config.Burst, config.Timeout = 50, 100, time.Minute
 	config.WarningHandler = rest.NoWarnings{}

@@ -18,3 +18,9 @@ var _ = DescribeTable("The program stops at its start",
 	Entry("on a missing configuration", "--config-file=missing.yaml", "missing.yaml"),
 	Entry("without a namespace", "--mode=Owner", "set --webhook-config-namespace"),
 )
+
+var _ = It("The program quotes no credential from a kubeconfig that it cannot read", func(ctx context.Context) {
+	twice := Must(sb.WriteFile("twice", []byte("users: [{name: a, user: {token: hunter2}}, {name: a}]")))
+	_, err := run(Must(sb.Build(ctx, name)), "--kubeconfig="+twice, "--webhook-config-namespace="+virtualNamespace)
+	Expect(err).To(MatchError(And(ContainSubstring(`duplicate name "a"`), Not(ContainSubstring("hunter2")))))
+})

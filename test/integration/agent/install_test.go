@@ -86,6 +86,18 @@ var _ = Describe("Installing", func() {
 		Entry("a file with another checksum", func() []string { return append(supply("a"), "--executable="+file("b")) }, "copy the file again"),
 	)
 
+	It("quotes no credential from a kubeconfig that it cannot read", func(ctx context.Context) {
+		const twice = "users: [{name: a, user: {token: hunter2}}, {name: a}]"
+		withoutToken := And(ContainSubstring(`duplicate name \"a\"`), Not(ContainSubstring("hunter2")))
+		Expect(fmt.Sprintf("%#v", n.tryInstall(ctx, "--kubeconfig="+file(twice)))).To(withoutToken)
+
+		path := file(string(Must(os.ReadFile(n.kubelet.Kubeconfig))))
+		n.install(ctx, "--kubeconfig="+path)
+		Expect(os.WriteFile(path, []byte(twice), 0o600)).To(Succeed())
+		Expect(n.pass(ctx)).To(complain("duplicate name"))
+		Expect(n.read("state.json")).To(withoutToken)
+	})
+
 	It("lets a host be prepared before the shoot", func(ctx context.Context) {
 		Expect(server.Client.Delete(ctx, recordObject())).To(Succeed())
 		Expect(n.tryInstall(ctx, supply("local")...).Stderr).To(ContainSubstring("turn Service mode on first"))

@@ -100,7 +100,7 @@ var _ = Describe("The program", func() {
 		func(options func() sandbox.ExtensionOptions, message string) {
 			process := Must(seed.LaunchExtension(ctx, options()))
 			Expect(process.State().ExitCode()).To(Equal(1))
-			Expect(process.Log()).To(MatchRegexp(message))
+			Expect(process.Log()).To(And(MatchRegexp(message), Not(ContainSubstring("hunter2"))))
 		},
 		Entry("the configuration", func() sandbox.ExtensionOptions {
 			return sandbox.ExtensionOptions{ConfigFile: operatorConfig("outOfTreeSinse: '1.23'")}
@@ -109,6 +109,9 @@ var _ = Describe("The program", func() {
 			overwrite := Must(sb.WriteFile("overwrite.yaml", []byte("images:\n- name: cloud-node-manager\n  tga: v1.34.1\n")))
 			return sandbox.ExtensionOptions{Env: []string{"IMAGEVECTOR_OVERWRITE=" + overwrite}}
 		}, `overwrite.yaml:3: .*tga.*tag`),
+		Entry("the kubeconfig", func() sandbox.ExtensionOptions {
+			return sandbox.ExtensionOptions{Kubeconfig: Must(sb.WriteFile("twice", []byte("users: [{name: a, user: {token: hunter2}}, {name: a}]")))}
+		}, `duplicate name "a"`),
 	)
 
 	It("can keep running on a wrong file, and then refuses its shoots without an error code and lets them sleep", func() {

@@ -14,6 +14,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	certutil "k8s.io/client-go/util/cert"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/kubeconfig"
 )
 
 // entryName names the cluster, the user and the context in the service's kubeconfig.
@@ -29,13 +31,13 @@ type Kubelet struct {
 func LoadKubelet(path string) (Kubelet, error) {
 	kubelet, err := loadKubelet(path)
 	if err != nil {
-		return Kubelet{}, fmt.Errorf("reading the kubelet's kubeconfig %s: %w", path, err)
+		return Kubelet{}, fmt.Errorf("reading the kubelet's kubeconfig: %w", kubeconfig.Redact(fmt.Errorf("%s: %w", path, err)))
 	}
 	return kubelet, nil
 }
 
 func loadKubelet(path string) (Kubelet, error) {
-	file, err := clientcmd.LoadFromFile(path)
+	file, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: path, DoNotResolvePaths: true}).Load()
 	if err != nil {
 		return Kubelet{}, err
 	}
