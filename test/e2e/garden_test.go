@@ -18,7 +18,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -76,10 +75,7 @@ func (l *landscape) admitsShoots() {
 		}
 		p.start(addressOf(l.garden.Server.APIServer))
 		p.awaitProbes(ctx)
-
-		// The CA comes with a second write. An API server that admits a request just then can cache the first for minutes.
-		Eventually(Getter[admissionregistrationv1.ValidatingWebhookConfiguration](l.garden.Client, "", admissionProgram)).Should(
-			HaveField("Webhooks", HaveEach(HaveField("ClientConfig.CABundle", Not(BeEmpty())))))
+		AwaitWebhookCA(l.garden.Client, admissionProgram)
 	})
 
 	It("gardener-apiserver refuses a Shoot with wrong settings", func(ctx context.Context) {

@@ -12,7 +12,6 @@ import (
 	gardenerutils "github.com/gardener/gardener/pkg/utils/gardener"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -103,9 +102,7 @@ func deploy(ctx context.Context, values string) *pod {
 		serviceAddress = Must(sandbox.FreeAddress())
 	}
 	p := startPod(ctx, serviceAddress)
-	// The CA comes with a second write. An API server that admits a request just then may cache the first.
-	Eventually(Getter[admissionregistrationv1.ValidatingWebhookConfiguration](garden.Client, "", name)).Should(
-		HaveField("Webhooks", HaveEach(HaveField("ClientConfig.CABundle", Not(BeEmpty())))))
+	AwaitWebhookCA(garden.Client, name)
 	waitUntilRefusing(ctx, p)
 	return p
 }
