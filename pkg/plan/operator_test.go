@@ -30,7 +30,7 @@ var _ = Describe("LoadOperator", func() {
 
 	DescribeTable("refuses",
 		func(content, message string) {
-			Expect(load(content)).Error().To(MatchError(MatchRegexp(message)))
+			Expect(load(content)).Error().To(MatchError(And(MatchRegexp(message), Not(ContainSubstring("hunter2")))))
 		},
 		Entry("an empty file", "# nothing\n", "config.yaml: holds 0 documents"),
 		Entry("another kind", "apiVersion: v1\nkind: Pod\n", "config.yaml:1: apiVersion and kind must be"),
