@@ -37,6 +37,7 @@ func LoadKubelet(path string) (Kubelet, error) {
 }
 
 func loadKubelet(path string) (Kubelet, error) {
+	// Redact recognises the errors of the loading rules, but not those of clientcmd.LoadFromFile.
 	file, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: path, DoNotResolvePaths: true}).Load()
 	if err != nil {
 		return Kubelet{}, err
