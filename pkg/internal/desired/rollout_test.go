@@ -121,6 +121,42 @@ var _ = Describe("A rollout", func() {
 		Expect(w.running(manager, bad)).To(HaveLen(4))
 	})
 
+	DescribeTable("still halts a bad image after an operator has edited the verdicts", func(after time.Duration, edit func(ledger *rollout.Ledger, image string)) {
+		w.overwrite(bad, manager)
+		Expect(w.window(manager, bad)).To(HaveLen(2))
+		w.wait(after)
+		edit(w.ledger, mirrored(manager, bad))
+		w.ledger = must(rollout.Read(w.ledger.ConfigMap("extension")))
+
+		w.wait(verdictTime)
+		w.restart()
+		Expect(w.ledger.StateOf(mirrored(manager, bad))).To(Equal(rollout.Halted))
+		Expect(w.running(manager, bad)).To(BeEmpty())
+	},
+		Entry("a verdict removed during the trial", time.Minute, func(l *rollout.Ledger, image string) { delete(l.Images, image) }),
+		Entry("a verdict removed during the rollback", 11*time.Minute, func(l *rollout.Ledger, image string) { delete(l.Images, image) }),
+		Entry("a verdict set to null", time.Minute, func(l *rollout.Ledger, image string) { l.Images[image], l.Images["other"] = nil, nil }),
+		Entry("a trial set to null", time.Minute, func(l *rollout.Ledger, _ string) { l.Trials[shoots[2].namespace()] = nil }),
+		Entry("a change set to null", time.Minute, func(l *rollout.Ledger, _ string) { l.Trials[shoots[0].namespace()].Changes[linux] = nil }),
+	)
+
+	It("tries a halted image again once an operator has removed its verdict", func() {
+		w.overwrite(bad, manager)
+		w.window(manager, bad)
+		w.wait(verdictTime)
+		Expect(w.window(manager, bad)).To(BeEmpty())
+
+		delete(w.ledger.Images, mirrored(manager, bad))
+		Expect(w.window(manager, bad)).To(HaveLen(2))
+	})
+
+	It("takes a canary whose earlier trial an operator has emptied", func() {
+		w.ledger.Trials[shoots[0].namespace()] = &rollout.Trial{}
+		w.ledger = must(rollout.Read(w.ledger.ConfigMap("extension")))
+		w.overwrite(good, manager)
+		Expect(w.window(manager, good)).To(Equal([]int{0, 1}))
+	})
+
 	It("halts only the images of the workload that failed", func() {
 		w.operator.Images = vectorOf(map[string]string{manager: bad, linux: good})
 		w.restart()

@@ -151,7 +151,20 @@ func Read(configMap *corev1.ConfigMap) (*Ledger, error) {
 	if err != nil {
 		return nil, fmt.Errorf("ConfigMap %s/%s holds no verdicts that this release can read: %w. Delete it to start afresh", configMap.Namespace, configMap.Name, err)
 	}
+	ledger.mend()
 	return ledger, nil
+}
+
+// mend fills the holes that an edit by hand leaves. Refusing them would cost the canaries their way back.
+func (l *Ledger) mend() {
+	maps.DeleteFunc(l.Images, func(_ string, verdict *Image) bool { return verdict == nil })
+	maps.DeleteFunc(l.Trials, func(_ string, trial *Trial) bool { return trial == nil || trial.Changes == nil })
+	for _, trial := range l.Trials {
+		maps.DeleteFunc(trial.Changes, func(_ string, change *Change) bool { return change == nil })
+		for _, change := range trial.Changes {
+			l.Images[change.To] = cmp.Or(l.Images[change.To], &Image{State: OnTrial, Updated: trial.Seen})
+		}
+	}
 }
 
 // ConfigMap returns the ConfigMap that stores the Ledger.
