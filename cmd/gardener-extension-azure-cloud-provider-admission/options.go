@@ -64,5 +64,8 @@ func (o *options) complete() error {
 	if err := o.rest.Complete(); err != nil {
 		return fmt.Errorf("no access to the garden: set --kubeconfig or %s: %w", v1beta1constants.EnvGenericGardenKubeconfig, kubeconfig.Redact(err))
 	}
+	if _, err := kubeconfig.Server(o.rest.Completed().Config); err != nil {
+		return fmt.Errorf("reading the garden's kubeconfig: %w", err)
+	}
 	return o.manager.Complete()
 }

@@ -75,6 +75,9 @@ func (o *options) complete() (err error) {
 	if err := errors.Join(o.heartbeat.Validate(), kubeconfig.Redact(o.all.Complete())); err != nil {
 		return err
 	}
+	if _, err := kubeconfig.Server(o.rest.Completed().Config); err != nil {
+		return fmt.Errorf("reading the kubeconfig: %w", err)
+	}
 	o.heartbeat.Completed().Apply(&heartbeat.DefaultAddOptions)
 	return nil
 }

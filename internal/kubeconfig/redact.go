@@ -4,6 +4,8 @@ package kubeconfig
 import (
 	"errors"
 	"regexp"
+
+	"k8s.io/client-go/rest"
 )
 
 const remedy = "Correct it: give each entry a name of its own, fill in any template, and put a value in quotes if it starts with a sign"
@@ -36,4 +38,15 @@ func Redact(err error) error {
 		}
 	}
 	return errors.New(pasted.ReplaceAllString(text, "REDACTED"))
+}
+
+// Server returns the address of a config's server without a user or a password. Call it before making a client,
+// whose error would quote a wrong address whole.
+func Server(config *rest.Config) (string, error) {
+	address, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return "", errors.New("the server is no URL. Write one such as https://api.dev.example.com")
+	}
+	address.User = nil
+	return address.String(), nil
 }

@@ -104,6 +104,9 @@ func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfigPath, namespace st
 	}
 
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfigPath)
+	if err == nil {
+		_, err = kubeconfig.Server(config)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("--kubeconfig: %w", kubeconfig.Redact(err))
 	}

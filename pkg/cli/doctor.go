@@ -71,6 +71,9 @@ func loadKubeconfig(path, contextName string) (*rest.Config, error) {
 		return nil, fmt.Errorf("reading the kubeconfig: %w", kubeconfig.Redact(err))
 	}
 	config, err := clientcmd.NewNonInteractiveClientConfig(*file, contextName, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
+	if err == nil {
+		_, err = kubeconfig.Server(config)
+	}
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, usageErrorf("no shoot to look at: name its kubeconfig with --kubeconfig or $KUBECONFIG")
 	} else if err != nil {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/kubeconfig"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli/internal/join"
 )
@@ -89,10 +90,11 @@ bootstrap-kubeconfig. Until it expires, whoever has it can join the shoot under 
 
 // serverForHost takes the server and its CA from the user's kubeconfig, and nothing of the user's identity.
 func serverForHost(config *rest.Config, override string) (clientcmdapi.Cluster, error) {
-	if err := rest.LoadTLSFiles(config); err != nil {
+	host, err := kubeconfig.Server(config)
+	if err := errors.Join(err, rest.LoadTLSFiles(config)); err != nil {
 		return clientcmdapi.Cluster{}, fmt.Errorf("reading the kubeconfig: %w", err)
 	}
-	server := clientcmdapi.Cluster{Server: config.Host, TLSServerName: config.ServerName, CertificateAuthorityData: config.CAData}
+	server := clientcmdapi.Cluster{Server: host, TLSServerName: config.ServerName, CertificateAuthorityData: config.CAData}
 	if override != "" {
 		if address, err := url.Parse(override); err != nil || address.Scheme != "https" || address.Host == "" || address.User != nil {
 			return server, usageErrorf("--server: write a URL such as https://api.dev.example.com")

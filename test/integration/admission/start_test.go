@@ -19,8 +19,14 @@ var _ = DescribeTable("The program stops at its start",
 	Entry("without a namespace", "--mode=Owner", "set --webhook-config-namespace"),
 )
 
-var _ = It("The program quotes no credential from a kubeconfig that it cannot read", func(ctx context.Context) {
-	twice := Must(sb.WriteFile("twice", []byte("users: [{name: a, user: {token: hunter2}}, {name: a}]")))
-	_, err := run(Must(sb.Build(ctx, name)), "--kubeconfig="+twice, "--webhook-config-namespace="+virtualNamespace)
-	Expect(err).To(MatchError(And(ContainSubstring(`duplicate name "a"`), Not(ContainSubstring("hunter2")))))
-})
+var _ = DescribeTable("The program quotes no credential from a wrong kubeconfig",
+	func(ctx context.Context, text, message string) {
+		path := Must(sb.WriteFile("wrong-kubeconfig", []byte(text)))
+		_, err := run(Must(sb.Build(ctx, name)), "--kubeconfig="+path, "--webhook-config-namespace="+virtualNamespace)
+		Expect(err).To(MatchError(And(ContainSubstring(message), Not(ContainSubstring("hunter2")))))
+	},
+	Entry("with a user twice", "users: [{name: a, user: {token: hunter2}}, {name: a}]", `duplicate name "a"`),
+	Entry("with a server that is no URL",
+		"{current-context: a, contexts: [{name: a, context: {cluster: a}}], clusters: [{name: a, cluster: {server: 'https://u:hunter2/@127.0.0.1:1'}}]}",
+		"the server is no URL"),
+)

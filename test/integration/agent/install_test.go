@@ -98,6 +98,15 @@ var _ = Describe("Installing", func() {
 		Expect(n.read("state.json")).To(withoutToken)
 	})
 
+	DescribeTable("quotes no password from the server's URL", func(ctx context.Context, user, why string) {
+		n.cutOff()
+		path := file(strings.Replace(string(Must(os.ReadFile(n.kubelet.Kubeconfig))), "https://", "https://"+user, 1))
+		Expect(fmt.Sprintf("%#v", n.tryInstall(ctx, "--kubeconfig="+path))).To(And(ContainSubstring(why), Not(ContainSubstring("hunter2"))))
+	},
+		Entry("that does not answer", "u:hunter2@", "connection refused"),
+		Entry("that is no URL", "u:hunter2/@", "the server is no URL"),
+	)
+
 	It("lets a host be prepared before the shoot", func(ctx context.Context) {
 		Expect(server.Client.Delete(ctx, recordObject())).To(Succeed())
 		Expect(n.tryInstall(ctx, supply("local")...).Stderr).To(ContainSubstring("turn Service mode on first"))

@@ -112,6 +112,10 @@ var _ = Describe("The program", func() {
 		Entry("the kubeconfig", func() sandbox.ExtensionOptions {
 			return sandbox.ExtensionOptions{Kubeconfig: Must(sb.WriteFile("twice", []byte("users: [{name: a, user: {token: hunter2}}, {name: a}]")))}
 		}, `duplicate name "a"`),
+		Entry("the kubeconfig's server", func() sandbox.ExtensionOptions {
+			const text = "{current-context: a, contexts: [{name: a, context: {cluster: a}}], clusters: [{name: a, cluster: {server: 'https://u:hunter2/@127.0.0.1:1'}}]}"
+			return sandbox.ExtensionOptions{Kubeconfig: Must(sb.WriteFile("server", []byte(text)))}
+		}, `the server is no URL`),
 	)
 
 	It("can keep running on a wrong file, and then refuses its shoots without an error code and lets them sleep", func() {

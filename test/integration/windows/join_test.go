@@ -3,6 +3,10 @@ package windows_test
 import (
 	"context"
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,7 +17,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	certutil "k8s.io/client-go/util/cert"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
@@ -138,6 +144,25 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 		given(ctx, hostProcess()...)
 		Expect(join("win-1", "--server", server).Code).To(BeZero())
 		Expect(Must(clientcmd.LoadFromFile(filepath.Join(dir, "bootstrap-kubeconfig"))).Clusters).To(ConsistOf(HaveField("Server", server)))
+	})
+
+	It("keeps a password in the user's server URL from the host and the output", func(ctx context.Context) {
+		given(ctx, hostProcess()...)
+		forward := httputil.NewSingleHostReverseProxy(Must(url.Parse(shoot.URL)))
+		forward.Transport = Must(rest.TransportFor(shoot.Config))
+		gate := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r.Header.Del("Authorization")
+			forward.ServeHTTP(w, r)
+		}))
+		DeferCleanup(gate.Close)
+		config := Must(clientcmd.LoadFromFile(shoot.Kubeconfig))
+		cluster := config.Clusters[config.Contexts[config.CurrentContext].Cluster]
+		cluster.Server = strings.Replace(gate.URL, "//", "//u:hunter2@", 1)
+		cluster.CertificateAuthorityData = Must(certutil.EncodeCertificates(gate.Certificate()))
+
+		result := join("win-1", "--kubeconfig", Must(sb.WriteFile("gated", Must(clientcmd.Write(*config)))))
+		Expect(result.Stdout).To(HavePrefix("win-1 joins "+gate.URL+" "), result.Stderr)
+		Expect(result.Stdout + result.Stderr + read("bootstrap-kubeconfig")).NotTo(ContainSubstring("hunter2"))
 	})
 
 	DescribeTable("refuses, and changes nothing", func(ctx context.Context, objects []component.Object, code int, why, vm string, flags ...string) {

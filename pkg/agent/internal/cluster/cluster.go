@@ -30,6 +30,7 @@ var ErrNoRecord = errors.New("the shoot publishes no record for Windows hosts; s
 // Cluster is a connection that acts as the kubelet. Use a new one for each pass, to follow the kubelet's files.
 type Cluster struct {
 	config *rest.Config
+	server string
 	node   string
 	api    *rest.RESTClient
 }
@@ -43,7 +44,7 @@ func Connect(kubelet Kubelet, node string, serviceKubeconfig []byte) (*Cluster, 
 	if err != nil {
 		return nil, fmt.Errorf("using the kubelet's kubeconfig: %w", err)
 	}
-	return &Cluster{config: config, node: node, api: api}, nil
+	return &Cluster{config: config, server: kubelet.server, node: node, api: api}, nil
 }
 
 // Close ends the connection.
@@ -59,7 +60,7 @@ func (c *Cluster) Record(ctx context.Context) (agentapi.Record, error) {
 		return agentapi.Record{}, fmt.Errorf("%w (%w)", ErrNoRecord, err)
 	}
 	if err != nil {
-		return agentapi.Record{}, fmt.Errorf("reading the record from %s as the kubelet: %w", c.config.Host, err)
+		return agentapi.Record{}, fmt.Errorf("reading the record from %s as the kubelet: %w", c.server, err)
 	}
 	record, err := agentapi.ParseRecord(configMap.Data[agentapi.RecordKey])
 	if err != nil {

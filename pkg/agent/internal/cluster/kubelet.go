@@ -25,6 +25,8 @@ const entryName = "cloud-node-manager"
 type Kubelet struct {
 	config   *rest.Config
 	proxyURL string
+	// server is the address as it may be shown.
+	server string
 }
 
 // LoadKubelet reads the kubelet's kubeconfig.
@@ -56,14 +58,15 @@ func loadKubelet(path string) (Kubelet, error) {
 	if err != nil {
 		return Kubelet{}, err
 	}
-	if err := rest.LoadTLSFiles(config); err != nil {
+	server, err := kubeconfig.Server(config)
+	if err := errors.Join(err, rest.LoadTLSFiles(config)); err != nil {
 		return Kubelet{}, err
 	}
 	config.CAFile, config.CertFile, config.KeyFile = "", "", ""
 	if config.Insecure || !strings.HasPrefix(config.Host, "https://") || len(mergeCertificates(config.CAData)) == 0 {
 		return Kubelet{}, errors.New("it must name an https server and its certificate-authority, because the server decides what runs on this host")
 	}
-	return Kubelet{config: config, proxyURL: file.Clusters[current.Cluster].ProxyURL}, nil
+	return Kubelet{config: config, proxyURL: file.Clusters[current.Cluster].ProxyURL, server: server}, nil
 }
 
 // onSystemDrive completes a path that starts at the root of no drive, which client-go would take for a relative one.
