@@ -204,6 +204,19 @@ var _ = Describe("A rollout", func() {
 		Expect(w.window(manager, good)).To(Equal([]int{0, 1}))
 	})
 
+	It("does not wait for a shoot of a canary purpose that has failed, since gardenlet no longer reconciles it", func() {
+		for _, s := range shoots[:3] {
+			s.input.Shoot.Spec.Purpose = new(gardencorev1beta1.ShootPurposeProduction)
+		}
+		w.overwrite(good, manager)
+		shoots[0].reconcile()
+		Expect(w.running(manager, good)).To(BeEmpty())
+
+		shoots[3].input.Shoot.Status.LastOperation = &gardencorev1beta1.LastOperation{State: gardencorev1beta1.LastOperationStateFailed}
+		shoots[0].reconcile()
+		Expect(w.running(manager, good)).To(Equal([]int{0}))
+	})
+
 	DescribeTable("takes no canary that",
 		func(name string, prepare func(*shoot), reason string) {
 			w, shoots = seedOf(1, "1.31.4", windows("HostProcess"))
