@@ -47,6 +47,7 @@ func (o Options) Predicates() []predicate.Predicate {
 			return (after[v1beta1constants.GardenerOperation] != "" || e.ObjectNew.GetDeletionTimestamp() != nil) &&
 				(changed(v1beta1constants.GardenerOperation) || changed(v1beta1constants.GardenerTimestamp))
 		},
-		GenericFunc: func(event.GenericEvent) bool { return false },
+		// Gardener's mapper asks this of each resource of a Cluster that has changed.
+		GenericFunc: func(event.GenericEvent) bool { return o.IgnoreOperationAnnotation },
 	}}
 }

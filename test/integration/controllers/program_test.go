@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -94,6 +95,47 @@ var _ = Describe("The program", func() {
 		useExtension(sandbox.ExtensionOptions{})
 		reconcile(newFixture("1.24.3"))
 		Expect(written(finished)).To(BeEmpty())
+	})
+
+	It("with --ignore-operation-annotation follows each change unasked, and then rests", func() {
+		f := newFixture("1.31.4")
+		reconcile(f)
+		status := func() shootv1alpha1.Status { return statusOf(Must(f.ControlPlane().Get(ctx))) }
+		upgrade := func(version string) {
+			GinkgoHelper()
+			f.Shoot.Spec.Kubernetes.Version = version
+			Expect(f.Sync(ctx)).To(Succeed())
+		}
+		rests := func(g Gomega) {
+			proxy.Reset()
+			g.Consistently(func() []string { return written(f) }).WithTimeout(time.Second).Should(BeEmpty())
+		}
+
+		By("starting after a change")
+		upgrade("1.32.1")
+		useExtension(sandbox.ExtensionOptions{Args: []string{"--ignore-operation-annotation=true"}})
+		Eventually(status).Should(HaveField("Kubernetes", "1.32.1"))
+		Eventually(rests).Should(Succeed())
+
+		By("changing the ControlPlane")
+		Change(seed.Client, f.Namespace, f.Shoot.Name, func(controlPlane *extensionsv1alpha1.ControlPlane) { controlPlane.Spec.Region = "northeurope" })
+		Eventually(func() string { return string(mounted(f, "cloud-provider-config").Data["cloudprovider.conf"]) }).Should(ContainSubstring("northeurope"))
+
+		By("changing the Cluster, to a version that is refused and then to a good one")
+		upgrade("1.99.0")
+		Eventually(status).Should(HaveField("Refusal", "NoImage"))
+		Eventually(rests).Should(Succeed())
+		upgrade("1.33.1")
+		Eventually(status).Should(And(HaveField("Kubernetes", "1.33.1"), HaveField("Refusal", "")))
+
+		By("changing the Cluster of a shoot that has left the seed")
+		Eventually(rests).Should(Succeed())
+		f.MarkMigrating()
+		Must(f.ControlPlane().Migrate(ctx))
+		Eventually(resourceNames(f)).Should(BeEmpty())
+		upgrade("1.34.1")
+		Consistently(resourceNames(f)).WithTimeout(time.Second).Should(BeEmpty())
+		Expect(f.ControlPlane().Delete(ctx)).To(Succeed())
 	})
 
 	DescribeTable("does not start on a wrong file",
