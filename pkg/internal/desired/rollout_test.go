@@ -157,6 +157,31 @@ var _ = Describe("A rollout", func() {
 		Expect(w.window(manager, good)).To(Equal([]int{0, 1}))
 	})
 
+	DescribeTable("goes on judging the image that a canary runs if the process ends just after its claim on the next one", func(removeVerdict bool) {
+		const next = "v1.31.92"
+		s, original := shoots[0], shoots[0].image()
+		w.overwrite(good, manager)
+		s.reconcile()
+		w.tick()
+		w.overwrite(next, manager)
+		s.controlPlane.operation, s.controlPlane.requested = desired.Reconcile, true
+		w.ledger = s.decide(s.controlPlane).Ledger
+		s.controlPlane.operation, s.controlPlane.requested = "", false // the Shoot has failed by the time the process is back
+		Expect(w.ledger.Canaries(mirrored(manager, next))).To(ConsistOf(s.namespace()))
+		if removeVerdict {
+			delete(w.ledger.Images, mirrored(manager, good))
+		}
+
+		s.complaints = complainOf(render.Seed, workload(s, manager), func() bool { return s.image() == mirrored(manager, good) })
+		w.wait(verdictTime)
+		Expect(s.image()).To(Equal(original))
+		Expect(w.events).To(Equal([]string{"ImageOnTrial", "ImageRolledBack", "ImageHalted"}))
+		Expect(w.ledger.StateOf(mirrored(manager, next))).To(Equal(rollout.OnTrial))
+	},
+		Entry("with the verdicts untouched", false),
+		Entry("with its verdict removed by an operator", true),
+	)
+
 	It("halts only the images of the workload that failed", func() {
 		w.operator.Images = vectorOf(map[string]string{manager: bad, linux: good})
 		w.restart()

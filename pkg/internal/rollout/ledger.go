@@ -162,7 +162,9 @@ func (l *Ledger) mend() {
 	for _, trial := range l.Trials {
 		maps.DeleteFunc(trial.Changes, func(_ string, change *Change) bool { return change == nil })
 		for _, change := range trial.Changes {
-			l.Images[change.To] = cmp.Or(l.Images[change.To], &Image{State: OnTrial, Updated: trial.Seen})
+			for _, image := range []string{change.To, cmp.Or(change.Replaces, change.To)} {
+				l.Images[image] = cmp.Or(l.Images[image], &Image{State: OnTrial, Updated: trial.Seen})
+			}
 		}
 	}
 }
