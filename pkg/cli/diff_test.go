@@ -2,9 +2,11 @@ package cli_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -46,6 +48,11 @@ var _ = Describe("diff", func() {
 				TypeMeta:   metav1.TypeMeta{APIVersion: "resources.gardener.cloud/v1alpha1", Kind: "ManagedResource"},
 				ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: resource.Name, Annotations: map[string]string{managedresource.AnnotationSecret: secret.Name}},
 				Spec:       resourcesv1alpha1.ManagedResourceSpec{SecretRefs: []corev1.LocalObjectReference{{Name: secret.Name}}},
+				Status: resourcesv1alpha1.ManagedResourceStatus{Conditions: []gardencorev1beta1.Condition{
+					{Type: resourcesv1alpha1.ResourcesApplied, Status: gardencorev1beta1.ConditionTrue},
+					{Type: resourcesv1alpha1.ResourcesHealthy, Status: gardencorev1beta1.ConditionTrue},
+					{Type: resourcesv1alpha1.ResourcesProgressing, Status: gardencorev1beta1.ConditionFalse},
+				}},
 			})
 		}
 		file := func(list []any) string {
@@ -141,6 +148,80 @@ var _ = Describe("diff", func() {
 		Entry(nil, "outboundAccessType: LoadBalancer", "outboundAccessType: Other", "outboundAccessType"),
 		Entry(nil, "mode: HostProcess", "mode: Other", "windows.mode"),
 	)
+
+	It("says that a refused shoot still goes to sleep", func() {
+		result := diff(edited("version: 1.34.3", "version: 1.99.0", "      region: westeurope\n", "      region: westeurope\n      hibernation: {enabled: true}\n"))
+
+		Expect(result.lines()).To(ContainElement(MatchRegexp("^The operation goes on all the same.* writes: extension-controlplane-seed$")))
+	})
+
+	Context("with rollouts", func() {
+		const (
+			running, offered = "mirror.example/ccm:v1.34.9", "mirror.example/ccm:v1.34.10"
+			onTrial          = `"` + offered + `": {"state": "OnTrial"}`
+			halted           = `"` + offered + `": {"state": "Halted", "reason": "it crashed"}`
+		)
+		overwrite := func(image string) string {
+			_, tag, _ := strings.Cut(image, ":")
+			return overwriteFile("name: cloud-controller-manager, repository: mirror.example/ccm, targetVersion: 1.34.x, tag: " + tag)
+		}
+		verdicts := func(year int, images, trials string) string {
+			return tempFile("verdicts.yaml", fmt.Sprintf(`apiVersion: v1
+kind: ConfigMap
+metadata:
+  namespace: extension-%[1]d
+  name: azure-cloud-provider-rollout
+  creationTimestamp: "%[1]d-01-01T00:00:00Z"
+  labels: {azure-cloud-provider.extensions.gardener.cloud/rollout: "true"}
+data:
+  ledger.json: '{"formatVersion": 1, "fallbacks": {}, "images": {%s}, "trials": {%s}}'
+`, year, images, trials))
+		}
+		preview := func(rollout string, files ...string) outcome {
+			reconciled := edited("kind: ControlPlane\n", `kind: ControlPlane
+status:
+  providerStatus:
+    apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1
+    kubernetes: 1.34.3
+    images: {cloud-controller-manager: {image: "`+running+`"}, cloud-node-manager: {}}
+`)
+			config := tempFile("config.yaml", "apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1\nkind: ControllerConfiguration\nrollout: "+rollout)
+			args := []string{"--config", config, "--overwrite", overwrite(offered)}
+			for _, file := range files {
+				args = append(args, "-f", file)
+			}
+			return diff(reconciled, args...)
+		}
+		moves := ContainSubstring(running + " -> " + offered)
+		tries := ContainSubstring("canary: for " + offered)
+		isHeld := func(why string) OmegaMatcher {
+			return And(ContainSubstring("held: on "+running+" instead of "+offered+": "+why), Not(moves))
+		}
+
+		BeforeEach(func() { resources, secrets = deployed(input, "--overwrite", overwrite(running)) })
+
+		DescribeTable("goes by the seed's verdicts",
+			func(rollout, images, trials string, expected OmegaMatcher) {
+				Expect(preview(rollout, verdicts(2026, images, trials))).To(And(HaveField("Code", 0), HaveField("Stdout", expected)))
+			},
+			Entry("for a new image", "{}", "", "", And(tries, moves)),
+			Entry("for a proven one", "{}", `"`+offered+`": {"state": "Proven", "updated": "2999-01-01T00:00:00Z"}`, "", And(moves, Not(tries))),
+			Entry("for a halted one", "{}", halted, "", isHeld("it is halted, because it crashed")),
+			Entry("for a halted one that the new config approves", `{approved: ["`+offered+`"]}`, halted, "", And(moves, Not(tries))),
+			Entry("whose only place a shoot outside the input holds", "{canaries: 1}", onTrial,
+				`"shoot--demo--other": {"changes": {"cloud-controller-manager": {"to": "`+offered+`"}}}`, isHeld("it is on trial with other shoots")),
+		)
+
+		It("takes the verdicts of the latest installation", func() {
+			Expect(preview("{}", verdicts(2024, onTrial, ""), verdicts(2026, halted, ""), verdicts(2025, onTrial, "")).Stdout).To(isHeld("it is halted"))
+		})
+
+		It("says when the export lacks them, or they cannot be read", func() {
+			Expect(preview("{}").Stderr).To(ContainSubstring("lacks the rollouts' verdicts"))
+			Expect(preview("{}", verdicts(2026, "cut off", ""))).To(And(
+				HaveField("Code", 1), HaveField("Stderr", ContainSubstring("holds no verdicts that this release can read"))))
+		})
+	})
 
 	It("does not take an incomplete export for an empty seed", func() {
 		Expect(ccmctl("diff", "-f", input, "-f", resources)).To(And(

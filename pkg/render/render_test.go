@@ -137,6 +137,22 @@ var _ = Describe("All", func() {
 		Expect(all[*corev1.Secret](windows)).To(BeEmpty())
 	})
 
+	It("restarts the Windows pods at each step of a CA rotation, and not in between", func() {
+		template := func() corev1.PodTemplateSpec {
+			windows := slices.DeleteFunc(resources("1.34.3", hostProcess), func(r render.ManagedResource) bool { return r.Name != render.ShootWindows })
+			return all[*appsv1.DaemonSet](windows)[0].Spec.Template
+		}
+		before := template()
+		rotation := &gardencorev1beta1.CARotation{LastInitiationTime: new(metav1.Unix(1800000000, 0))}
+		shoot.Status.Credentials = &gardencorev1beta1.ShootCredentials{Rotation: &gardencorev1beta1.ShootCredentialsRotation{CertificateAuthorities: rotation}}
+
+		for _, rotation.Phase = range []gardencorev1beta1.CredentialsRotationPhase{gardencorev1beta1.RotationPreparing, gardencorev1beta1.RotationCompleting} {
+			after := template()
+			Expect(after).To(And(Not(Equal(before)), Equal(template())))
+			before = after
+		}
+	})
+
 	It("deploys no pod to Windows nodes in Service mode", func() {
 		Expect(all[*appsv1.DaemonSet](resources("1.34.3", `, "cloudNodeManager": {"windows": {"mode": "Service"}}`))).
 			To(HaveEach(HaveField("Spec.Template.Spec.NodeSelector", HaveKeyWithValue("kubernetes.io/os", "linux"))))
