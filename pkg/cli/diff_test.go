@@ -71,6 +71,10 @@ var _ = Describe("diff", func() {
 		return tempFile("input.yaml", strings.NewReplacer(pairs...).Replace(string(original)))
 	}
 
+	overwrite := func(tag string) string {
+		return overwriteFile("name: cloud-controller-manager, repository: mirror.example/ccm, targetVersion: 1.34.x, tag: " + tag)
+	}
+
 	var resources, secrets string
 
 	BeforeEach(func() { resources, secrets = deployed(input) })
@@ -89,12 +93,9 @@ var _ = Describe("diff", func() {
 	})
 
 	It("shows the restart and the downgrade that an overwrite would cause", func() {
-		image := func(tag string) string {
-			return overwriteFile("name: cloud-controller-manager, repository: mirror.example/ccm, targetVersion: 1.34.x, tag: " + tag)
-		}
-		resources, secrets = deployed(input, "--overwrite", image("v1.34.10"))
+		resources, secrets = deployed(input, "--overwrite", overwrite("v1.34.10"))
 
-		result := diff(input, "--overwrite", image("v1.34.9"), "--fields")
+		result := diff(input, "--overwrite", overwrite("v1.34.9"), "--fields")
 
 		Expect(result.Code).To(BeZero())
 		Expect(result.lines()).To(HaveExactElements(
@@ -161,10 +162,6 @@ var _ = Describe("diff", func() {
 			onTrial          = `"` + offered + `": {"state": "OnTrial"}`
 			halted           = `"` + offered + `": {"state": "Halted", "reason": "it crashed"}`
 		)
-		overwrite := func(image string) string {
-			_, tag, _ := strings.Cut(image, ":")
-			return overwriteFile("name: cloud-controller-manager, repository: mirror.example/ccm, targetVersion: 1.34.x, tag: " + tag)
-		}
 		verdicts := func(year int, images, trials string) string {
 			return tempFile("verdicts.yaml", fmt.Sprintf(`apiVersion: v1
 kind: ConfigMap
@@ -186,7 +183,7 @@ status:
     images: {cloud-controller-manager: {image: "`+running+`"}, cloud-node-manager: {}}
 `)
 			config := tempFile("config.yaml", "apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1\nkind: ControllerConfiguration\nrollout: "+rollout)
-			args := []string{"--config", config, "--overwrite", overwrite(offered)}
+			args := []string{"--config", config, "--overwrite", overwrite("v1.34.10")}
 			for _, file := range files {
 				args = append(args, "-f", file)
 			}
@@ -198,7 +195,7 @@ status:
 			return And(ContainSubstring("held: on "+running+" instead of "+offered+": "+why), Not(moves))
 		}
 
-		BeforeEach(func() { resources, secrets = deployed(input, "--overwrite", overwrite(running)) })
+		BeforeEach(func() { resources, secrets = deployed(input, "--overwrite", overwrite("v1.34.9")) })
 
 		DescribeTable("goes by the seed's verdicts",
 			func(rollout, images, trials string, expected OmegaMatcher) {

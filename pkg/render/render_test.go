@@ -53,6 +53,9 @@ var _ = Describe("All", func() {
 		return render.All(p, running)
 	}
 	const hostProcess = `, "cloudNodeManager": {"windows": {"mode": "HostProcess"}}`
+	windowsResources := func() []render.ManagedResource {
+		return slices.DeleteFunc(resources("1.34.3", hostProcess), func(r render.ManagedResource) bool { return r.Name != render.ShootWindows })
+	}
 
 	DescribeTable("equals the golden file, which UPDATE_GOLDEN=1 rewrites",
 		func(file, outOfTreeSince, version, settings string) {
@@ -123,7 +126,7 @@ var _ = Describe("All", func() {
 
 	It("starts the Windows program directly, with a bound token and no Secret", func() {
 		operator.Config.Windows.Executable = "Windows/System32/cloud-node-manager.exe"
-		windows := slices.DeleteFunc(resources("1.34.3", hostProcess), func(r render.ManagedResource) bool { return r.Name != render.ShootWindows })
+		windows := windowsResources()
 		pod := all[*appsv1.DaemonSet](windows)[0].Spec.Template.Spec
 
 		Expect(pod.Containers[0].Command).To(Equal([]string{
@@ -138,10 +141,7 @@ var _ = Describe("All", func() {
 	})
 
 	It("restarts the Windows pods at each step of a CA rotation, and not in between", func() {
-		template := func() corev1.PodTemplateSpec {
-			windows := slices.DeleteFunc(resources("1.34.3", hostProcess), func(r render.ManagedResource) bool { return r.Name != render.ShootWindows })
-			return all[*appsv1.DaemonSet](windows)[0].Spec.Template
-		}
+		template := func() corev1.PodTemplateSpec { return all[*appsv1.DaemonSet](windowsResources())[0].Spec.Template }
 		before := template()
 		rotation := &gardencorev1beta1.CARotation{LastInitiationTime: new(metav1.Unix(1800000000, 0))}
 		shoot.Status.Credentials = &gardencorev1beta1.ShootCredentials{Rotation: &gardencorev1beta1.ShootCredentialsRotation{CertificateAuthorities: rotation}}
