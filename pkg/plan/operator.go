@@ -13,6 +13,7 @@ import (
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -140,5 +141,5 @@ func (o Operator) allowsPin(tag string) bool {
 }
 
 func (o Operator) windowsExecutable() string {
-	return strings.ReplaceAll(cmp.Or(o.Config.Windows.Executable, "cloud-node-manager.exe"), `\`, "/")
+	return strings.ReplaceAll(cmp.Or(o.Config.Windows.Executable, agentapi.DefaultExecutable), `\`, "/")
 }

@@ -45,6 +45,9 @@ const (
 // FormatVersion is the version of Record and Report that this build reads and writes.
 const FormatVersion = 1
 
+// DefaultExecutable is the program's path inside a Windows image, unless the operator names another.
+const DefaultExecutable = "cloud-node-manager.exe"
+
 // Mode says whether the service should exist.
 type Mode string
 

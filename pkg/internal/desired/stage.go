@@ -45,9 +45,8 @@ func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operat
 	if operator.Config.Rollout == nil {
 		return operator
 	}
-	// A shoot that has nothing to keep cannot be held. The in-tree fork and its successor need other flags.
-	_, hadNodeManager := d.Status.Images[images.CloudNodeManager]
-	free := d.out.Takeover || d.Operation == Restore || !rollout.SameMinor(d.Status, selection) || (!operator.AddOn && selection.InTree == hadNodeManager)
+	// A shoot that has nothing to keep cannot be held.
+	free := d.out.Takeover || d.Operation == Restore || !rollout.SameSlots(d.Status, selection)
 	d.out.EndTrial = d.out.EndTrial || (free && d.isCanary())
 
 	for _, name := range names {
@@ -66,7 +65,7 @@ func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operat
 		}
 		if image != wanted.Image {
 			held.Reason = heldReason
-			if executable := d.executableOf(name, image); executable != "" {
+			if executable := d.executableOf(selection, name, image); executable != "" {
 				operator.Config.Windows.Executable = executable
 			}
 		}
@@ -83,14 +82,14 @@ const (
 	notRequested = "images move only in a reconcile that gardenlet asks for"
 )
 
-func (d *decision) executableOf(name, image string) string {
+func (d *decision) executableOf(selection *plan.Selection, name, image string) string {
 	if change := d.change(name); change != nil && change.From == image {
 		return change.FromExecutable
 	}
 	if running := d.running(name); running.image == image {
 		return running.executable
 	}
-	return ""
+	return d.ledger().Executables[rollout.SlotOf(selection, name)]
 }
 
 func (d *decision) change(name string) *rollout.Change {
@@ -103,14 +102,13 @@ func (d *decision) change(name string) *rollout.Change {
 // chooseImage returns the image that the shoot gets, and the one that it would return to from there.
 func (d *decision) chooseImage(selection *plan.Selection, name string, free bool) (string, deployedImage) {
 	ledger, wanted, running := d.ledger(), selection.Images[name].Image, d.running(name)
-	slot := rollout.SlotOf(selection, name)
 	if ledger.Trusts(wanted) && !d.Requested && !free && running.image != "" && running.image != wanted {
 		d.note(name, shootv1alpha1.RolloutHeld, wanted, notRequested)
 		return running.image, running
 	}
 	if ledger.Trusts(wanted) {
 		if free || running.image != wanted {
-			ledger.Fallbacks[slot] = wanted
+			ledger.SetFallback(selection, name, wanted, d.Operator.Config.Windows.Executable)
 		}
 		return wanted, deployedImage{image: wanted}
 	}
@@ -120,7 +118,7 @@ func (d *decision) chooseImage(selection *plan.Selection, name string, free bool
 
 	known, err := release.ParseTag(imageref.Tag(running.image))
 	if tooOld := err == nil && name == images.CloudNodeManagerWindows && !known.Serves(selection.Kubernetes.Minor); free || running.image == "" || tooOld {
-		if fallback := ledger.Fallbacks[slot]; ledger.Trusts(fallback) {
+		if fallback := ledger.Fallbacks[rollout.SlotOf(selection, name)]; ledger.Trusts(fallback) {
 			d.note(name, shootv1alpha1.RolloutHeld, wanted, "it is not proven, so the shoot got the proven image of its Kubernetes minor")
 			return fallback, deployedImage{image: fallback}
 		}

@@ -143,7 +143,7 @@ func (d *decision) dropSettled(trial *rollout.Trial) {
 		}
 		if kubernetes, err := release.ParseKubernetes(d.Status.Kubernetes); err == nil && running == change.To {
 			_, hasNodeManager := d.Status.Images[images.CloudNodeManager]
-			ledger.Fallbacks[rollout.SlotOf(&plan.Selection{Kubernetes: kubernetes, InTree: !hasNodeManager}, name)] = change.To
+			ledger.SetFallback(&plan.Selection{Kubernetes: kubernetes, InTree: !hasNodeManager}, name, change.To, d.running(name).executable)
 		}
 		return true
 	})

@@ -85,6 +85,8 @@ type Ledger struct {
 	Images map[string]*Image `json:"images"`
 	// Fallbacks holds, by Slot, the trusted image that shoots last moved to. A shoot that cannot be held gets it.
 	Fallbacks map[string]string `json:"fallbacks"`
+	// Executables holds, by Slot, the program's path in each Windows image among the Fallbacks.
+	Executables map[string]string `json:"executables,omitempty"`
 	// Trials holds the canaries by their control plane namespace.
 	Trials map[string]*Trial `json:"trials"`
 

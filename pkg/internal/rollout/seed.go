@@ -9,10 +9,13 @@ import (
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	"github.com/gardener/gardener/pkg/utils"
 	"k8s.io/utils/ptr"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -57,10 +60,21 @@ func SlotOf(selection *plan.Selection, name string) string {
 	return Slot(name, selection.Kubernetes.Minor)
 }
 
-// SameMinor reports whether a status is from the minor that a Selection is for.
-func SameMinor(status shootv1alpha1.Status, selection *plan.Selection) bool {
+// SameSlots reports whether the images in a status can stand in for a Selection's: the shoot has changed neither its
+// minor, nor between the in-tree fork and its successor. Only the successor comes with a cloud-node-manager.
+func SameSlots(status shootv1alpha1.Status, selection *plan.Selection) bool {
 	deployed, err := release.ParseKubernetes(status.Kubernetes)
-	return err == nil && deployed.Minor == selection.Kubernetes.Minor
+	_, had := status.Images[images.CloudNodeManager]
+	_, gets := selection.Images[images.CloudNodeManager]
+	return err == nil && deployed.Minor == selection.Kubernetes.Minor && had == gets
+}
+
+// SetFallback makes an image the fallback in the Slot of one of a Selection's images. Only that for Windows needs the executable.
+func (l *Ledger) SetFallback(selection *plan.Selection, name, image, executable string) {
+	slot := SlotOf(selection, name)
+	if l.Fallbacks[slot] = image; name == images.CloudNodeManagerWindows {
+		l.Executables = utils.MergeStringMaps(l.Executables, map[string]string{slot: cmp.Or(executable, agentapi.DefaultExecutable)})
+	}
 }
 
 // Candidates returns the shoots that try an image, or could at their next reconcile. Shoots of other purposes are among
@@ -90,7 +104,7 @@ func (l *Ledger) couldTry(peer Peer, image string, operator plan.Operator) bool 
 		return false
 	}
 	selection, err := plan.Select(operator, peer.Shoot)
-	if err != nil || !SameMinor(peer.Status, selection) {
+	if err != nil || !SameSlots(peer.Status, selection) {
 		return false
 	}
 	for name, running := range peer.Status.Images {
@@ -116,14 +130,17 @@ func (l *Ledger) Adopt(operator plan.Operator, peers []Peer, now time.Time) {
 		for name, running := range peer.Status.Images {
 			inUse[running.Image] = true
 			onTrial := running.Rollout != nil && running.Rollout.State == shootv1alpha1.RolloutCanary
-			if err != nil || !SameMinor(peer.Status, selection) || selection.Images[name].Pinned || onTrial || !peer.Awake() || !peer.Healthy(name) {
+			if err != nil || !SameSlots(peer.Status, selection) || selection.Images[name].Pinned || onTrial || !peer.Awake() || !peer.Healthy(name) {
 				continue
 			}
 			if l.Images[running.Image] == nil {
 				l.Images[running.Image] = &Image{State: Proven, Updated: now}
 			}
-			if slot := SlotOf(selection, name); l.Trusts(running.Image) && (!l.Trusts(l.Fallbacks[slot]) || selection.Images[name].Image == running.Image) {
-				l.Fallbacks[slot] = running.Image
+			// The last good Windows objects can outlast an upgrade.
+			built, unknown := release.ParseTag(imageref.Tag(running.Image))
+			fillsGap := !l.Trusts(l.Fallbacks[SlotOf(selection, name)]) && (name != images.CloudNodeManagerWindows || unknown != nil || built.Minor == selection.Kubernetes.Minor)
+			if l.Trusts(running.Image) && (fillsGap || selection.Images[name].Image == running.Image) {
+				l.SetFallback(selection, name, running.Image, operator.Config.Windows.Executable)
 			}
 		}
 	}
