@@ -111,3 +111,27 @@ var _ = Describe("The proven Windows image that a new shoot gets", func() {
 		Expect(containerOf(first.configure(windows("HostProcess")).reconcile()).Image).To(ContainSubstring(":v1.32."))
 	})
 })
+
+var _ = DescribeTable("A bad Windows image is not proven by a service that runs it, after the vector has dropped it", func(canaryFails bool) {
+	w, shoots := seedOf(1, "1.31.4", windows("HostProcess"))
+	w.ledger.Fallbacks = map[string]string{}
+	w.operator.Images = vectorOf(map[string]string{windowsManager: bad})
+	w.newShoot("1.31.4").configure(windows("Service")).reconcile()
+	if canaryFails {
+		shoots[0].reconcile()
+	}
+	w.overwrite(good, windowsManager)
+	w.wait(verdictTime)
+	Expect(w.running(windowsManager, bad)).To(Equal([]int{1}))
+
+	w.restart()
+	Expect(w.ledger.Trusts(mirrored(windowsManager, bad))).To(BeFalse())
+
+	By("forgetting it once no shoot runs it")
+	w.shoots[1].configure("").reconcile()
+	w.restart()
+	Expect(w.ledger.Images).NotTo(HaveKey(mirrored(windowsManager, bad)))
+},
+	Entry("while it was on trial", false),
+	Entry("just before a canary halted it", true),
+)

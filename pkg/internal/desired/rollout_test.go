@@ -1,6 +1,8 @@
 package desired_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
@@ -301,6 +304,37 @@ var _ = Describe("A rollout", func() {
 			And(HaveField("ClientSecret", "new"), HaveField("NodeNotFoundGraceSeconds", 0)))
 		Expect(s.controlPlane.status.Warnings).To(ConsistOf(ContainSubstring("nodeNotFoundGracePeriod: waits until")))
 	})
+
+	DescribeTable("lets a flag wait that would stop the held image", func(name, version, held, next, flag string, configure func(*shoot)) {
+		w = newWorld()
+		offer := func(tag string) {
+			w.operator.Images = loadVector(fmt.Sprintf("images: [{name: %s, repository: mirror.example/%[1]s, tag: %s, targetVersion: %s}]", name, tag, version))
+			w.restart()
+		}
+		offer(held)
+		s := w.newShoot(version).reconcile()
+		w.tick()
+		w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(0))}
+		offer(next)
+		deployed := func() string {
+			return string(must(json.Marshal(slices.Concat(s.reconcile().held(render.Seed), s.held(render.Shoot)))))
+		}
+
+		configure(s)
+		Expect(deployed()).To(And(ContainSubstring(mirrored(name, held)), Not(ContainSubstring(flag))))
+		Expect(s.controlPlane.status.Warnings).To(ContainElement(ContainSubstring("waits until " + mirrored(name, next))))
+
+		w.operator.Config.Rollout.Approved = []string{mirrored(name, next)}
+		Expect(deployed()).To(And(ContainSubstring(mirrored(name, next)), ContainSubstring(flag)))
+	},
+		Entry("a feature gate", manager, "1.31.4", "v1.30.15", "v1.31.12", "CoordinatedLeaderElection", func(s *shoot) {
+			s.input.ControlPlane.Spec.ProviderConfig = &runtime.RawExtension{Raw: []byte(`{"apiVersion": "azure.provider.extensions.gardener.cloud/v1alpha1",
+				"kind": "ControlPlaneConfig", "cloudControllerManager": {"featureGates": {"CoordinatedLeaderElection": false}}}`)}
+		}),
+		Entry("the beta topology labels", linux, "1.26.4", "v1.25.24", "v1.26.22", "beta-topology-labels", func(s *shoot) {
+			s.configure(`"cloudNodeManager": {"betaTopologyLabels": true}`)
+		}),
+	)
 
 	It("works for an add-on, and keeps each Windows image with its executable", func() {
 		w = newWorld()

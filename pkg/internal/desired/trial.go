@@ -234,7 +234,9 @@ func (d *decision) judgeCure(trial *rollout.Trial) {
 			// The complaint would name this shoot to the owners of others.
 			*verdict = rollout.Image{State: rollout.Halted, Updated: d.Now, Patch: verdict.Patch, Reason: "a canary failed with it, and a rollback cured that"}
 			d.event(corev1.EventTypeWarning, "ImageHalted", fmt.Sprintf("%s is halted on this seed, because the rollback cured the shoot. %s", change.To, trial.RolledBack))
-			if len(ledger.Canaries(change.To)) == 0 && !ledger.Offered(change.To, d.Operator) {
+			if d.Peers == nil {
+				d.need(NeedPeers)
+			} else if ledger.Obsolete(change.To, d.Operator, d.Peers) {
 				delete(ledger.Images, change.To)
 			}
 		case change.Clock.Trouble >= ledger.Policy.Deadline:

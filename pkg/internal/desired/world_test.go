@@ -78,6 +78,11 @@ func vectorOf(tags map[string]string) *images.Vector {
 	for name, tag := range tags {
 		text += fmt.Sprintf("- {name: %s, repository: mirror.example/%[1]s, tag: %s, targetVersion: %s.x}\n", name, tag, tag[1:5])
 	}
+	return loadVector(text)
+}
+
+func loadVector(text string) *images.Vector {
+	GinkgoHelper()
 	path := filepath.Join(GinkgoT().TempDir(), "overwrite.yaml")
 	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
 	return must(images.Load(path))

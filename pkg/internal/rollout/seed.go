@@ -15,7 +15,6 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -136,9 +135,8 @@ func (l *Ledger) Adopt(operator plan.Operator, peers []Peer, now time.Time) {
 			if l.Images[running.Image] == nil {
 				l.Images[running.Image] = &Image{State: Proven, Updated: now}
 			}
-			// The last good Windows objects can outlast an upgrade.
-			built, unknown := release.ParseTag(imageref.Tag(running.Image))
-			fillsGap := !l.Trusts(l.Fallbacks[SlotOf(selection, name)]) && (name != images.CloudNodeManagerWindows || unknown != nil || built.Minor == selection.Kubernetes.Minor)
+			// Any other Windows image than the vector's may need another executable, or date from before an upgrade.
+			fillsGap := name != images.CloudNodeManagerWindows && !l.Trusts(l.Fallbacks[SlotOf(selection, name)])
 			if l.Trusts(running.Image) && (fillsGap || selection.Images[name].Image == running.Image) {
 				l.SetFallback(selection, name, running.Image, operator.Config.Windows.Executable)
 			}
@@ -154,7 +152,7 @@ func (l *Ledger) Adopt(operator plan.Operator, peers []Peer, now time.Time) {
 			*verdict = Image{State: Proven, Updated: now} // so that the list can be emptied again
 			return false
 		case verdict.State != Proven:
-			return len(l.Canaries(image)) == 0 && !l.Offered(image, operator)
+			return l.Obsolete(image, operator, peers)
 		case inUse[image]:
 			verdict.Updated = now
 		}
@@ -162,16 +160,24 @@ func (l *Ledger) Adopt(operator plan.Operator, peers []Peer, now time.Time) {
 	})
 }
 
-// Offered reports whether the vector still gives an image to some version.
-func (l *Ledger) Offered(image string, operator plan.Operator) bool {
-	for minor := release.Oldest; minor <= release.Newest+5; minor++ { // an overwrite may serve minors that are not known yet
-		for _, name := range images.Names() {
-			if choice, err := operator.Images.Resolve(name, release.Kubernetes{Minor: minor, Patch: l.Images[image].Patch}); err == nil && choice.Image == image {
-				return true
+// Obsolete reports whether the verdict on an untrusted image can go: no shoot tries or runs it, and the vector gives it
+// to no version. Adopt would take an image that runs without a verdict for proven.
+func (l *Ledger) Obsolete(image string, operator plan.Operator, peers []Peer) bool {
+	for _, peer := range peers {
+		for _, running := range peer.Status.Images {
+			if running.Image == image {
+				return false
 			}
 		}
 	}
-	return false
+	for minor := release.Oldest; minor <= release.Newest+5; minor++ { // an overwrite may serve minors that are not known yet
+		for _, name := range images.Names() {
+			if choice, err := operator.Images.Resolve(name, release.Kubernetes{Minor: minor, Patch: l.Images[image].Patch}); err == nil && choice.Image == image {
+				return false
+			}
+		}
+	}
+	return len(l.Canaries(image)) == 0
 }
 
 // Standing is where one image stands on a seed.
