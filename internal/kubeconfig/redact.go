@@ -4,8 +4,10 @@ package kubeconfig
 import (
 	"errors"
 	"regexp"
+	"strings"
 
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
 )
 
 const remedy = "Correct it: give each entry a name of its own, fill in any template, and put a value in quotes if it starts with a sign"
@@ -27,7 +29,9 @@ func Redact(err error) error {
 	if err == nil {
 		return nil
 	}
-	text := proxy.ReplaceAllString(err.Error(), "$1. Write a URL such as http://proxy.example.com:3128")
+	// client-go's advice is a variable that has no effect here.
+	text := strings.ReplaceAll(err.Error(), clientcmd.ErrEmptyConfig.Error(), "the kubeconfig names no server. Check that it is whole, and has a current-context")
+	text = proxy.ReplaceAllString(text, "$1. Write a URL such as http://proxy.example.com:3128")
 	if match := cause.FindStringSubmatch(text); match != nil {
 		if why := unopened.FindString(match[2]); why != "" {
 			text = match[1] + ": " + why

@@ -75,7 +75,7 @@ func loadKubeconfig(path, contextName string) (*rest.Config, error) {
 		_, err = kubeconfig.Server(config)
 	}
 	if clientcmd.IsEmptyConfig(err) {
-		return nil, usageErrorf("no shoot to look at: name its kubeconfig with --kubeconfig or $KUBECONFIG")
+		return nil, usageErrorf("no shoot to look at: name its kubeconfig with --kubeconfig or $KUBECONFIG, and add --context if that has no current-context")
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the kubeconfig: %w", kubeconfig.Redact(err))
 	}

@@ -52,6 +52,16 @@ var _ = It("A kubeconfig in place of its path is not repeated", func() {
 		HaveField("Code", 1), HaveField("Stderr", "Error: --kubeconfig: stat REDACTED\n")))
 })
 
+var _ = DescribeTable("A kubeconfig that leads nowhere is refused with a remedy that works", func(text string) {
+	GinkgoT().Setenv("KUBERNETES_SERVICE_HOST", "") // or the client would fall back to the cluster that the test runs in
+	for command, code := range map[string]int{"status": 1, "diff": 1, "doctor": 2} {
+		Expect(ccmctl(command, "--kubeconfig", tempFile("config", text))).To(And(HaveField("Code", code), HaveField("Stderr", ContainSubstring("current-context"))), command)
+	}
+},
+	Entry("empty", ""),
+	Entry("without a current context", `clusters: [{name: a, cluster: {server: "https://127.0.0.1:1"}}]`),
+)
+
 var _ = It("Of several wrong kubeconfigs, the first is named with its own cause", func() {
 	first, second := tempFile("first", "users: *hunter2"), tempFile("second", "users: [{name: a, user: {token: hunter2}}, {name: a}]")
 	GinkgoT().Setenv("KUBECONFIG", first+string(os.PathListSeparator)+second)
