@@ -101,6 +101,35 @@ refused: and 36 more reasons, which -o json lists
 `))
 	})
 
+	It("shows what an add-on has deployed and refused beside the other controller's image", func() {
+		addOn := tempFile("add-on.yaml", `apiVersion: extensions.gardener.cloud/v1alpha1
+kind: Extension
+metadata: {namespace: returned, name: azure-cloud-provider}
+spec: {type: azure-cloud-provider}
+status:
+  lastError: {description: "the first problem\nthe second"}
+  providerStatus:
+    apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1
+    refusal: InvalidWindowsSettings
+    images: {cloud-node-manager-windows: {image: "example.com/cnm:last-good"}}
+---
+apiVersion: resources.gardener.cloud/v1alpha1
+kind: ManagedResource
+metadata: {namespace: returned, name: extension-azure-cloud-provider-windows, annotations: {azure-cloud-provider.extensions.gardener.cloud/secret: ours}}
+spec: {secretRefs: [{name: ours}]}
+`)
+		Expect(ccmctl("status", "-f", seed, "-f", addOn, "-n", "returned").lines()).To(ContainElements(
+			"cloud-controller-manager example.com/ccm:live 1.34: 1",
+			"cloud-node-manager-windows example.com/cnm:last-good 1.34: 1",
+			"refused: InvalidWindowsSettings: the first problem",
+		))
+	})
+
+	It("fails for a namespace without a shoot", func() {
+		Expect(ccmctl("status", "-f", seed, "-n", "absent")).To(And(
+			HaveField("Code", 1), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring("found no ControlPlane of type azure"))))
+	})
+
 	It("says when an export lacks the verdicts, and picks a namespace", func() {
 		result := ccmctl("status", "-f", seed, "-n", "returned", "-o", "json")
 

@@ -40,6 +40,15 @@ var _ = Describe("The program", func() {
 		Expect(fetch(extension.HealthAddress, "/readyz")).To(Equal("ok"))
 	})
 
+	It("serves profiles only when asked to", func() {
+		const path = "/debug/pprof/heap?debug=1"
+		useExtension(sandbox.ExtensionOptions{})
+		Expect(fetch(extension.MetricsAddress, path)).Error().To(MatchError(ContainSubstring("404")))
+
+		useExtension(sandbox.ExtensionOptions{Args: []string{"--enable-profiling=true"}})
+		Expect(fetch(extension.MetricsAddress, path)).To(HavePrefix("heap profile"))
+	})
+
 	Context("as a second replica that may not read a resource", func() {
 		var (
 			replica *sandbox.Extension

@@ -170,6 +170,43 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		Expect(eventsAbout(image)).To(And(ContainElement("ImageProven"), Not(ContainElement("ImageRolledBack"))))
 	})
 
+	It("is held, and fails no operation, while the verdicts cannot be written or read", func() {
+		f := fixtures[len(fixtures)-1]
+		image := o.offer(manager, "v1.31.94", patient)
+		metrics := func() ([]byte, error) {
+			return sandbox.Get(ctx, http.DefaultClient, "http://"+o.extension.MetricsAddress+"/metrics")
+		}
+		expectHeld := func() {
+			GinkgoHelper()
+			Expect(f.Reconcile(ctx)).To(Succeed())
+			Expect(string(Must(f.ControlPlane().Get(ctx)).Status.ProviderStatus.Raw)).To(ContainSubstring("verdicts cannot be read or written"))
+			Expect(everRan(image)).To(BeEmpty())
+		}
+		Eventually(metrics).Should(ContainSubstring("rollout_verdicts_readable 1"))
+
+		proxy.SetHooks(sandbox.Hooks{Before: func(r sandbox.Request) int {
+			if r.Verb == "update" && r.Resource == "configmaps" {
+				return http.StatusForbidden
+			}
+			return 0
+		}})
+		expectHeld()
+		proxy.SetHooks(sandbox.Hooks{})
+
+		verdicts := &corev1.ConfigMap{}
+		Change(seed.Client, sandbox.ExtensionNamespace, "azure-cloud-provider-rollout", func(configMap *corev1.ConfigMap) {
+			configMap.Data["ledger.json"], verdicts = "{", configMap
+		})
+		expectHeld()
+		Expect(metrics()).To(ContainSubstring("rollout_verdicts_readable 0"))
+		Expect(o.extension.Log()).To(ContainSubstring("Delete it to start afresh"))
+
+		By("following that advice")
+		Expect(seed.Client.Delete(ctx, verdicts)).To(Succeed())
+		Expect(f.Reconcile(ctx)).To(Succeed())
+		Eventually(everRan).WithArguments(image).Should(ConsistOf(f.Namespace))
+	})
+
 	It("loses its verdicts when rollouts are turned off", func() {
 		o.options.ConfigFile = ""
 		o.restart()
