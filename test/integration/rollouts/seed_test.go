@@ -172,6 +172,7 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 
 	It("is held, and fails no operation, while the verdicts cannot be written or read", func() {
 		f := fixtures[len(fixtures)-1]
+		Expect(seed.WaitHealthy(ctx, f.Namespace, seedResource)).To(Succeed(), "only a healthy shoot can become a canary")
 		image := o.offer(manager, "v1.31.94", patient)
 		metrics := func() ([]byte, error) {
 			return sandbox.Get(ctx, http.DefaultClient, "http://"+o.extension.MetricsAddress+"/metrics")
