@@ -89,15 +89,15 @@ var _ = Describe("The proven Windows image that a new shoot gets", func() {
 	},
 		Entry("if it ran before there were rollouts", func() {}, `%\cloud-node-manager.exe`),
 		Entry("if a canary has proven it", func() {
-			offer(good, "other/program.exe")
+			offer(good, "moved/program.exe")
 			first.reconcile()
 			w.wait(soak + verdictTime)
-		}, `\other\program.exe`),
+		}, `\moved\program.exe`),
 		Entry("if it is approved", func() {
 			w.operator.Config.Rollout.Approved = []string{mirrored(windowsManager, good)}
-			offer(good, "other/program.exe")
+			offer(good, "moved/program.exe")
 			first.reconcile()
-		}, `\other\program.exe`),
+		}, `\moved\program.exe`),
 	)
 
 	It("is not one that a shoot has kept from its previous minor", func() {

@@ -52,8 +52,8 @@ func (w *world) offerGeneration(number int, broken string) (offered []string) {
 func (s *shoot) expectRunnable() {
 	if s.resources[render.Seed] != nil {
 		container := s.controllerManager().Spec.Template.Spec.Containers[0]
-		Expect(container.Command[0] == "/azure-cloud-controller-manager").To(Equal(strings.Contains(container.Image, "in-tree")),
-			"%s runs %s as %s", s.namespace(), container.Image, container.Command[0])
+		imageIsFork, commandIsForks := strings.Contains(container.Image, "in-tree"), container.Command[0] == "/azure-cloud-controller-manager"
+		Expect(commandIsForks).To(Equal(imageIsFork), "%s runs %s as %s", s.namespace(), container.Image, container.Command[0])
 	}
 	for _, object := range s.held(render.ShootWindows) {
 		if named := generation.FindAllString(string(must(json.Marshal(object))), -1); named != nil {
