@@ -123,7 +123,7 @@ func printSummary(cmd *cobra.Command, out *output, summary diff.Summary) error {
 	if err := out.print(cmd, summary, func(w io.Writer) error { return writeSummary(w, summary) }); err != nil || summary.Refused == 0 {
 		return err
 	}
-	return fmt.Errorf("%d of %d shoots would be refused. Add -o yaml for their namespaces", summary.Refused, summary.Shoots)
+	return fmt.Errorf("%d of %s would be refused. Add -o yaml for their namespaces", summary.Refused, countShoots(summary.Shoots))
 }
 
 // conclude prints the warnings, and fails if any shoot would be refused.
@@ -138,7 +138,7 @@ func (r diffResult) conclude(cmd *cobra.Command) error {
 		}
 	}
 	if len(refused) > 0 {
-		return fmt.Errorf("%d of %d shoots would be refused: %s", len(refused), len(r.Shoots), strings.Join(refused, ", "))
+		return fmt.Errorf("%d of %s would be refused: %s", len(refused), countShoots(len(r.Shoots)), strings.Join(refused, ", "))
 	}
 	return nil
 }

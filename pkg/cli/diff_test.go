@@ -144,7 +144,9 @@ var _ = Describe("diff", func() {
 
 			Expect(result.Code).To(Equal(1))
 			Expect(result.Stdout).To(And(HavePrefix(namespace+": REFUSED\n  refused: "), ContainSubstring(message)))
-			Expect(result.Stderr).To(ContainSubstring("1 of 1 shoots would be refused: " + namespace))
+			Expect(result.Stderr).To(ContainSubstring("1 of 1 shoot would be refused: " + namespace))
+			Expect(diff(edited(old, replacement), "--summary")).To(And(HaveField("Code", 1),
+				HaveField("Stdout", HavePrefix("1 shoot: 1 refused")), HaveField("Stderr", ContainSubstring("1 of 1 shoot would be refused."))))
 		},
 		Entry(nil, "outboundAccessType: LoadBalancer", "outboundAccessType: Other", "outboundAccessType"),
 		Entry(nil, "mode: HostProcess", "mode: Other", "windows.mode"),

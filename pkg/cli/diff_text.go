@@ -107,8 +107,8 @@ func oneLine(value string) string {
 }
 
 func writeSummary(w io.Writer, summary diff.Summary) error {
-	err := writeLines(w, fmt.Sprintf("%d shoots: %d refused, %d to take over, %d changed, %d restarted",
-		summary.Shoots, summary.Refused, summary.Takeovers, summary.Changed, summary.Restarted))
+	err := writeLines(w, fmt.Sprintf("%s: %d refused, %d to take over, %d changed, %d restarted",
+		countShoots(summary.Shoots), summary.Refused, summary.Takeovers, summary.Changed, summary.Restarted))
 	if err != nil || len(summary.Findings) == 0 {
 		return err
 	}

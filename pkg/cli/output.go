@@ -113,6 +113,13 @@ func writeLines(w io.Writer, lines ...string) error {
 	return nil
 }
 
+func countShoots(count int) string {
+	if count == 1 {
+		return "1 shoot"
+	}
+	return fmt.Sprintf("%d shoots", count)
+}
+
 // warn writes warnings to stderr.
 func warn(cmd *cobra.Command, warnings ...string) {
 	for _, warning := range warnings {

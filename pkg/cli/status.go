@@ -94,7 +94,7 @@ func writeStatus(w io.Writer, seed status.Seed, live bool) error {
 		}
 	}
 	return errors.Join(
-		writeLines(w, fmt.Sprintf("%d shoots, of which this extension owns %d", len(seed.Shoots), owned), ""),
+		writeLines(w, fmt.Sprintf("%s, of which this extension owns %d", countShoots(len(seed.Shoots)), owned), ""),
 		writeTable(w, []string{"NAME", "IMAGE", "SHOOTS BY KUBERNETES MINOR"}, rows),
 		writeLines(w, append(lines, attentionLines(seed.Shoots)...)...),
 	)

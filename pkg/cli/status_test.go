@@ -125,6 +125,10 @@ spec: {secretRefs: [{name: ours}]}
 		))
 	})
 
+	It("counts a single shoot in the singular", func() {
+		Expect(ccmctl("status", "-f", seed, "-n", "held").Stdout).To(HavePrefix("1 shoot, of which this extension owns 1\n"))
+	})
+
 	It("fails for a namespace without a shoot", func() {
 		Expect(ccmctl("status", "-f", seed, "-n", "absent")).To(And(
 			HaveField("Code", 1), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring("found no ControlPlane of type azure"))))
