@@ -19,9 +19,7 @@ var _ = Describe("A rollout on a seed with the in-tree fork", func() {
 		w := newWorld()
 		w.operator.Config.OutOfTreeSince = outOfTreeSince
 		s := w.newShoot("1.21.9").reconcile()
-		w.tick()
-		w.operator.Config.Rollout = &configv1alpha1.Rollout{}
-		w.restart()
+		w.turnOnRollouts(configv1alpha1.Rollout{})
 		return w, s
 	}
 

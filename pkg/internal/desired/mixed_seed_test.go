@@ -9,9 +9,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
@@ -71,11 +69,7 @@ var _ = DescribeTable("Any rollout among upgrades, pins, Windows modes and the i
 	for range 2 {
 		w.newShoot("1.23.9").configure(windows("HostProcess")).reconcile()
 	}
-	w.tick()
-	w.operator.Config.Rollout = &configv1alpha1.Rollout{
-		Canaries: new(int32(1)), Deadline: &metav1.Duration{Duration: 3 * time.Minute}, Soak: &metav1.Duration{Duration: 5 * time.Minute},
-	}
-	w.restart()
+	w.turnOnRollouts(briskRollout(1))
 	w.check = func() {
 		for _, s := range w.shoots {
 			s.expectRunnable()
@@ -91,9 +85,6 @@ var _ = DescribeTable("Any rollout among upgrades, pins, Windows modes and the i
 			generations++
 			w.offerGeneration(generations, broken)
 		}}
-	}
-	configure := func(fields string) step {
-		return step{"configure " + fields, func(s *shoot) { s.configure(fields).reconcile() }}
 	}
 	w.wander(seed, 25, append([]step{
 		offer("nothing"), offer(manager), offer(windowsManager),
@@ -117,7 +108,7 @@ var _ = DescribeTable("Any rollout among upgrades, pins, Windows modes and the i
 			s.ledgerLost = true
 			s.reconcile().ledgerLost = false
 		}},
-		{"reconcile all", func(*shoot) { w.window(manager, "") }},
+		reconcileAll,
 		{"wait", func(*shoot) { w.wait(8 * time.Minute) }},
 	}, lifeSteps...))
 

@@ -34,6 +34,19 @@ var lifeSteps = []step{
 	{"restart", func(s *shoot) { s.world.restart() }},
 }
 
+var reconcileAll = step{"reconcile all", func(s *shoot) { s.world.reconcileAll() }}
+
+func configure(fields string) step {
+	return step{"configure " + fields, func(s *shoot) { s.configure(fields).reconcile() }}
+}
+
+// briskRollout reaches its verdicts within a few steps.
+func briskRollout(canaries int) configv1alpha1.Rollout {
+	return configv1alpha1.Rollout{
+		Canaries: new(int32(canaries)), Deadline: &metav1.Duration{Duration: 3 * time.Minute}, Soak: &metav1.Duration{Duration: 5 * time.Minute},
+	}
+}
+
 // wander takes random steps. A failure lists them.
 func (w *world) wander(seed uint64, count int, steps []step) {
 	w.chance = rand.New(rand.NewPCG(seed, 0))
@@ -55,9 +68,6 @@ func seeds(count uint64) (entries []TableEntry) {
 }
 
 var _ = DescribeTable("Any life of a shoot ends in what its last input asks for, and leaves no orphan", func(seed uint64) {
-	configure := func(fields string) step {
-		return step{"configure " + fields, func(s *shoot) { s.configure(fields).reconcile() }}
-	}
 	w := newWorld()
 	w.operator.AddOn = seed%2 == 0
 	s := w.newShoot("1.31.4").reconcile()
@@ -123,11 +133,7 @@ var _ = DescribeTable("Any rollout keeps unproven images to the canaries, and en
 	for range 5 {
 		w.newShoot("1.31.4").reconcile()
 	}
-	w.tick()
-	w.operator.Config.Rollout = &configv1alpha1.Rollout{
-		Canaries: new(int32(canaries)), Deadline: &metav1.Duration{Duration: 3 * time.Minute}, Soak: &metav1.Duration{Duration: 5 * time.Minute},
-	}
-	w.restart()
+	w.turnOnRollouts(briskRollout(canaries))
 	w.check = func() {
 		trying := map[string]int{}
 		for _, s := range w.shoots {
@@ -149,13 +155,8 @@ var _ = DescribeTable("Any rollout keeps unproven images to the canaries, and en
 	offer := func(tag string) step {
 		return step{"offer " + tag, func(*shoot) { w.overwrite(tag, images.CloudControllerManager) }}
 	}
-	window := step{"reconcile all", func(*shoot) {
-		for _, s := range w.shoots {
-			s.reconcile()
-		}
-	}}
 	w.wander(seed, 20, append([]step{
-		offer("v1.31.90"), offer("v1.31.91"), offer("v1.31.92" + badTag), window, window,
+		offer("v1.31.90"), offer("v1.31.91"), offer("v1.31.92" + badTag), reconcileAll, reconcileAll,
 		{"wait a little", func(*shoot) { w.wait(2 * time.Minute) }},
 		{"wait long", func(*shoot) { w.wait(8 * time.Minute) }},
 	}, lifeSteps...))

@@ -41,17 +41,26 @@ func seedOf(count int, version, settings string) (*world, []*shoot) {
 	for range count {
 		w.newShoot(version).configure(settings).reconcile()
 	}
-	w.tick()
-	w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(2)), Soak: &metav1.Duration{Duration: soak}}
-	w.restart()
+	w.turnOnRollouts(configv1alpha1.Rollout{Canaries: new(int32(2)), Soak: &metav1.Duration{Duration: soak}})
 	return w, w.shoots
+}
+
+// turnOnRollouts lets the shoots become healthy first, so that what they run is proven.
+func (w *world) turnOnRollouts(config configv1alpha1.Rollout) {
+	w.tick()
+	w.operator.Config.Rollout = &config
+	w.restart()
+}
+
+func (w *world) reconcileAll() {
+	for _, s := range w.shoots {
+		s.reconcile()
+	}
 }
 
 // window reconciles every shoot, and returns the numbers of those that then run an image.
 func (w *world) window(name, tag string) []int {
-	for _, s := range w.shoots {
-		s.reconcile()
-	}
+	w.reconcileAll()
 	return w.running(name, tag)
 }
 
@@ -342,9 +351,7 @@ var _ = Describe("A rollout", func() {
 		for range 2 {
 			w.newShoot("1.31.4").configure(windows("HostProcess")).reconcile()
 		}
-		w.tick()
-		w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(1))}
-		w.restart()
+		w.turnOnRollouts(configv1alpha1.Rollout{Canaries: new(int32(1))})
 		checksum := func(i int) string {
 			return w.shoots[i].resources[render.ShootWindows].Annotations[managedresource.AnnotationChecksum]
 		}

@@ -71,7 +71,8 @@ func SameSlots(status shootv1alpha1.Status, selection *plan.Selection) bool {
 // SetFallback makes an image the fallback in the Slot of one of a Selection's images. Only that for Windows needs the executable.
 func (l *Ledger) SetFallback(selection *plan.Selection, name, image, executable string) {
 	slot := SlotOf(selection, name)
-	if l.Fallbacks[slot] = image; name == images.CloudNodeManagerWindows {
+	l.Fallbacks[slot] = image
+	if name == images.CloudNodeManagerWindows {
 		l.Executables = utils.MergeStringMaps(l.Executables, map[string]string{slot: cmp.Or(executable, agentapi.DefaultExecutable)})
 	}
 }

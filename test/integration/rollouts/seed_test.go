@@ -93,8 +93,7 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		Expect(eventsAbout(image)).To(ContainElements("ImageOnTrial", "ImageRolledBack", "ImageHalted"))
 		Expect(ccmctl("status")).To(And(
 			ContainSubstring("Halted "+image+": 0 running, 50 held"), ContainSubstring("rolled back: from "+image), ContainSubstring("and 42 more")))
-		Expect(sandbox.Get(ctx, http.DefaultClient, "http://"+o.extension.MetricsAddress+"/metrics")).To(
-			ContainSubstring(`rollout_held_shoots{image="` + image + `",state="Halted"} 50`))
+		Expect(o.metrics()).To(ContainSubstring(`rollout_held_shoots{image="` + image + `",state="Halted"} 50`))
 	})
 
 	It("makes three writes in a reconcile that changes nothing", func() {
@@ -174,16 +173,13 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		f := fixtures[len(fixtures)-1]
 		Expect(seed.WaitHealthy(ctx, f.Namespace, seedResource)).To(Succeed(), "only a healthy shoot can become a canary")
 		image := o.offer(manager, "v1.31.94", patient)
-		metrics := func() ([]byte, error) {
-			return sandbox.Get(ctx, http.DefaultClient, "http://"+o.extension.MetricsAddress+"/metrics")
-		}
 		expectHeld := func() {
 			GinkgoHelper()
 			Expect(f.Reconcile(ctx)).To(Succeed())
 			Expect(string(Must(f.ControlPlane().Get(ctx)).Status.ProviderStatus.Raw)).To(ContainSubstring("verdicts cannot be read or written"))
 			Expect(everRan(image)).To(BeEmpty())
 		}
-		Eventually(metrics).Should(ContainSubstring("rollout_verdicts_readable 1"))
+		Eventually(o.metrics).Should(ContainSubstring("rollout_verdicts_readable 1"))
 
 		proxy.SetHooks(sandbox.Hooks{Before: func(r sandbox.Request) int {
 			if r.Verb == "update" && r.Resource == "configmaps" {
@@ -199,7 +195,7 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 			configMap.Data["ledger.json"], verdicts = "{", configMap
 		})
 		expectHeld()
-		Expect(metrics()).To(ContainSubstring("rollout_verdicts_readable 0"))
+		Expect(o.metrics()).To(ContainSubstring("rollout_verdicts_readable 0"))
 		Expect(o.extension.Log()).To(ContainSubstring("Delete it to start afresh"))
 
 		By("following that advice")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -70,6 +71,10 @@ func (o *operator) restart() {
 		o.extension.Kill()
 	}
 	o.extension = Must(seed.StartExtension(ctx, o.options))
+}
+
+func (o *operator) metrics() ([]byte, error) {
+	return sandbox.Get(ctx, http.DefaultClient, "http://"+o.extension.MetricsAddress+"/metrics")
 }
 
 // offer gives the image of a name a tag of the minor that it names, and returns the image.
