@@ -85,4 +85,4 @@ groups:
     annotations:
       summary: The verdicts on this seed's images cannot be read.
       description: >-
-        Only approved images move, and no canary is judged. The log of the leading pod says why.
+        No shoot tries an image, and no canary is judged. The log of the leading pod says why.

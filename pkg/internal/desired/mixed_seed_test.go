@@ -98,7 +98,8 @@ var _ = DescribeTable("Any rollout among upgrades, pins, Windows modes and the i
 		{"get a sibling", func(s *shoot) {
 			sibling := w.newShoot(s.input.Shoot.Spec.Kubernetes.Version)
 			sibling.input.Shoot.Spec.Extensions = s.input.Shoot.Spec.Extensions
-			sibling.reconcile()
+			sibling.ledgerLost = w.happens(3)
+			sibling.reconcile().ledgerLost = false
 		}},
 		{"switch outOfTreeSince", func(*shoot) {
 			w.operator.Config.OutOfTreeSince = map[string]string{"1.22": "1.23", "1.23": "1.22"}[w.operator.Config.OutOfTreeSince]

@@ -1,6 +1,7 @@
 package desired
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,11 +18,11 @@ import (
 
 // This file decides which images a shoot takes. trial.go judges those that it tries.
 
-// ledger returns the Ledger to change. Without a stored one it is empty, and nothing of it is kept.
+// ledger returns the Ledger to change. Without a stored one it has the last known verdicts, and nothing of it is kept.
 func (d *decision) ledger() *rollout.Ledger {
 	if d.changed == nil {
-		if d.changed = rollout.New(rollout.Policy{}); d.Ledger != nil {
-			d.changed = d.Ledger.Clone()
+		if d.changed = cmp.Or(d.Ledger, d.LastLedger, rollout.New(rollout.Policy{})).Clone(); d.Ledger == nil {
+			clear(d.changed.Trials) // a place may have gone to another shoot since
 		}
 		d.changed.Policy = rollout.PolicyOf(*d.Operator.Config.Rollout)
 		for name, change := range ptr.Deref(d.changed.Trials[d.Namespace], rollout.Trial{}).Changes {

@@ -69,6 +69,8 @@ type State struct {
 
 	// Ledger is nil without rollouts, and while it cannot be read or written. Unproven images are then held.
 	Ledger *rollout.Ledger
+	// LastLedger is the last one that could be read, if any. Without a Ledger it still says which images are proven.
+	LastLedger *rollout.Ledger
 
 	// The rest is dear to get, and so stays empty until an Outcome needs it.
 

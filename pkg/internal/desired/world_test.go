@@ -129,6 +129,8 @@ func (s *shoot) decide(r *resource) desired.Outcome {
 	}
 	if r == s.deploying() && !s.ledgerLost {
 		state.Ledger = w.ledger
+	} else if r == s.deploying() {
+		state.LastLedger = w.ledger
 	}
 	decide := desired.ControlPlane
 	if r == s.extension {

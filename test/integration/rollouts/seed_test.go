@@ -169,14 +169,15 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		Expect(eventsAbout(image)).To(And(ContainElement("ImageProven"), Not(ContainElement("ImageRolledBack"))))
 	})
 
-	It("is held, and fails no operation, while the verdicts cannot be written or read", func() {
+	It("is held, even from new shoots, and fails no operation, while the verdicts cannot be written or read", func() {
 		f := fixtures[len(fixtures)-1]
 		Expect(seed.WaitHealthy(ctx, f.Namespace, seedResource)).To(Succeed(), "only a healthy shoot can become a canary")
 		image := o.offer(manager, "v1.31.94", patient)
-		expectHeld := func() {
+		expectHeld := func(newShoot string) {
 			GinkgoHelper()
 			Expect(f.Reconcile(ctx)).To(Succeed())
 			Expect(string(Must(f.ControlPlane().Get(ctx)).Status.ProviderStatus.Raw)).To(ContainSubstring("verdicts cannot be read or written"))
+			Expect(seed.NewFixture(newShoot, "1.31.4").Reconcile(ctx)).To(Succeed())
 			Expect(everRan(image)).To(BeEmpty())
 		}
 		Eventually(o.metrics).Should(ContainSubstring("rollout_verdicts_readable 1"))
@@ -187,14 +188,17 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 			}
 			return 0
 		}})
-		expectHeld()
+		expectHeld("unwritable")
+		By("restarting in that time")
+		o.restart()
+		expectHeld("restarted")
 		proxy.SetHooks(sandbox.Hooks{})
 
 		verdicts := &corev1.ConfigMap{}
 		Change(seed.Client, sandbox.ExtensionNamespace, "azure-cloud-provider-rollout", func(configMap *corev1.ConfigMap) {
 			configMap.Data["ledger.json"], verdicts = "{", configMap
 		})
-		expectHeld()
+		expectHeld("unreadable")
 		Expect(o.metrics()).To(ContainSubstring("rollout_verdicts_readable 0"))
 		Expect(o.extension.Log()).To(ContainSubstring("Delete it to start afresh"))
 

@@ -124,6 +124,7 @@ func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, reso
 	loadLedger := func() {
 		var err error
 		state.Ledger, err = r.verdicts.Load(ctx)
+		state.LastLedger = state.Ledger
 		doWithoutLedger(err)
 	}
 

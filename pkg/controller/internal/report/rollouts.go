@@ -16,7 +16,7 @@ var (
 	rolloutHeld     = describeRollout("held_shoots", "The number of shoots that want an image and are kept on another.")
 	rolloutCanaries = describeRollout("canaries", "The number of shoots that hold one of an image's places.")
 	rolloutProgress = describeRollout("progress_timestamp_seconds", "When an unproven image last made progress, or was halted.")
-	rolloutReadable = prometheus.NewDesc(metricPrefix+"rollout_verdicts_readable", "0 while the verdicts cannot be read, and all unapproved images are held.", nil, nil)
+	rolloutReadable = prometheus.NewDesc(metricPrefix+"rollout_verdicts_readable", "0 while the verdicts cannot be read, and no image is tried.", nil, nil)
 )
 
 // uncheckedCollector describes nothing in advance, because its series come and go.

@@ -35,11 +35,13 @@ type Store struct {
 	Type string
 
 	mutex sync.Mutex
-	// last is nil until this process has adopted the Ledger.
-	last *rollout.Ledger
+	// last is the Ledger as this process last saw it stored.
+	last    *rollout.Ledger
+	adopted bool
 }
 
 // Load returns the present Ledger, which must not be changed. It creates one if there is none.
+// With an error it returns the last one that it could read, or nil.
 func (s *Store) Load(ctx context.Context) (*rollout.Ledger, error) {
 	if s == nil {
 		return nil, nil
@@ -47,34 +49,43 @@ func (s *Store) Load(ctx context.Context) (*rollout.Ledger, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 
-	configMap := &corev1.ConfigMap{}
-	ledger := rollout.New(rollout.Policy{})
-	err := s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: rollout.ConfigMapName}, configMap)
-	switch {
-	case apierrors.IsNotFound(err):
-		s.last, err = nil, nil
-	case err == nil && s.last != nil && s.last.ResourceVersion == configMap.ResourceVersion:
-		return s.last, nil
-	case err == nil:
-		ledger, err = rollout.Read(configMap)
-	}
-	if err == nil && s.last == nil {
-		err = s.adopt(ctx, ledger)
+	err := s.refresh(ctx)
+	if err == nil && !s.adopted {
+		err = s.adopt(ctx)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading the rollouts' verdicts: %w", err)
+		return s.last, fmt.Errorf("reading the rollouts' verdicts: %w", err)
 	}
-	s.last = ledger
-	return ledger, nil
+	return s.last, nil
 }
 
-func (s *Store) adopt(ctx context.Context, ledger *rollout.Ledger) error {
+func (s *Store) refresh(ctx context.Context) error {
+	configMap := &corev1.ConfigMap{}
+	err := s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: rollout.ConfigMapName}, configMap)
+	if apierrors.IsNotFound(err) {
+		s.last, s.adopted = rollout.New(rollout.Policy{}), false
+		return nil
+	} else if err != nil || (s.last != nil && s.last.ResourceVersion == configMap.ResourceVersion) {
+		return err
+	}
+	ledger, err := rollout.Read(configMap)
+	if err == nil {
+		s.last = ledger
+	}
+	return err
+}
+
+func (s *Store) adopt(ctx context.Context) error {
 	peers, err := s.Peers(ctx)
 	if err != nil {
 		return err
 	}
+	ledger := s.last.Clone()
 	ledger.Adopt(s.Operator, peers, time.Now())
-	return s.Save(ctx, ledger)
+	if err = s.Save(ctx, ledger); err == nil {
+		s.last, s.adopted = ledger, true
+	}
+	return err
 }
 
 // Save fails with a conflict if the Ledger has changed since it was loaded.
@@ -93,7 +104,7 @@ func (s *Store) Save(ctx context.Context, ledger *rollout.Ledger) (err error) {
 func (s *Store) EndTrial(ctx context.Context, namespace string) error {
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		ledger, err := s.Load(ctx)
-		if ledger == nil || ledger.Trials[namespace] == nil {
+		if err != nil || ledger == nil || ledger.Trials[namespace] == nil {
 			return err
 		}
 		ledger = ledger.Clone()
