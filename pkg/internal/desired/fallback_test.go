@@ -7,7 +7,6 @@ import (
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
@@ -134,40 +133,3 @@ var _ = DescribeTable("A bad Windows image is not proven by a service that runs 
 	Entry("while it was on trial", false),
 	Entry("just before a canary halted it", true),
 )
-
-var _ = Describe("While the verdicts cannot be read or written", func() {
-	var (
-		w      *world
-		shoots []*shoot
-	)
-	withoutVerdicts := func(s *shoot) *shoot {
-		s.ledgerLost = true
-		return s.reconcile()
-	}
-	BeforeEach(func() { w, shoots = seedOf(3, "1.31.4", "") })
-
-	It("a new shoot gets the proven image, and not the halted one", func() {
-		w.overwrite(bad, manager)
-		shoots[0].reconcile()
-		w.wait(verdictTime)
-		Expect(w.ledger.StateOf(mirrored(manager, bad))).To(Equal(rollout.Halted))
-
-		Expect(withoutVerdicts(w.newShoot("1.31.4")).image()).To(HaveSuffix(":v1.31.12"))
-	})
-
-	It("a held shoot takes an image that was proven before", func() {
-		w.overwrite(good, manager)
-		Expect(w.window(manager, good)).To(Equal([]int{0, 1}))
-		w.wait(soak + verdictTime)
-
-		Expect(withoutVerdicts(shoots[2]).image()).To(Equal(mirrored(manager, good)))
-	})
-
-	It("a shoot does not act on a place that it had before", func() {
-		w.overwrite(good, manager)
-		w.ledger.Images[mirrored(manager, good)] = &rollout.Image{State: rollout.OnTrial}
-		w.ledger.Trials[shoots[0].namespace()] = &rollout.Trial{Changes: map[string]*rollout.Change{manager: {From: shoots[0].image(), To: mirrored(manager, good)}}}
-
-		Expect(withoutVerdicts(shoots[0]).image()).To(HaveSuffix(":v1.31.12"))
-	})
-})

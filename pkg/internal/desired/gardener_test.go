@@ -44,8 +44,8 @@ type shoot struct {
 	// serviceRuns is what the agents have last read.
 	serviceRuns bool
 
-	silent, ledgerLost bool
-	withoutPods        []string
+	silent      bool
+	withoutPods []string
 	// complaints, if set, replaces the verdict on a ManagedResource with the messages of its two conditions.
 	complaints func(resource string) (unhealthy, progressing string)
 }

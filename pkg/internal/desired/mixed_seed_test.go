@@ -86,29 +86,26 @@ var _ = DescribeTable("Any rollout among upgrades, pins, Windows modes and the i
 			w.offerGeneration(generations, broken)
 		}}
 	}
+	upgrade := step{"upgrade", func(s *shoot) {
+		minor := min(must(release.ParseKubernetes(s.input.Shoot.Spec.Kubernetes.Version)).Minor+1, lastMinor)
+		s.input.Shoot.Spec.Kubernetes.Version = minor.String() + ".9"
+		Expect(must(release.ParseTag(imageref.Tag(s.reconcile().image()))).Minor).To(Equal(minor))
+	}}
+	getSibling := step{"get a sibling", func(s *shoot) {
+		sibling := w.newShoot(s.input.Shoot.Spec.Kubernetes.Version)
+		sibling.input.Shoot.Spec.Extensions = s.input.Shoot.Spec.Extensions
+		sibling.reconcile()
+	}}
 	w.wander(seed, 25, append([]step{
 		offer("nothing"), offer(manager), offer(windowsManager),
 		configure(windows("HostProcess")), configure(windows("Service")), configure(windows("Wrong")),
 		configure(`"cloudControllerManager": {"version": "v1.23.5"}`),
-		{"upgrade", func(s *shoot) {
-			minor := min(must(release.ParseKubernetes(s.input.Shoot.Spec.Kubernetes.Version)).Minor+1, lastMinor)
-			s.input.Shoot.Spec.Kubernetes.Version = minor.String() + ".9"
-			Expect(must(release.ParseTag(imageref.Tag(s.reconcile().image()))).Minor).To(Equal(minor))
-		}},
-		{"get a sibling", func(s *shoot) {
-			sibling := w.newShoot(s.input.Shoot.Spec.Kubernetes.Version)
-			sibling.input.Shoot.Spec.Extensions = s.input.Shoot.Spec.Extensions
-			sibling.ledgerLost = w.happens(3)
-			sibling.reconcile().ledgerLost = false
-		}},
+		upgrade, getSibling,
 		{"switch outOfTreeSince", func(*shoot) {
 			w.operator.Config.OutOfTreeSince = map[string]string{"1.22": "1.23", "1.23": "1.22"}[w.operator.Config.OutOfTreeSince]
 			w.restart()
 		}},
-		{"reconcile without the verdicts", func(s *shoot) {
-			s.ledgerLost = true
-			s.reconcile().ledgerLost = false
-		}},
+		withoutVerdicts(reconcileAll), withoutVerdicts(upgrade), withoutVerdicts(getSibling), withoutVerdicts(migrate),
 		reconcileAll,
 		{"wait", func(*shoot) { w.wait(8 * time.Minute) }},
 	}, lifeSteps...))

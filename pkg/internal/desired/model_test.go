@@ -26,15 +26,24 @@ type step struct {
 	take func(*shoot)
 }
 
-var lifeSteps = []step{
-	{"reconcile", func(s *shoot) { s.reconcile() }},
-	{"hibernate", func(s *shoot) { s.hibernate() }},
-	{"wake up", func(s *shoot) { s.wakeUp() }},
-	{"migrate", func(s *shoot) { s.migrate() }},
-	{"restart", func(s *shoot) { s.world.restart() }},
-}
+var (
+	reconcileAll = step{"reconcile all", func(s *shoot) { s.world.reconcileAll() }}
+	hibernate    = step{"hibernate", func(s *shoot) { s.hibernate() }}
+	migrate      = step{"migrate", func(s *shoot) { s.migrate() }}
+	restart      = step{"restart", func(s *shoot) { s.world.restart() }}
 
-var reconcileAll = step{"reconcile all", func(s *shoot) { s.world.reconcileAll() }}
+	lifeSteps = []step{{"reconcile", func(s *shoot) { s.reconcile() }}, hibernate, {"wake up", func(s *shoot) { s.wakeUp() }}, migrate, restart}
+)
+
+// withoutVerdicts takes a step while the verdicts can be neither read nor written.
+func withoutVerdicts(inner step) step {
+	return step{inner.name + " without the verdicts", func(s *shoot) {
+		s.world.ledgerLost = true
+		inner.take(s)
+		s.world.wait(time.Minute)
+		s.world.ledgerLost = false
+	}}
+}
 
 func configure(fields string) step {
 	return step{"configure " + fields, func(s *shoot) { s.configure(fields).reconcile() }}
@@ -55,6 +64,11 @@ func (w *world) wander(seed uint64, count int, steps []step) {
 		GinkgoWriter.Println(s.namespace(), step.name)
 		if step.take(s); w.happens(3) {
 			w.tick()
+		}
+		for _, s := range w.shoots {
+			if w.ledger != nil && w.ledger.Trials[s.namespace()] != nil {
+				Expect(s.deploying().due).NotTo(BeZero(), "%s holds a place, and nothing will judge it", s.namespace())
+			}
 		}
 	}
 	w.chance = nil
@@ -157,6 +171,7 @@ var _ = DescribeTable("Any rollout keeps unproven images to the canaries, and en
 	}
 	w.wander(seed, 20, append([]step{
 		offer("v1.31.90"), offer("v1.31.91"), offer("v1.31.92" + badTag), reconcileAll, reconcileAll,
+		withoutVerdicts(reconcileAll), withoutVerdicts(hibernate), withoutVerdicts(restart),
 		{"wait a little", func(*shoot) { w.wait(2 * time.Minute) }},
 		{"wait long", func(*shoot) { w.wait(8 * time.Minute) }},
 	}, lifeSteps...))

@@ -268,7 +268,7 @@ var _ = Describe("A rollout", func() {
 		Entry("has no Windows node", windowsManager, func(s *shoot) { s.withoutPods = []string{windowsManager} }, "no node.*rollout.approved"),
 		Entry("runs the Windows service", windowsManager, func(s *shoot) { s.configure(windows("Service")).reconcile() }, "no pod.*rollout.approved"),
 		Entry("is on a seed with none", manager, func(s *shoot) { s.world.operator.Config.Rollout.Canaries = new(int32(0)) }, "no canaries.*rollout.approved"),
-		Entry("cannot be recorded", manager, func(s *shoot) { s.ledgerLost = true }, "cannot be read or written"),
+		Entry("cannot be recorded", manager, func(s *shoot) { s.world.ledgerLost = true }, "cannot be read or written"),
 	)
 
 	DescribeTable("never holds",

@@ -21,23 +21,25 @@ import (
 // ledger returns the Ledger to change. Without a stored one it has the last known verdicts, and nothing of it is kept.
 func (d *decision) ledger() *rollout.Ledger {
 	if d.changed == nil {
-		if d.changed = cmp.Or(d.Ledger, d.LastLedger, rollout.New(rollout.Policy{})).Clone(); d.Ledger == nil {
-			clear(d.changed.Trials) // a place may have gone to another shoot since
-		}
+		d.changed = cmp.Or(d.Ledger, d.LastLedger, rollout.New(rollout.Policy{})).Clone()
 		d.changed.Policy = rollout.PolicyOf(*d.Operator.Config.Rollout)
-		for name, change := range ptr.Deref(d.changed.Trials[d.Namespace], rollout.Trial{}).Changes {
+		changes := ptr.Deref(d.changed.Trials[d.Namespace], rollout.Trial{}).Changes
+		for name, change := range changes {
 			// The process ended between the claim and the write, so the earlier trial goes on.
 			if change.Replaces != "" && change.Replaces == d.running(name).image {
 				change.To, change.Clock = change.Replaces, rollout.Clock{}
 			}
-			change.Replaces = ""
+			if change.Replaces = ""; d.Ledger == nil && change.To != d.running(name).image {
+				delete(changes, name) // the place may have gone to another shoot since
+			}
 		}
 	}
 	return d.changed
 }
 
 func (d *decision) isCanary() bool {
-	return d.Operator.Config.Rollout != nil && d.Ledger != nil && d.Ledger.Trials[d.Namespace] != nil
+	known := cmp.Or(d.Ledger, d.LastLedger)
+	return d.Operator.Config.Rollout != nil && known != nil && known.Trials[d.Namespace] != nil
 }
 
 // stage returns the operator with the images that the shoot gets in place of the selection's.
@@ -51,8 +53,11 @@ func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operat
 	d.out.EndTrial = d.out.EndTrial || (free && d.isCanary())
 
 	for _, name := range names {
-		wanted := selection.Images[name]
-		if wanted.Pinned || (!free && !d.isCanary() && d.Status.Images[name].Image == wanted.Image) {
+		wanted, recorded := selection.Images[name], d.Status.Images[name]
+		if d.Ledger == nil && rollout.Unproven(recorded) && recorded.Image == wanted.Image {
+			d.notes[name] = recorded.Rollout
+		}
+		if wanted.Pinned || (!free && !d.isCanary() && recorded.Image == wanted.Image) {
 			continue
 		}
 		image, fitFor := d.chooseImage(selection, name, free)
@@ -81,6 +86,7 @@ func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operat
 const (
 	heldReason   = "kept by the rollout"
 	notRequested = "images move only in a reconcile that gardenlet asks for"
+	noVerdicts   = "the seed's verdicts cannot be read or written at present"
 )
 
 func (d *decision) executableOf(selection *plan.Selection, name, image string) string {
@@ -113,8 +119,8 @@ func (d *decision) chooseImage(selection *plan.Selection, name string, free bool
 		}
 		return wanted, deployedImage{image: wanted}
 	}
-	if ledger.Images[wanted] == nil && (free || running.image != wanted) {
-		ledger.Images[wanted] = &rollout.Image{State: rollout.OnTrial, Updated: d.Now, Patch: selection.Kubernetes.Patch}
+	if free || running.image != wanted {
+		ledger.Offer(wanted, selection.Kubernetes, d.Now)
 	}
 
 	known, err := release.ParseTag(imageref.Tag(running.image))
@@ -124,6 +130,7 @@ func (d *decision) chooseImage(selection *plan.Selection, name string, free bool
 			return fallback, deployedImage{image: fallback}
 		}
 		d.warn("UnprovenImage", fmt.Sprintf("%s is not proven on this seed. The shoot got it because no image for Kubernetes %s is.", wanted, selection.Kubernetes.Minor))
+		d.note(name, shootv1alpha1.RolloutUnproven, wanted, noVerdicts)
 		return wanted, deployedImage{image: wanted}
 	}
 
@@ -166,7 +173,7 @@ func (d *decision) whyNoCanary(selection *plan.Selection, name string) string {
 	case policy.Canaries == 0:
 		return "this seed has no canaries, " + needsApproval
 	case d.Ledger == nil:
-		return "the seed's verdicts cannot be read or written at present"
+		return noVerdicts
 	case ledger.Suspects(image):
 		return "a canary has been rolled back from it, and the verdict is not in yet"
 	case len(canaries) >= policy.Canaries:

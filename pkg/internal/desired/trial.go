@@ -16,7 +16,7 @@ import (
 )
 
 // The Ledger is stored before the ManagedResources are written. So a place is claimed before its image is deployed,
-// and is given up only by a later decision that sees the image gone, or through EndTrial.
+// and is given up only by a later decision that sees the image gone, or through EndTrial once the status is written.
 
 // finishRollout ends every decision. It judges a canary, and takes it off the images that it must no longer try.
 func (d *decision) finishRollout() {
@@ -25,37 +25,45 @@ func (d *decision) finishRollout() {
 		return
 	}
 	if d.isCanary() {
-		if d.Operation == FollowUp {
+		if d.Operation == FollowUp && d.Ledger != nil {
 			d.judge()
 		}
 		d.revertEnded()
 		d.out.EndTrial = d.out.EndTrial || d.leavesTrial()
 	}
-	if d.changed != nil && d.Ledger != nil && !d.changed.Equal(d.Ledger) {
-		d.out.Ledger = d.changed
+	if d.OperatorProblem != nil {
+		return
+	}
+	if d.Operator.Config.Rollout != nil && d.Ledger == nil {
+		d.followUp(time.Minute) // only the Ledger can tell whether the shoot holds a place
+		return
 	}
 
-	if config := d.Operator.Config.Rollout; config != nil && d.Ledger == nil && d.noted(shootv1alpha1.RolloutCanary) != nil {
-		d.followUp(patience)
-	} else if d.changed != nil && d.changed.Trials[d.Namespace] != nil && !d.out.EndTrial {
+	d.settleNotes()
+	if d.changed != nil && !d.changed.Equal(d.Ledger) {
+		d.out.Ledger = d.changed
+	}
+	if d.changed != nil && d.changed.Trials[d.Namespace] != nil && !d.out.EndTrial {
 		d.followUp(d.changed.Policy.Interval())
 	}
-	for _, name := range d.noted(shootv1alpha1.RolloutCanary) {
-		if d.OperatorProblem == nil && (d.Operator.Config.Rollout == nil || (d.Ledger != nil && d.change(name) == nil)) {
-			image := d.out.Status.Images[name]
+}
+
+// settleNotes clears the notes on images that the shoot runs without a trial. The Ledger learns of those images first,
+// or the next leader would take them for proven.
+func (d *decision) settleNotes() {
+	on := d.Operator.Config.Rollout != nil
+	for _, image := range d.Status.Images {
+		if on && rollout.Unproven(image) {
+			kubernetes, _ := release.ParseKubernetes(d.Status.Kubernetes) // it was written with the note
+			d.ledger().Offer(image.Image, kubernetes, d.Now)
+		}
+	}
+	for name, image := range d.out.Status.Images {
+		if rollout.Unproven(image) && (!on || d.change(name) == nil) {
 			image.Rollout = nil
 			d.recordImage(name, &image)
 		}
 	}
-}
-
-func (d *decision) noted(state shootv1alpha1.RolloutState) (names []string) {
-	for name, image := range d.out.Status.Images {
-		if image.Rollout != nil && image.Rollout.State == state {
-			names = append(names, name)
-		}
-	}
-	return names
 }
 
 func (d *decision) leavesTrial() bool {

@@ -39,6 +39,8 @@ type world struct {
 	shoots          []*shoot
 	events          []string
 
+	// ledgerLost keeps the process from the ledger, of which it still knows the last state.
+	ledgerLost bool
 	// chance, if set, makes the process end between two writes, and the other components lag.
 	chance *rand.Rand
 	// check runs after every write.
@@ -97,7 +99,7 @@ func (w *world) restart() {
 			}
 		}
 	}
-	if w.operator.Config.Rollout != nil {
+	if w.operator.Config.Rollout != nil && !w.ledgerLost {
 		if w.ledger == nil {
 			w.ledger = rollout.New(rollout.Policy{})
 		}
@@ -127,10 +129,10 @@ func (s *shoot) decide(r *resource) desired.Outcome {
 	if r.operation == "" {
 		state.Operation = desired.FollowUp
 	}
-	if r == s.deploying() && !s.ledgerLost {
-		state.Ledger = w.ledger
-	} else if r == s.deploying() {
+	if r == s.deploying() && w.ledgerLost {
 		state.LastLedger = w.ledger
+	} else if r == s.deploying() {
+		state.Ledger = w.ledger
 	}
 	decide := desired.ControlPlane
 	if r == s.extension {
@@ -186,9 +188,6 @@ func (s *shoot) pass(r *resource) {
 	for _, removal := range outcome.Remove {
 		writes = append(writes, func() { s.remove(removal) })
 	}
-	if outcome.EndTrial {
-		writes = append(writes, func() { delete(w.ledger.Trials, s.namespace()) })
-	}
 	for _, write := range writes {
 		write()
 		if w.check(); w.happens(25) {
@@ -201,6 +200,12 @@ func (s *shoot) pass(r *resource) {
 		w.events = append(w.events, event.Reason)
 	}
 	r.status, r.carried, r.last, r.due = outcome.Status, outcome.Carried, outcome, time.Time{}
+	if outcome.EndTrial && (w.ledgerLost || w.happens(10)) {
+		outcome.FollowUp = time.Minute
+	} else if outcome.EndTrial {
+		delete(w.ledger.Trials, s.namespace())
+		w.check()
+	}
 	if outcome.FollowUp > 0 {
 		r.due = w.now.Add(outcome.FollowUp)
 	}

@@ -201,6 +201,11 @@ func (l *Ledger) StateOf(image string) State {
 	return cmp.Or(ptr.Deref(l.Images[image], Image{}).State, OnTrial)
 }
 
+// Offer puts an image on trial, unless it has a verdict.
+func (l *Ledger) Offer(image string, kubernetes release.Kubernetes, now time.Time) {
+	l.Images[image] = cmp.Or(l.Images[image], &Image{State: OnTrial, Updated: now, Patch: kubernetes.Patch})
+}
+
 // Trusts reports whether any shoot may take an image.
 func (l *Ledger) Trusts(image string) bool {
 	state := l.StateOf(image)

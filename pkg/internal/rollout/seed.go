@@ -46,6 +46,11 @@ func (p Peer) Healthy(name string) bool {
 	})
 }
 
+// Unproven reports whether a shoot's status says that the image which it runs is not proven.
+func Unproven(image shootv1alpha1.Image) bool {
+	return image.Rollout != nil && image.Rollout.Image == image.Image
+}
+
 // Preferred reports whether the shoot has one of the canary purposes. Gardener's default purpose is evaluation.
 func (p Policy) Preferred(shoot *gardencorev1beta1.Shoot) bool {
 	return slices.Contains(p.Purposes, ptr.Deref(shoot.Spec.Purpose, gardencorev1beta1.ShootPurposeEvaluation))
@@ -129,8 +134,7 @@ func (l *Ledger) Adopt(operator plan.Operator, peers []Peer, now time.Time) {
 		selection, err := plan.Select(operator, peer.Shoot)
 		for name, running := range peer.Status.Images {
 			inUse[running.Image] = true
-			onTrial := running.Rollout != nil && running.Rollout.State == shootv1alpha1.RolloutCanary
-			if err != nil || !SameSlots(peer.Status, selection) || selection.Images[name].Pinned || onTrial || !peer.Awake() || !peer.Healthy(name) {
+			if err != nil || !SameSlots(peer.Status, selection) || selection.Images[name].Pinned || Unproven(running) || !peer.Awake() || !peer.Healthy(name) {
 				continue
 			}
 			if l.Images[running.Image] == nil {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -148,10 +149,28 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		window()
 		first := everRan(image)
 		Expect(first).To(HaveLen(canaries))
+
+		By("losing the status that tells of the hibernating canary's return")
+		var returned, lost atomic.Bool
+		proxy.SetHooks(sandbox.Hooks{Before: func(r sandbox.Request) int {
+			if r.Namespace != first[0] || r.Verb == "get" {
+				return 0
+			}
+			if r.Resource == "managedresources" {
+				returned.Store(true)
+			} else if r.Resource == "controlplanes" && returned.Load() && !lost.Swap(true) {
+				return http.StatusInternalServerError
+			}
+			return 0
+		}})
 		Expect(fixtureOf(first[0]).Hibernate(ctx)).To(Succeed())
+		proxy.SetHooks(sandbox.Hooks{})
+		Expect(lost.Load()).To(BeTrue())
+		Expect(rolloutOf(image).Running).To(Equal(canaries - 1))
+
 		Expect(fixtureOf(first[1]).Migrate(ctx)).To(Succeed())
 		Expect(fixtureOf(first[2]).Delete(ctx)).To(Succeed())
-		Expect(rolloutOf(image).Canaries).To(BeEmpty())
+		await(image).Should(HaveField("Canaries", BeEmpty()))
 		fixtures = slices.DeleteFunc(fixtures, func(f *sandbox.Fixture) bool { return slices.Contains(first[1:], f.Namespace) })
 
 		window()

@@ -110,7 +110,7 @@ type Image struct {
 // Rollout is a shoot's part in the rollout of an image, as of its last reconcile or verdict.
 type Rollout struct {
 	State RolloutState `json:"state"`
-	// Image is the one that is being rolled out. Only a canary runs it.
+	// Image is the one that is being rolled out. The shoot runs it in the states Canary and Unproven.
 	Image  string `json:"image"`
 	Reason string `json:"reason"`
 }
@@ -125,4 +125,6 @@ const (
 	RolloutHeld RolloutState = "Held"
 	// RolloutRolledBack has tried the image, and returned to its previous one.
 	RolloutRolledBack RolloutState = "RolledBack"
+	// RolloutUnproven has got the image without a trial, at a time when the seed's verdicts could not record that.
+	RolloutUnproven RolloutState = "Unproven"
 )

@@ -100,13 +100,14 @@ func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, 
 	if err != nil {
 		return reconcile.Result{}, errors.Join(err, op.fail(ctx, err))
 	}
-	// The next follow-up frees the places if this does not, so that no operation fails for them.
-	if outcome.EndTrial && r.verdicts.EndTrial(ctx, namespace.Name) != nil {
-		outcome.FollowUp = time.Minute
-	}
 	report.Announce(ctx, r.recorder, resource, outcome, namespace.Written)
 	if err := op.conclude(ctx, outcome); err != nil {
 		return reconcile.Result{}, err
+	}
+	// The places go last: a shoot without one would get back the image that an outdated status names.
+	// The next follow-up frees them if this does not, so that no operation fails for them.
+	if outcome.EndTrial && r.verdicts.EndTrial(ctx, namespace.Name) != nil {
+		outcome.FollowUp = time.Minute
 	}
 	return reconcile.Result{RequeueAfter: r.pause(op, outcome)}, nil
 }
