@@ -34,9 +34,11 @@ func (f *Fixture) WakeUp(ctx context.Context) error {
 // Migrate runs the flow that takes a shoot off its seed, and fills State. The namespace stays.
 func (f *Fixture) Migrate(ctx context.Context) error {
 	f.MarkMigrating()
-	return f.flow(ctx,
-		f.Extension().task(Migrate), f.saveState, f.Extension().task(Delete),
-		f.controlPlaneTask(Migrate), f.controlPlaneTask(Delete))
+	var tasks []task
+	if f.hasEntry() { // gardenlet only deletes a stale Extension
+		tasks = append(tasks, f.Extension().task(Migrate))
+	}
+	return f.flow(ctx, append(tasks, f.saveState, f.Extension().task(Delete), f.controlPlaneTask(Migrate), f.controlPlaneTask(Delete))...)
 }
 
 // Restore runs the flow that brings a shoot from State onto Seed.

@@ -15,7 +15,7 @@ func ExtensionResources() []string {
 	return []string{render.ShootWindows}
 }
 
-// Extension decides for an Extension. In add-on mode it deploys the Windows variant. In owner mode it only checks.
+// Extension decides for an Extension. In add-on mode it deploys the Windows variant. In owner mode it leaves that to the ControlPlane.
 func Extension(state State) Outcome {
 	d := newDecision(state)
 	if state.Operation == Restore {
@@ -62,11 +62,7 @@ func (d *decision) addOn() {
 		}
 	case d.Operation == Delete && d.Input.Shoot.DeletionTimestamp == nil:
 		// The Shoot has lost or disabled its entry, and lives on.
-		if d.writeWindows(nil); d.pending(shootv1alpha1.TaskUpdateWindows) || d.pending(shootv1alpha1.TaskAdoptWindows) {
-			d.wait(windowsRemoval)
-		} else {
-			d.awaitRemoval(render.ShootWindows)
-		}
+		d.retireWindows()
 	default:
 		d.removeWindows()
 		d.awaitRemoval(render.ShootWindows)
@@ -74,6 +70,14 @@ func (d *decision) addOn() {
 }
 
 const windowsRemoval = "the shoot to be awake and to let go of its Windows objects"
+
+func (d *decision) retireWindows() {
+	if d.writeWindows(nil); d.pending(shootv1alpha1.TaskUpdateWindows) || d.pending(shootv1alpha1.TaskAdoptWindows) {
+		d.wait(windowsRemoval)
+	} else {
+		d.awaitRemoval(render.ShootWindows)
+	}
+}
 
 // admitWindows reports whether an Extension's operation can go on with the variant.
 func (d *decision) admitWindows(variant *plan.Windows, err error) bool {
@@ -92,8 +96,8 @@ func (d *decision) admitWindows(variant *plan.Windows, err error) bool {
 	return false
 }
 
-// checkForOwner writes nothing. It keeps the Extension while Windows objects are on their way out, because after
-// a hand-back no other resource of this extension would be left to finish that.
+// checkForOwner keeps the Extension while Windows objects are on their way out, because after a hand-back no other
+// resource of this extension would be left to finish that.
 func (d *decision) checkForOwner() {
 	d.forgetDeployed()
 	if d.Operation == Migrate || d.Operation == ForceDelete {
@@ -108,8 +112,11 @@ func (d *decision) checkForOwner() {
 	case d.Operation == Reconcile || d.Operation == Restore:
 		_, variant, err := d.planWindows()
 		d.admitWindows(variant, err)
-	case d.Operation == Delete && d.Input.Shoot.DeletionTimestamp == nil && entry == nil &&
-		(d.live(render.ShootWindows) != nil || d.pending(shootv1alpha1.TaskAdoptWindows)):
+	case d.Operation != Delete || d.Input.Shoot.DeletionTimestamp != nil || entry != nil:
+	case plan.Leaving(d.Input.Shoot):
+		// In a migration gardenlet waits for this deletion before it turns to the ControlPlane.
+		d.retireWindows()
+	case d.live(render.ShootWindows) != nil || d.pending(shootv1alpha1.TaskAdoptWindows):
 		d.wait(windowsRemoval)
 	}
 	d.followPendingWindows()

@@ -174,12 +174,13 @@ func (s *shoot) migrate() *shoot {
 	GinkgoHelper()
 	apiServers := s.apiServers
 	s.apiServers = 1
-	if s.extension != nil && s.extension.operation == desired.Delete {
-		s.await(s.extension)
-	}
 	s.setLastOperation(gardencorev1beta1.LastOperationTypeMigrate)
 	if extension := s.extension; extension != nil {
-		s.request(extension, desired.Migrate)
+		operation := desired.Migrate
+		if _, entry := plan.Entry(s.input.Shoot); entry == nil {
+			operation = desired.Delete
+		}
+		s.request(extension, operation)
 		s.await(extension)
 	}
 	carried := s.controlPlane.carried

@@ -88,6 +88,7 @@ var _ = DescribeTable("Any life of a shoot ends in what its last input asks for,
 	w.wander(seed, 4+int(seed%12), append([]step{
 		configure(windows("HostProcess")), configure(windows("Service")), configure(""), configure(`"cloudNodeManager": {}`),
 		configure(windows("HostProcess")), configure(windows("Service")),
+		{"lose the entry and migrate", func(s *shoot) { s.configure("").migrate() }},
 		{"switch the mode", func(s *shoot) {
 			if w.operator.AddOn = !w.operator.AddOn; w.operator.AddOn {
 				s.runProviderAzure()

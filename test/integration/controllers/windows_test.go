@@ -31,6 +31,18 @@ var _ = Describe("Windows in owner mode", func() {
 		Entry("the service on 1.22", "1.22.4", `{"mode": "Service"}`, "cloud-node-manager v1.1.1 has no --windows-service flag"),
 	)
 
+	It("lets a shoot migrate that has lost its entry since its last reconcile", func() {
+		f := newFixture("1.34.3")
+		f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
+		Expect(f.Reconcile(ctx)).To(Succeed())
+		Expect(resourceNames(f)()).To(ContainElement(windowsResource))
+
+		f.Settings = nil
+		f.SetRawSettings("")
+		Expect(f.Migrate(ctx)).To(Succeed())
+		Eventually(resourceNames(f)).Should(BeEmpty())
+	})
+
 	Context("with a DaemonSet deployed", Ordered, func() {
 		var f *sandbox.Fixture
 
