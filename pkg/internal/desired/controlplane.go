@@ -88,6 +88,10 @@ func (d *decision) refuseControlPlane(problems refusal.Problems) {
 	if !d.out.GoesOn {
 		return
 	}
+	// gardenlet waits for a stale Extension, and that waits for the Windows objects to go.
+	if !d.hasEntry() && !plan.Leaving(d.Input.Shoot) {
+		d.updateWindows(nil, nil, nil)
+	}
 	if d.Resources[render.Seed] != nil {
 		d.keepLastGood()
 		return
@@ -148,7 +152,7 @@ func (d *decision) awaitDeletion(resource render.ManagedResource) {
 func (d *decision) followControlPlane() {
 	d.followHibernation()
 	d.recordFindings()
-	if !d.foreign(render.Seed) {
+	if !d.foreign(render.Seed) || !d.hasEntry() {
 		d.followWindows()
 	}
 }

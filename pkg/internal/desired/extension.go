@@ -108,11 +108,11 @@ func (d *decision) checkForOwner() {
 	}
 	d.setPending(shootv1alpha1.TaskUpdateWindows, false)
 
-	switch _, entry := plan.Entry(d.Input.Shoot); {
+	switch {
 	case d.Operation == Reconcile || d.Operation == Restore:
 		_, variant, err := d.planWindows()
 		d.admitWindows(variant, err)
-	case d.Operation != Delete || d.Input.Shoot.DeletionTimestamp != nil || entry != nil:
+	case d.Operation != Delete || d.Input.Shoot.DeletionTimestamp != nil || d.hasEntry():
 	case plan.Leaving(d.Input.Shoot):
 		// In a migration gardenlet waits for this deletion before it turns to the ControlPlane.
 		d.retireWindows()

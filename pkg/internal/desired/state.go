@@ -100,6 +100,11 @@ func StatusOf(resource extensionsv1alpha1.Object) (status shootv1alpha1.Status) 
 	return status
 }
 
+func (s *State) hasEntry() bool {
+	_, entry := plan.Entry(s.Input.Shoot)
+	return entry != nil
+}
+
 func (s *State) hibernating() bool {
 	return v1beta1helper.HibernationIsEnabled(s.Input.Shoot)
 }

@@ -97,7 +97,8 @@ func (d *decision) updateWindows(selection *plan.Selection, variant *plan.Window
 		d.writeWindows(variant)
 		d.out.Status.WindowsMode = modeOf(variant)
 		d.recordImage(images.CloudNodeManagerWindows, nil)
-		if choice := selection.Images[images.CloudNodeManagerWindows]; variant != nil {
+		if variant != nil {
+			choice := selection.Images[images.CloudNodeManagerWindows]
 			d.recordImage(images.CloudNodeManagerWindows, &shootv1alpha1.Image{Image: choice.Image, Reason: choice.Reason, Rollout: d.notes[images.CloudNodeManagerWindows]})
 		}
 	}
@@ -127,10 +128,12 @@ func (d *decision) followPendingWindows() {
 
 func (d *decision) followWindows() {
 	// The annotation tells of a step that the resource of the other mode has begun.
-	if !d.retiring() && !d.pending(shootv1alpha1.TaskUpdateWindows) && !d.pending(shootv1alpha1.TaskAdoptWindows) {
+	if plan.Leaving(d.Input.Shoot) || (!d.retiring() && !d.pending(shootv1alpha1.TaskUpdateWindows) && !d.pending(shootv1alpha1.TaskAdoptWindows)) {
 		return
 	}
-	if selection, variant, err := d.planWindows(); selection != nil && !plan.Leaving(d.Input.Shoot) {
+	if !d.hasEntry() {
+		d.updateWindows(nil, nil, nil) // this needs no plan, so no refusal holds it up
+	} else if selection, variant, err := d.planWindows(); selection != nil {
 		d.updateWindows(selection, variant, err)
 	}
 }
