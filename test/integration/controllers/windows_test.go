@@ -31,17 +31,25 @@ var _ = Describe("Windows in owner mode", func() {
 		Entry("the service on 1.22", "1.22.4", `{"mode": "Service"}`, "cloud-node-manager v1.1.1 has no --windows-service flag"),
 	)
 
-	It("lets a shoot migrate that has lost its entry since its last reconcile", func() {
-		f := newFixture("1.34.3")
-		f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
-		Expect(f.Reconcile(ctx)).To(Succeed())
-		Expect(resourceNames(f)()).To(ContainElement(windowsResource))
+	DescribeTable("does not trap a sleeping shoot that has lost its entry since its last reconcile",
+		func(operate func(*sandbox.Fixture) error) {
+			f := newFixture("1.34.3")
+			f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
+			Expect(f.Reconcile(ctx)).To(Succeed())
+			Expect(f.Hibernate(ctx)).To(Succeed())
+			Expect(resourceNames(f)()).To(ContainElement(windowsResource))
 
-		f.Settings = nil
-		f.SetRawSettings("")
-		Expect(f.Migrate(ctx)).To(Succeed())
-		Eventually(resourceNames(f)).Should(BeEmpty())
-	})
+			f.Settings = nil
+			f.SetRawSettings("")
+			Expect(operate(f)).To(Succeed())
+			Expect(resourceNames(f)()).NotTo(ContainElement(windowsResource))
+		},
+		Entry("in a migration", func(f *sandbox.Fixture) error { return f.Migrate(ctx) }),
+		Entry("when it wakes up refused", func(f *sandbox.Fixture) error {
+			delete(f.Credentials.Data, "clientID")
+			return f.WakeUp(ctx)
+		}),
+	)
 
 	Context("with a DaemonSet deployed", Ordered, func() {
 		var f *sandbox.Fixture
