@@ -279,6 +279,7 @@ var _ = Describe("A rollout", func() {
 
 			s := act()
 			Expect(s.image()).To(HaveSuffix(image))
+			Expect(s.note(manager)).NotTo(HaveField("State", shootv1alpha1.RolloutUnproven))
 			Expect(slices.ContainsFunc(s.controlPlane.last.Events, func(e desired.Event) bool { return e.Reason == "UnprovenImage" })).To(Equal(warns))
 			w.tick()
 			Expect(w.ledger.Trials).NotTo(HaveKey(s.namespace()))

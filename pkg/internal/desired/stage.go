@@ -130,7 +130,9 @@ func (d *decision) chooseImage(selection *plan.Selection, name string, free bool
 			return fallback, deployedImage{image: fallback}
 		}
 		d.warn("UnprovenImage", fmt.Sprintf("%s is not proven on this seed. The shoot got it because no image for Kubernetes %s is.", wanted, selection.Kubernetes.Minor))
-		d.note(name, shootv1alpha1.RolloutUnproven, wanted, noVerdicts)
+		if d.Ledger == nil {
+			d.note(name, shootv1alpha1.RolloutUnproven, wanted, noVerdicts)
+		}
 		return wanted, deployedImage{image: wanted}
 	}
 
