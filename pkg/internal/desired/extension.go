@@ -72,7 +72,8 @@ func (d *decision) addOn() {
 const windowsRemoval = "the shoot to be awake and to let go of its Windows objects"
 
 func (d *decision) retireWindows() {
-	if d.writeWindows(nil); d.pending(shootv1alpha1.TaskUpdateWindows) || d.pending(shootv1alpha1.TaskAdoptWindows) {
+	d.writeWindows(nil)
+	if d.windowsPending() {
 		d.wait(windowsRemoval)
 	} else {
 		d.awaitRemoval(render.ShootWindows)

@@ -29,7 +29,8 @@ func (d *decision) ledger() *rollout.Ledger {
 			if change.Replaces != "" && change.Replaces == d.running(name).image {
 				change.To, change.Clock = change.Replaces, rollout.Clock{}
 			}
-			if change.Replaces = ""; d.Ledger == nil && change.To != d.running(name).image {
+			change.Replaces = ""
+			if d.Ledger == nil && change.To != d.running(name).image {
 				delete(changes, name) // the place may have gone to another shoot since
 			}
 		}

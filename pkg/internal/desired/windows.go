@@ -119,16 +119,20 @@ func (d *decision) stageWindows(selection *plan.Selection, variant *plan.Windows
 	return staged, variant, err
 }
 
+func (d *decision) windowsPending() bool {
+	return d.pending(shootv1alpha1.TaskUpdateWindows) || d.pending(shootv1alpha1.TaskAdoptWindows)
+}
+
 // followPendingWindows leaves a sleeping shoot alone, since gardenlet reconciles it when it wakes up.
 func (d *decision) followPendingWindows() {
-	if !d.Asleep() && (d.pending(shootv1alpha1.TaskUpdateWindows) || d.pending(shootv1alpha1.TaskAdoptWindows)) {
+	if !d.Asleep() && d.windowsPending() {
 		d.followUp(patience)
 	}
 }
 
 func (d *decision) followWindows() {
 	// The annotation tells of a step that the resource of the other mode has begun.
-	if plan.Leaving(d.Input.Shoot) || (!d.retiring() && !d.pending(shootv1alpha1.TaskUpdateWindows) && !d.pending(shootv1alpha1.TaskAdoptWindows)) {
+	if plan.Leaving(d.Input.Shoot) || (!d.retiring() && !d.windowsPending()) {
 		return
 	}
 	if !d.hasEntry() {
