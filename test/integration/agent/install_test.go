@@ -150,6 +150,20 @@ var _ = Describe("Installing", func() {
 		Expect(n.files()).To(onlyTheFilesInUse())
 	})
 
+	It("comes to rest on the image's executable if the local file is lost", func(ctx context.Context) {
+		n.install(ctx, supply("local")...)
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Stop(managerService)).To(Succeed())
+		Expect(os.Remove(n.path("bin/cloud-node-manager-" + shortSum("local") + ".exe"))).To(Succeed())
+
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.command(ctx, "run", "--once")).To(Equal(result{}), "a pass with nothing to do logs nothing")
+
+		n.install(ctx, supply("local")...)
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Started()).To(Equal([]string{"local", "first", "local"}))
+	})
+
 	It("leaves the files of a newer agent alone", func(ctx context.Context) {
 		const newer = `{"formatVersion": 2, "content": []}`
 		n.install(ctx)

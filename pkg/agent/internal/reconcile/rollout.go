@@ -56,7 +56,7 @@ func (p *pass) reached(record agentapi.Record) bool {
 		return false
 	}
 	supplied, ok := p.supplied(record)
-	return !ok || supplied == p.state.Good.Executable
+	return !ok || supplied == p.state.Good.Executable || !p.store.Intact(supplied)
 }
 
 // attempt tries the record once. With an error it returns how long to pause before the next attempt.
