@@ -17,7 +17,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/agentapi"
 )
 
-const tokenLifetime = 12 * time.Hour
+// TokenLifetime is what Issue asks for. An API server may grant less.
+const TokenLifetime = 12 * time.Hour
 
 // Grant is what the shoot gives a node so that it can request the service's token.
 type Grant struct {
@@ -75,7 +76,7 @@ func (c *Cluster) Grant(ctx context.Context) (Grant, error) {
 func (c *Cluster) Issue(ctx context.Context, grant Grant) (Token, error) {
 	var answer authenticationv1.TokenRequest
 	request := func(node *authenticationv1.BoundObjectReference) error {
-		spec := authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(tokenLifetime.Seconds())), BoundObjectRef: node}
+		spec := authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(TokenLifetime.Seconds())), BoundObjectRef: node}
 		return c.withToken(grant.agentToken, func(api *rest.RESTClient) error {
 			return api.Post().Namespace(agentapi.Namespace).Resource("serviceaccounts").Name(agentapi.ServiceAccount).SubResource("token").
 				Body(&authenticationv1.TokenRequest{Spec: spec}).Do(ctx).Into(&answer)

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/cluster"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/internal/store"
 )
 
@@ -26,7 +27,7 @@ func (p *pass) refreshCredentials(ctx context.Context) error {
 		return err
 	}
 	now := p.host.Now().UTC()
-	if p.state.Token.Origin == grant.Origin && now.Before(p.state.Token.RenewAt) && p.cluster.Accepts(ctx, string(current)) {
+	if p.state.Token.Origin == grant.Origin && !p.due(p.state.Token.RenewAt, cluster.TokenLifetime/2) && p.cluster.Accepts(ctx, string(current)) {
 		return nil
 	}
 

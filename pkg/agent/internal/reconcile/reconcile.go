@@ -99,7 +99,7 @@ func (p *pass) checkTaint() error {
 	switch now := p.host.Now().UTC(); {
 	case !p.uninitialized || p.state.Good == nil:
 		p.state.TaintedSince = time.Time{}
-	case p.state.TaintedSince.IsZero():
+	case p.state.TaintedSince.IsZero() || now.Before(p.state.TaintedSince):
 		p.state.TaintedSince = now
 	case now.Sub(p.state.TaintedSince) >= fairWait:
 		return fmt.Errorf("the service has not removed the Node's taint %s within %.0f minutes; it needs the instance metadata service, "+
@@ -179,6 +179,12 @@ func (p *pass) prune() error {
 		keep = append(keep, status.Command...)
 	}
 	return p.store.Prune(keep)
+}
+
+// due reports whether a wait is over. One with more than its longest length left dates from a clock that was ahead.
+func (p *pass) due(end time.Time, longest time.Duration) bool {
+	left := end.Sub(p.host.Now())
+	return left <= 0 || left > longest
 }
 
 func (p *pass) save() error {

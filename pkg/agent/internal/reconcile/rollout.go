@@ -38,7 +38,7 @@ func (p *pass) rollOut(ctx context.Context, record agentapi.Record) error {
 		}
 	}
 
-	if p.state.Setback == nil || !p.host.Now().Before(p.state.Setback.RetryAt) {
+	if p.state.Setback == nil || p.due(p.state.Setback.RetryAt, longPause<<maxDoublings) {
 		pause, err := p.attempt(ctx, record)
 		if err == nil || ctx.Err() != nil {
 			return err
