@@ -73,6 +73,18 @@ var _ = Describe("images list", func() {
 		Expect(os.ReadFile(written)).To(ContainSubstring("version: v1.34.2"))
 	})
 
+	DescribeTable("leaves the pins of a held-back minor where they are, if it is not copied", func(repository, pin string) {
+		config := configFile("pinnableVersions: [v1.32.7]")
+		old := overwriteFile("name: cloud-controller-manager, tag: v1.31.12, targetVersion: 1.32.x" + repository)
+		list("--config", config, "--overwrite", old, "--kubernetes", "1.34", "--mirror", "m.example", "--write-overwrite", written)
+
+		Expect(list("--config", config, "--overwrite", written, "--kubernetes", "1.32")).To(And(
+			ContainElement(pin), Equal(list("--config", config, "--overwrite", old, "--kubernetes", "1.32"))))
+	},
+		Entry("in their own line's repository", "", upstream+"cloud-controller-manager:v1.32.7"),
+		Entry("in the operator's", ", repository: old.example/ccm", "old.example/ccm:v1.32.7"),
+	)
+
 	DescribeTable("writes nothing", func(code int, message string, args ...string) {
 		overwrite := overwriteFile("name: cloud-node-manager, repository: a.example/cnm, targetVersion: 1.38.x")
 		Expect(ccmctl(append([]string{"images", "list", "--overwrite", overwrite, "--write-overwrite", written}, args...)...)).To(And(

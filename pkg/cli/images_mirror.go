@@ -86,7 +86,7 @@ func mirrorOverwrite(vector *images.Vector, copied []neededImage, mirror string,
 				return n.name == name && n.version.Minor == from.Minor && n.version.Patch >= from.Patch && (until.Patch == 0 || n.version.Patch < until.Patch)
 			}):
 				add(overwriteEntry{Name: name, Repository: mirrorOf(mirror, name)}, versions)
-			case choice.Image != builtIn.Image:
+			case choice.OwnRepository: // To name a built-in one would draw the pins of other lines to it.
 				add(overwriteEntry{Name: name, Repository: repository}, versions)
 			}
 		}

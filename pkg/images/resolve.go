@@ -20,6 +20,8 @@ type Choice struct {
 	Release release.Release
 	// ReleaseAssumed is set where the overwrite does not tell the release.
 	ReleaseAssumed bool
+	// OwnRepository is set where the overwrite names the repository.
+	OwnRepository bool
 	// Pinned is set if the shoot has chosen the tag.
 	Pinned bool
 	Reason string
@@ -82,6 +84,8 @@ func (v *Vector) Resolve(name string, kubernetes release.Kubernetes) (Choice, er
 		Image:  location{repository: d.repository.repository, tag: d.content.tag, digest: d.content.digest}.String(),
 		Tag:    d.content.tag,
 		Reason: v.reason(d),
+
+		OwnRepository: !slices.Contains(v.builtIn[name], d.repository),
 	}
 	if !boundBySkew(name) {
 		return choice, nil
@@ -115,7 +119,9 @@ func (v *Vector) Pin(kubernetes release.Kubernetes, tag string) (Choice, error) 
 	if !ok {
 		return Choice{}, v.notServed(CloudControllerManager, kubernetes)
 	}
-	if builtIn := v.builtIn[CloudControllerManager]; slices.Contains(builtIn, d.repository) {
+	builtIn := v.builtIn[CloudControllerManager]
+	own := !slices.Contains(builtIn, d.repository)
+	if !own {
 		if isForkVersion(tag) {
 			return Choice{}, errors.New(noSuchLine(tag))
 		}
@@ -126,6 +132,8 @@ func (v *Vector) Pin(kubernetes release.Kubernetes, tag string) (Choice, error) 
 		Tag:     tag,
 		Release: pinned,
 		Reason:  "pinned by the shoot; repository from " + v.describe(d.repository),
+
+		OwnRepository: own,
 	}
 	choice.Warning = lagWarning(CloudControllerManager, choice, kubernetes)
 	return choice, nil

@@ -105,7 +105,7 @@ var _ = Describe("Pin", func() {
 		vector := overwritten("ref: 'mirror.example/ccm@" + digest + "', targetVersion: 1.34.x")
 		Expect(vector.Pin(version("1.34.1"), "v1.34.11")).To(Equal(images.Choice{
 			Image: "mirror.example/ccm:v1.34.11", Tag: "v1.34.11", Release: release.Release{Minor: 34, Patch: 11},
-			Reason: "pinned by the shoot; repository from overwrite entry 1 for 1.34.x",
+			Reason: "pinned by the shoot; repository from overwrite entry 1 for 1.34.x", OwnRepository: true,
 		}))
 	})
 
