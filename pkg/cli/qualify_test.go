@@ -68,6 +68,12 @@ var _ = Describe("ccmctl qualify", func() {
 		))
 	})
 
+	It("judges an own build by its version, where its tag names a line that upstream never had", func() {
+		result := ccmctl("qualify", "--overwrite", overwriteFile(
+			"name: cloud-controller-manager, repository: own.example/ccm, tag: v1.22.9, version: v1.34.13, targetVersion: 1.34.x"))
+		Expect(result.Code).To(BeZero(), result.Stdout)
+	})
+
 	It("refuses a v1.1.1 for 1.21 before it renders anything", func() {
 		Expect(ccmctl("qualify", "--overwrite", overwriteFile("name: cloud-controller-manager, tag: v1.1.1, targetVersion: 1.21.x"))).To(And(
 			HaveField("Code", 1), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring("v1.1.1 may serve only Kubernetes 1.22")),

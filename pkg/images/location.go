@@ -3,11 +3,11 @@ package images
 import (
 	_ "crypto/sha256" // The reference parser accepts only digests whose hash is linked in.
 	_ "crypto/sha512"
-	"regexp"
 	"strings"
 
 	"github.com/distribution/reference"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -60,12 +60,9 @@ func parseTag(text string) (location, bool) {
 	return location{tag: l.tag, digest: l.digest}, ok && l.repository == placeholder
 }
 
-// versionPattern finds the version in a tag, whatever a build has appended to it.
-var versionPattern = regexp.MustCompile(`^v?1\.\d+(\.\d+)?`)
-
 // releaseOf returns nil for a free-form tag, and an error for a version that upstream never had.
 func releaseOf(tag string) (*release.Release, error) {
-	version := versionPattern.FindString(tag)
+	version := imageref.Version(tag)
 	if version == "" {
 		return nil, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -122,7 +123,7 @@ func (v *Vector) Pin(kubernetes release.Kubernetes, tag string) (Choice, error) 
 	builtIn := v.builtIn[CloudControllerManager]
 	own := !slices.Contains(builtIn, d.repository)
 	if !own {
-		if isForkVersion(tag) {
+		if imageref.IsForkVersion(tag) {
 			return Choice{}, errors.New(noSuchLine(tag))
 		}
 		d.repository = nearest(builtIn, pinned.Minor)

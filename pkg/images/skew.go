@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -23,7 +24,7 @@ func (r *reader) clip(e *entry, item item) error {
 			return nil
 		}
 		if e.release != nil {
-			return r.clipToRelease(e, cmp.Or(versionPattern.FindString(e.tag), item.Version))
+			return r.clipToRelease(e, cmp.Or(imageref.Version(e.tag), item.Version))
 		}
 		r.clipToBuiltIn(e)
 	}

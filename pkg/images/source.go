@@ -7,6 +7,7 @@ import (
 
 	"github.com/distribution/reference"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 )
 
@@ -45,7 +46,7 @@ func (r *reader) isForAzure(d yamlfile.Document, name string, item item) bool {
 // hasUpstreamLine judges a tag of v1.21 or v1.22, which only the in-tree fork has. It warns and does not stop the
 // start, because the entry may be there for versions that no shoot has.
 func (r *reader) hasUpstreamLine(e *entry, item item) bool {
-	if e.name == CloudControllerManagerInTree || !isForkVersion(e.tag) {
+	if e.name == CloudControllerManagerInTree || !imageref.IsForkVersion(e.tag) {
 		return true
 	}
 	if e.name == CloudControllerManager && inTreeSource.MatchString(item.SourceRepository) {
@@ -53,7 +54,7 @@ func (r *reader) hasUpstreamLine(e *entry, item item) bool {
 			e.location, CloudControllerManagerInTree)
 		return false
 	}
-	if told, _ := releaseOf(item.Version); told != nil && !isForkVersion(item.Version) {
+	if told, _ := releaseOf(item.Version); told != nil && !imageref.IsForkVersion(item.Version) {
 		e.release = told
 		return true
 	}
@@ -64,12 +65,6 @@ func (r *reader) hasUpstreamLine(e *entry, item item) bool {
 	}
 	r.warn(checkNoRelease, e.source, "tag", `%s, so %s. Correct the tag, or name the upstream release of your own build under "version"`, noSuchLine(e.tag), effect)
 	return own
-}
-
-func isForkVersion(tag string) bool {
-	parsed, _ := releaseOf(tag)
-	return parsed != nil && !strings.HasPrefix(parsed.String(), "v"+parsed.Minor.String()+".") &&
-		strings.HasPrefix(strings.TrimPrefix(tag, "v"), parsed.Minor.String())
 }
 
 func noSuchLine(tag string) string {

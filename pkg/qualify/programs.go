@@ -41,8 +41,8 @@ func (p program) isControllerManager() bool {
 func (s *subject) findPrograms() []program {
 	var programs []program
 	add := func(name, where, image string, args []string) {
-		parsed, err := release.ParseTag(imageref.Tag(image))
-		if err != nil {
+		parsed, known := imageref.Release(image)
+		if !known {
 			parsed, _ = s.releaseFor(s.operator.Images, name)
 		}
 		programs = append(programs, program{name, where, image, args, parsed})

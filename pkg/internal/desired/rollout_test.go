@@ -80,6 +80,8 @@ func (s *shoot) note(name string) shootv1alpha1.Rollout {
 	return shootv1alpha1.Rollout{}
 }
 
+func withBetaLabels(s *shoot) { s.configure(`"cloudNodeManager": {"betaTopologyLabels": true}`) }
+
 var _ = Describe("A rollout", func() {
 	var (
 		w      *world
@@ -341,10 +343,29 @@ var _ = Describe("A rollout", func() {
 			s.input.ControlPlane.Spec.ProviderConfig = &runtime.RawExtension{Raw: []byte(`{"apiVersion": "azure.provider.extensions.gardener.cloud/v1alpha1",
 				"kind": "ControlPlaneConfig", "cloudControllerManager": {"featureGates": {"CoordinatedLeaderElection": false}}}`)}
 		}),
-		Entry("the beta topology labels", linux, "1.26.4", "v1.25.24", "v1.26.22", "beta-topology-labels", func(s *shoot) {
-			s.configure(`"cloudNodeManager": {"betaTopologyLabels": true}`)
-		}),
+		Entry("the beta topology labels", linux, "1.26.4", "v1.25.24", "v1.26.22", "beta-topology-labels", withBetaLabels),
+		Entry("the same, if the tag is no semantic version", linux, "1.26.4", "v1.25.24_fips", "v1.26.22", "beta-topology-labels", withBetaLabels),
 	)
+
+	It("holds an own build whose tag names a line that upstream never had, with its settings", func() {
+		w = newWorld()
+		offer := func(tag string) {
+			entry := "{name: %s, repository: mirror.example/%[1]s, tag: %s, version: v1.31.12, targetVersion: 1.31.x}"
+			w.operator.Images = loadVector("images: [" + fmt.Sprintf(entry, linux, tag) + ", " + fmt.Sprintf(entry, windowsManager, tag) + "]")
+			w.restart()
+		}
+		offer("v1.22.8")
+		s := w.newShoot("1.31.4").configure(`"cloudNodeManager": {"betaTopologyLabels": true, "windows": {"mode": "Service"}}`).reconcile()
+		w.turnOnRollouts(configv1alpha1.Rollout{Canaries: new(int32(0))})
+		before := slices.Concat(s.held(render.Shoot), s.held(render.ShootWindows))
+
+		offer("v1.22.9")
+		s.reconcile()
+
+		Expect(s.controlPlane.status.Warnings).To(BeEmpty())
+		Expect(slices.Concat(s.held(render.Shoot), s.held(render.ShootWindows))).To(Equal(before))
+		Expect(s.note(windowsManager)).To(HaveField("State", shootv1alpha1.RolloutHeld))
+	})
 
 	It("works for an add-on, and keeps each Windows image with its executable", func() {
 		w = newWorld()

@@ -67,7 +67,7 @@ func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operat
 		}
 		// The settings fit the image that a rollback would bring back, so that it needs to change nothing else.
 		held := images.Choice{Image: image, Reason: wanted.Reason, Release: wanted.Release, ReleaseAssumed: true}
-		if known, err := release.ParseTag(imageref.Tag(fitFor.image)); err == nil && wanted.Release != (release.Release{}) {
+		if known, ok := imageref.Release(fitFor.image); ok && wanted.Release != (release.Release{}) {
 			held.Release, held.ReleaseAssumed = known, false
 		}
 		if image != wanted.Image {
@@ -124,8 +124,8 @@ func (d *decision) chooseImage(selection *plan.Selection, name string, free bool
 		ledger.Offer(wanted, selection.Kubernetes, d.Now)
 	}
 
-	known, err := release.ParseTag(imageref.Tag(running.image))
-	if tooOld := err == nil && name == images.CloudNodeManagerWindows && !known.Serves(selection.Kubernetes.Minor); free || running.image == "" || tooOld {
+	known, ok := imageref.Release(running.image)
+	if tooOld := ok && name == images.CloudNodeManagerWindows && !known.Serves(selection.Kubernetes.Minor); free || running.image == "" || tooOld {
 		if fallback := ledger.Fallbacks[rollout.SlotOf(selection, name)]; ledger.Trusts(fallback) {
 			d.note(name, shootv1alpha1.RolloutHeld, wanted, "it is not proven, so the shoot got the proven image of its Kubernetes minor")
 			return fallback, deployedImage{image: fallback}
