@@ -38,4 +38,4 @@ done
 cd "$folder"
 sha256=(sha256sum)
 command -v sha256sum >/dev/null || sha256=(shasum -a 256)
-find . -type f ! -name SHA256SUMS | cut -c3- | LC_ALL=C sort | xargs "${sha256[@]}" >SHA256SUMS
+find . -type f ! -name SHA256SUMS | cut -c3- | LC_ALL=C sort | tr '\n' '\0' | xargs -0 "${sha256[@]}" >SHA256SUMS

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/distribution/reference"
 )
 
 // files maps paths to their content.
@@ -34,7 +36,7 @@ func main() {
 }
 
 func run() error {
-	if !registryPattern.MatchString(*registry) {
+	if _, err := reference.ParseNamed(*registry + "/" + extensionChart); err != nil || !registryPattern.MatchString(*registry) {
 		return fmt.Errorf("REGISTRY: %q is not a host with an optional path, in lower case. Write one such as %s/gardener.", *registry, placeholderRegistry)
 	}
 	charts, err := readCharts()

@@ -80,6 +80,7 @@ var _ = Describe("make publish", Ordered, ContinueOnFailure, func() {
 	)
 	BeforeAll(func(ctx context.Context) {
 		dist = GinkgoT().TempDir()
+		Expect(os.WriteFile(filepath.Join(dist, "owner's release notes"), nil, 0o600)).To(Succeed())
 		Must(makePublish(ctx, dist, "REGISTRY="+host+"/gardener"))
 		deployment = readRegistration(dist)
 		images = map[string]string{
@@ -112,6 +113,10 @@ var _ = Describe("make publish", Ordered, ContinueOnFailure, func() {
 		Entry(nil, extensionProgram),
 		Entry(nil, admissionProgram),
 	)
+
+	It("has a checksum for a file that was in the folder before", func() {
+		Expect(string(Must(os.ReadFile(filepath.Join(dist, "SHA256SUMS"))))).To(ContainSubstring("  owner's release notes\n"))
+	})
 
 	It("names the same image in the registration for gardens without gardener-operator", func() {
 		manifest, _, _ := strings.Cut(string(Must(os.ReadFile(filepath.Join(dist, "registration/add-on/controller-registration.yaml")))), "\n---\n")
@@ -186,6 +191,8 @@ var _ = DescribeTable("make publish builds and pushes nothing", func(ctx context
 	Expect(crane.Catalog(host)).NotTo(ContainElement(HavePrefix("refused")))
 },
 	Entry("for a URL", "is not a host with an optional path", "REGISTRY=https://HOST/refused"),
+	Entry("for a path without a host", "is not a host with an optional path", "REGISTRY=refused/gardener"),
+	Entry("for a path that no runtime can pull", "is not a host with an optional path", "REGISTRY=HOST/refused-"),
 	Entry("for a base that is not there", "BASE_IMAGE: no linux/", "BASE_IMAGE=HOST/base:missing"),
 	Entry("for a base of another platform", "it is for linux/amd64", "BASE_IMAGE=HOST/base:amd64", "PLATFORMS=linux/amd64 linux/arm64"),
 	Entry("without Linux", "PLATFORMS has no platform for the images", "PLATFORMS=darwin/arm64"),
