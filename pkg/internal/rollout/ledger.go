@@ -165,7 +165,7 @@ func (l *Ledger) mend() {
 		maps.DeleteFunc(trial.Changes, func(_ string, change *Change) bool { return change == nil })
 		for _, change := range trial.Changes {
 			for _, image := range []string{change.To, cmp.Or(change.Replaces, change.To)} {
-				l.Images[image] = cmp.Or(l.Images[image], &Image{State: OnTrial, Updated: trial.Seen})
+				l.Offer(image, release.Kubernetes{}, trial.Seen)
 			}
 		}
 	}
