@@ -44,17 +44,8 @@ func volumeOf(pod *corev1.Pod, mount corev1.VolumeMount) (volume corev1.Volume) 
 // filesOf waits, as a kubelet does, until all that a volume names exists.
 func filesOf(ctx context.Context, server *sandbox.APIServer, pod *corev1.Pod, volume corev1.Volume) files {
 	GinkgoHelper()
-	var sources []corev1.VolumeProjection
-	switch {
-	case volume.Projected != nil:
-		sources = volume.Projected.Sources
-	case volume.Secret != nil:
-		name := corev1.LocalObjectReference{Name: volume.Secret.SecretName}
-		sources = append(sources, corev1.VolumeProjection{Secret: &corev1.SecretProjection{LocalObjectReference: name, Items: volume.Secret.Items}})
-	case volume.ConfigMap != nil:
-		name := volume.ConfigMap.LocalObjectReference
-		sources = append(sources, corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: name, Items: volume.ConfigMap.Items}})
-	case volume.EmptyDir == nil && volume.HostPath == nil:
+	sources := sandbox.SourcesOf(volume)
+	if len(sources) == 0 && volume.EmptyDir == nil && volume.HostPath == nil {
 		Fail("the test cannot fill the volume " + volume.Name)
 	}
 

@@ -19,7 +19,6 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -27,7 +26,7 @@ import (
 const ownKubeletAnnotation = "sandbox.example.com/own-kubelet"
 
 // Kubelet stands in for the kubelets of one Node or of many. It starts no container, but reports what would happen:
-// a pod stays pending while a Secret or ConfigMap that it mounts is missing, and then does what SetImage says.
+// a pod stays pending while a Secret, ConfigMap or key that it mounts is missing, and then does what SetImage says.
 // It does nothing for a Node that a test has marked as not ready.
 type Kubelet struct {
 	// Stop ends the kubelet and waits for it. Its Nodes and pods stay as they are.
@@ -144,31 +143,4 @@ func (k *Kubelet) syncPods(ctx context.Context) {
 		}
 	}
 	k.runs = runs
-}
-
-// canMount looks only whether the objects exist. A real kubelet also waits for each key, but the token in an access
-// Secret comes from the shoot's API server, and most shoots of a large test have none.
-func (k *Kubelet) canMount(ctx context.Context, pod *corev1.Pod) bool {
-	complete := true
-	need := func(plural, name string, optional *bool) {
-		complete = complete && (ptr.Deref(optional, false) || k.client.RESTClient().Get().Namespace(pod.Namespace).Resource(plural).Name(name).Do(ctx).Error() == nil)
-	}
-	for _, volume := range pod.Spec.Volumes {
-		switch {
-		case volume.Secret != nil:
-			need("secrets", volume.Secret.SecretName, volume.Secret.Optional)
-		case volume.ConfigMap != nil:
-			need("configmaps", volume.ConfigMap.Name, volume.ConfigMap.Optional)
-		case volume.Projected != nil:
-			for _, source := range volume.Projected.Sources {
-				if source.Secret != nil {
-					need("secrets", source.Secret.Name, source.Secret.Optional)
-				}
-				if source.ConfigMap != nil {
-					need("configmaps", source.ConfigMap.Name, source.ConfigMap.Optional)
-				}
-			}
-		}
-	}
-	return complete
 }

@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
@@ -122,7 +123,9 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 		Eventually(nodeManagers).WithContext(ctx).Should(HaveKeyWithValue("joined", "cloud-node-manager-windows"))
 	})
 
-	DescribeTable("keeps a pod pending while it mounts something that is missing", func(ctx context.Context, name string, missing client.Object, source corev1.VolumeSource) {
+	token := []corev1.KeyToPath{{Key: "token", Path: "token"}}
+
+	DescribeTable("keeps a pod pending while it mounts an object or a key that is missing", func(ctx context.Context, name string, missing client.Object, source corev1.VolumeSource) {
 		Expect(shoot.Client.Create(ctx, &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: name},
 			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Image: "any"}}, Volumes: []corev1.Volume{{Name: "files", VolumeSource: source}}},
@@ -133,11 +136,14 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 		missing.SetNamespace("default")
 		missing.SetName(name)
 		Expect(shoot.Client.Create(ctx, missing)).To(Succeed())
+		Consistently(pod, 3*time.Second, 100*time.Millisecond).Should(HaveField("Status.Phase", corev1.PodPending))
+
+		Expect(shoot.Client.Patch(ctx, missing, client.RawPatch(types.MergePatchType, []byte(`{"data": {"token": "dGV4dA=="}}`)))).To(Succeed())
 		Eventually(pod).Should(HaveField("Status.Phase", corev1.PodRunning))
 	},
-		Entry("a Secret", "a", &corev1.Secret{}, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "a"}}),
+		Entry("a Secret", "a", &corev1.Secret{}, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "a", Items: token}}),
 		Entry("a projected ConfigMap", "b", &corev1.ConfigMap{}, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
-			{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: "b"}}},
+			{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: "b"}, Items: token}},
 		}}}),
 	)
 })
