@@ -2,7 +2,6 @@ package takeover_test
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -14,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -123,11 +121,7 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 		}
 		extension = Must(seed.StartExtension(ctx, options))
 	}
-	ccmctl := func(args ...string) outcome {
-		var stdout, stderr strings.Builder
-		code := cli.Main(append(args, "--kubeconfig", seed.Kubeconfig), nil, &stdout, &stderr)
-		return outcome{code, stdout.String(), stderr.String()}
-	}
+	ccmctl := func(args ...string) outcome { return runCcmctl(seed.Kubeconfig, args...) }
 	holdDeployment := func(finalizers ...string) {
 		GinkgoHelper()
 		Change(seed.Client, awake.Namespace, remedyController, func(deployment *appsv1.Deployment) {

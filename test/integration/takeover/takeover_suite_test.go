@@ -75,6 +75,8 @@ func expectRefusal(ctx context.Context, fixture *sandbox.Fixture, message string
 	Expect(controlPlane.Status.LastError.Codes).To(BeEmpty(), "the shoot's owner is not at fault")
 	Expect(extensionRequests.Writes()).To(HaveEach(HaveField("Resource", "controlplanes")))
 	Expect(diff("-n", fixture.Namespace)).To(And(HaveField("Code", 1), HaveField("Stdout", ContainSubstring(message))))
+	Expect(inspect("status", "-n", fixture.Namespace).Stdout).To(And(
+		HavePrefix("1 shoot, of which this extension owns 0"), ContainSubstring("\nrefused: "+statusOf(controlPlane).Refusal)))
 }
 
 // outcome is what a run of ccmctl leaves behind.
@@ -83,13 +85,23 @@ type outcome struct {
 	Stdout, Stderr string
 }
 
-// diff runs ccmctl diff on the live seed, and checks that it only reads and shows no credential.
-func diff(args ...string) outcome {
-	GinkgoHelper()
+func runCcmctl(kubeconfig string, args ...string) outcome {
 	var stdout, stderr strings.Builder
-	code := cli.Main(append([]string{"diff", "--fields", "--overwrite=", "--kubeconfig", ccmctlRequests.Kubeconfig}, args...), nil, &stdout, &stderr)
+	code := cli.Main(append(args, "--kubeconfig", kubeconfig), nil, &stdout, &stderr)
+	return outcome{code, stdout.String(), stderr.String()}
+}
+
+// inspect runs ccmctl on the live seed, and checks that it only reads and shows no credential.
+func inspect(args ...string) outcome {
+	GinkgoHelper()
+	result := runCcmctl(ccmctlRequests.Kubeconfig, args...)
 
 	Expect(ccmctlRequests.Requests()).To(HaveEach(HaveField("Verb", BeElementOf("get", "list"))))
-	Expect(stdout.String() + stderr.String()).NotTo(ContainSubstring(providerazure.ClientSecret))
-	return outcome{code, stdout.String(), stderr.String()}
+	Expect(result.Stdout + result.Stderr).NotTo(ContainSubstring(providerazure.ClientSecret))
+	return result
+}
+
+func diff(args ...string) outcome {
+	GinkgoHelper()
+	return inspect(append([]string{"diff", "--fields", "--overwrite="}, args...)...)
 }
