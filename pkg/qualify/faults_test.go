@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -92,6 +93,13 @@ func differentEachTime() fault {
 	})
 }
 
+func reorderedOnce() fault {
+	var once sync.Once
+	return func(output *qualify.Output) {
+		once.Do(func() { slices.Reverse(output.Resources) })
+	}
+}
+
 var _ = DescribeTable("A planted fault is found by its check", func(name string, plant fault, check, message string) {
 	report := qualify.RunWith(builtIn, []qualify.Case{caseNamed(name)}, func(c qualify.Case) (*qualify.Output, error) {
 		output, err := qualify.Render(builtIn, c.Input())
@@ -120,16 +128,22 @@ var _ = DescribeTable("A planted fault is found by its check", func(name string,
 	Entry("a cloud's name that is too new", oldest, inCloudConfig("AZUREPUBLICCLOUD", "AzureCloud"), "config", `knows no cloud "AzureCloud"`),
 	Entry("the wrong cloud", plain, inCloudConfig("AZUREPUBLICCLOUD", "AZURECHINACLOUD"), "config", "westeurope is not in the cloud"),
 	Entry("the wrong vmType", plain, inCloudConfig(`"vmType": "standard"`, `"vmType": ""`), "config", "vmType"),
+	Entry("a cloud config that is no JSON", plain, inCloudConfig("{", ""), "config", "the cloud config is malformed"),
+	Entry("a cloud config without a reader", plain, drop[*appsv1.Deployment](ccm), "config", "there is no cloud-controller-manager"),
 
 	Entry("a Secret that is gone", plain, edit("cloud-provider-config", func(s *corev1.Secret) { s.Name = "other" }), "references", "refers to Secret cloud-provider-config-"),
 	Entry("a file that is not mounted", plain, inController(ccm, addArg("--cloud-config=/etc/azure.json")), "references", "the file /etc/azure.json"),
+	Entry("a mount without its volume", plain, inController(ccm, func(c *corev1.Container) { c.VolumeMounts[0].Name = "other" }), "references", "the volume other"),
+	Entry("a key that its ConfigMap lacks", hostProcess, edit(cnm+"-windows-kubeconfig", func(c *corev1.ConfigMap) { c.Data = nil }), "references", "the key kubeconfig of ConfigMap"),
 	Entry("a token that the cloud config expects elsewhere", hostProcess, inCloudConfig("workload-identity/token", "token"), "references", "the file /var/run/secrets/gardener.cloud/token"),
 	Entry("a token that the kubeconfig expects elsewhere", hostProcess, inConfigMap(cnm+"-windows-kubeconfig", `"tokenFile": "token"`, `"tokenFile": "jwt"`), "references", "the file /cnm-access/jwt"),
 	Entry("a variable that is not set", plain, onNodes(cnm, func(c *corev1.Container) { c.Env = nil }), "references", "the variable NODE_NAME"),
 	Entry("a port that moved", plain, inController(ccm, func(c *corev1.Container) { c.Ports[0].ContainerPort = 1 }), "references", "the pods' port 10258"),
+	Entry("a port that Prometheus cannot find", plain, edit(ccm, func(s *corev1.Service) { s.Spec.Ports[0].Name = "other" }), "references", "a Service with the port metrics"),
 	Entry("a renamed container", plain, inController(ccm, func(c *corev1.Container) { c.Name = "other" }), "references", "the container azure-cloud-controller-manager"),
 	Entry("a role that is gone", plain, drop[*rbacv1.ClusterRole](cnm), "references", "refers to ClusterRole cloud-node-manager"),
 	Entry("an account without a role", plain, drop[*rbacv1.ClusterRoleBinding](cnm), "references", "which has no role"),
+	Entry("a token without a role", plain, fault(func(o *qualify.Output) { o.Accounts = append(o.Accounts, "idle") }), "references", "idle gets a token, but no role"),
 	Entry("an account that gets no token", plain, fault(func(o *qualify.Output) { o.Accounts = o.Accounts[:1] }), "references", "Secret shoot-access-csi-attacher"),
 	Entry("a storage class without its driver", plain, drop[*storagev1.CSIDriver]("file.csi.azure.com"), "references", "StorageClass files refers to CSIDriver"),
 	Entry("a budget that selects nothing", plain, edit(ccm, func(b *policyv1.PodDisruptionBudget) { b.Spec.Selector.MatchLabels["a"] = "b" }), "references", "selects the pods of 0 workloads"),
@@ -138,6 +152,10 @@ var _ = DescribeTable("A planted fault is found by its check", func(name string,
 	Entry("no node manager", plain, drop[*appsv1.DaemonSet](cnm), "completeness", "the Linux cloud-node-manager is missing"),
 	Entry("no egress for UDP", plain, drop[*corev1.Service]("allow-udp-egress"), "completeness", "the egress Service for UDP is missing"),
 	Entry("no CSI node plugin", plain, drop[*appsv1.DaemonSet]("csi-driver-node-disk"), "completeness", "the disk CSI node plugin is missing"),
+	Entry("a hostProcess pod that nobody asked for", plain, edit(cnm, func(d *appsv1.DaemonSet) {
+		d.Spec.Template.Spec.SecurityContext = &corev1.PodSecurityContext{WindowsOptions: &corev1.WindowsSecurityContextOptions{HostProcess: new(true)}}
+	}), "completeness", "the hostProcess DaemonSet should not be there"),
+	Entry("an empty cluster name", plain, inController(ccm, addArg("--cluster-name=")), "completeness", "--cluster-name is missing"),
 	Entry("nodes that wait for routes in vain", "1.34.0, scale set with overlay", onNodes(cnm, addArg("--wait-routes=true")), "completeness", "--wait-routes should be false"),
 
 	Entry("a privileged container", plain, onNodes(cnm, func(c *corev1.Container) { c.SecurityContext.Privileged = new(true) }), "checklist", "runs without privileges"),
@@ -158,4 +176,5 @@ var _ = DescribeTable("A planted fault is found by its check", func(name string,
 	Entry("the federated token in the cloud config", hostProcess, inCloudConfig("made-up-tenant", "made-up-federated-token"), "credentials", "holds the federated token"),
 
 	Entry("a label that changes with each run", plain, differentEachTime(), "determinism", "Deployment cloud-controller-manager differs in a second run"),
+	Entry("an order that changes with each run", plain, reorderedOnce(), "determinism", "a second run gives other objects, or another order"),
 )
