@@ -6,8 +6,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -71,6 +73,30 @@ func (r *remedied) finalizers(ctx context.Context) (found []string) {
 		}
 	}
 	return found
+}
+
+// protect keeps a Service from being changed until the returned binding is deleted.
+func (r *remedied) protect(ctx context.Context, name string) client.Object {
+	GinkgoHelper()
+	meta := metav1.ObjectMeta{Name: "protect"}
+	Expect(r.cluster.Client.Create(ctx, &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: admissionv1.ValidatingAdmissionPolicySpec{
+		MatchConstraints: &admissionv1.MatchResources{ResourceRules: []admissionv1.NamedRuleWithOperations{{
+			ResourceNames: []string{name},
+			RuleWithOperations: admissionv1.RuleWithOperations{
+				Operations: []admissionv1.OperationType{admissionv1.Update},
+				Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"services"}},
+			},
+		}}},
+		Validations: []admissionv1.Validation{{Expression: "false"}},
+	}})).To(Succeed())
+	binding := &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: meta, Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
+		PolicyName: meta.Name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
+	}}
+	Expect(r.cluster.Client.Create(ctx, binding)).To(Succeed())
+	Eventually(func() error {
+		return r.cluster.Client.Update(ctx, Get[corev1.Service](r.cluster.Client, metav1.NamespaceDefault, name), client.DryRunAll)
+	}).Should(MatchError(ContainSubstring("denied request")))
+	return binding
 }
 
 func (r *remedied) records(ctx context.Context) (found []string) {
@@ -199,9 +225,15 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 		Expect(ccmctl("status").Stdout).To(ContainSubstring("pending: RetireRemedyController\n  " + sleeping.Namespace + "\n"))
 	})
 
-	It("has that shoot swept when it wakes up", func(ctx context.Context) {
+	It("has that shoot swept when it wakes up, and a protected Service once it can be changed", func(ctx context.Context) {
+		protection := sleeping.protect(ctx, "kept")
 		Expect(sleeping.WakeUp(ctx)).To(Succeed())
 
+		Eventually(extension.Log).Should(ContainSubstring("Service default/kept: "))
+		Expect(sleeping.finalizers(ctx)).To(ConsistOf(otherFinalizer, otherFinalizer, providerazure.ServiceFinalizer))
+		Expect(sleeping.status(ctx)).To(isPending)
+
+		Expect(sleeping.cluster.Client.Delete(ctx, protection)).To(Succeed())
 		Eventually(sleeping.status).WithContext(ctx).ShouldNot(isPending)
 		Expect(sleeping.finalizers(ctx)).To(onlyOthers)
 	})
@@ -250,5 +282,23 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 		Expect(Exists[corev1.Service](sleeping.cluster.Client, metav1.NamespaceSystem, "allow-tcp-egress")()).To(BeFalse())
 		Expect(sleeping.finalizers(ctx)).To(onlyOthers)
 		Expect(sleeping.records(ctx)).To(BeEmpty())
+	})
+
+	It("deletes a shoot that cannot be reached, after provider-azure's CRDs are gone", func(ctx context.Context) {
+		for _, crd := range providerazure.RemedyCRDs() {
+			Expect(seed.Client.Delete(ctx, crd)).To(Succeed())
+			Eventually(Exists[apiextensionsv1.CustomResourceDefinition](seed.Client, "", crd.Name)).Should(BeFalse())
+		}
+		// The first process has seen the kinds, and the second never has.
+		for _, name := range []string{"first", "second"} {
+			unreachable := seed.NewFixture(name, "1.34.3")
+			Must(unreachable.ControlPlane().Reconcile(ctx))
+
+			unreachable.MarkDeleted()
+			Expect(unreachable.ControlPlane().Delete(ctx)).To(Succeed())
+
+			Eventually(extension.Log).Should(MatchRegexp("not yet removed from the shoot.*" + unreachable.Namespace))
+			restart(ctx, sandbox.ExtensionOptions{ConfigFile: retiring})
+		}
 	})
 })
