@@ -16,6 +16,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/providerazure"
 )
 
 var _ = Describe("diff", func() {
@@ -127,6 +128,28 @@ var _ = Describe("diff", func() {
 
 		Expect(result.Code).To(BeZero())
 		Expect(result.lines()).To(ContainElement("deleted DaemonSet kube-system/cloud-node-manager-windows"))
+	})
+
+	It("takes the API server's name from the DNSRecord while the Shoot advertises none", func() {
+		record := tempFile("record.yaml", `{apiVersion: extensions.gardener.cloud/v1alpha1, kind: DNSRecord,
+			metadata: {namespace: `+namespace+`, name: windows-1-34-internal}, spec: {name: api.windows-1-34.demo.internal.example.com}}`)
+		unadvertised := edited("advertisedAddresses:", "removed:")
+
+		Expect(diff(unadvertised).Stdout).To(ContainSubstring("holds no https address of the API server"))
+		Expect(diff(unadvertised, "-f", record)).To(Equal(diff(input)))
+	})
+
+	It("warns at a takeover that the remedy controller's annotation leaves its finalizers", func() {
+		annotated := edited("      name: windows-1-34\n", "      name: windows-1-34\n      annotations: {"+providerazure.AnnotationDisableRemedy+": 'true'}\n")
+		warns := ContainSubstring("leaves its finalizers. Set retireRemedyController")
+		Expect(diff(annotated).Stderr).NotTo(warns)
+
+		ours, err := os.ReadFile(resources)
+		Expect(err).NotTo(HaveOccurred())
+		resources = tempFile("theirs.json", strings.ReplaceAll(string(ours), managedresource.AnnotationSecret, "other"))
+
+		Expect(diff(annotated).Stderr).To(warns)
+		Expect(diff(annotated, "--config", configFile("retireRemedyController: true")).Stderr).NotTo(warns)
 	})
 
 	It("compares only the Windows variant in add-on mode", func() {

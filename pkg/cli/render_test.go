@@ -156,6 +156,11 @@ spec:
 		Entry("on wrong Windows settings", func() []string { return []string{"-f", bareShoot("1.21.2", hostProcess)} }, "HostProcess needs Kubernetes 1.22"),
 		Entry("on a version with no image", func() []string { return []string{"-f", bareShoot("1.99.0", "")} }, "spec.kubernetes.version"),
 		Entry("on an object that is given twice", func() []string { return []string{"-f", linuxShoot, "-f", linuxShoot} }, "is given twice"),
+		Entry("on another namespace", func() []string { return []string{"-f", linuxShoot, "-n", "other"} }, `in namespace "other". Correct --namespace`),
+		Entry("on an object without a kind", func() []string { return []string{"-f", tempFile("a.yaml", "apiVersion: v1")} }, "a.yaml:1: is not a Kubernetes object"),
+		Entry("on a ControlPlane without its Cluster", func() []string {
+			return []string{"-f", tempFile("a.yaml", "{apiVersion: extensions.gardener.cloud/v1alpha1, kind: ControlPlane, metadata: {namespace: a, name: b}, spec: {type: azure}}")}
+		}, `there is no Cluster with a Shoot that is named "a"`),
 		Entry("on input without a shoot", func() []string { return []string{"-f", tempFile("pod.yaml", "{apiVersion: v1, kind: Pod}")} }, "must hold a ControlPlane"),
 	)
 })

@@ -2,6 +2,8 @@ package cli_test
 
 import (
 	"fmt"
+	"os"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -123,6 +125,31 @@ spec: {secretRefs: [{name: ours}]}
 			"cloud-node-manager-windows example.com/cnm:last-good 1.34: 1",
 			"refused: InvalidWindowsSettings: the first problem",
 		))
+	})
+
+	// with exports the seed and its verdicts, with one text replaced.
+	with := func(old, replacement string) outcome {
+		GinkgoHelper()
+		var export string
+		for _, path := range []string{verdicts, seed} {
+			text, err := os.ReadFile(path)
+			Expect(err).NotTo(HaveOccurred())
+			export += string(text)
+		}
+		Expect(export).To(ContainSubstring(old))
+		return ccmctlWithStdin(strings.ReplaceAll(export, old, replacement), "status", "-f", "-")
+	}
+
+	DescribeTable("shows", func(old, replacement, expected string) {
+		Expect(with(old, replacement).Stdout).To(ContainSubstring(expected))
+	},
+		Entry("a canary that has soaked", `"trouble": 60000000000`, "", "canary canary: Soaked\n"),
+		Entry("why a ManagedResource cannot be applied", `ResourcesApplied, status: "True"`, `ResourcesApplied, status: "False", message: "denied\nby a webhook"`,
+			"unhealthy: extension-controlplane-seed: denied\n"),
+	)
+
+	It("does not read the verdicts of a later release", func() {
+		Expect(with(`"formatVersion": 1`, `"formatVersion": 2`).Stderr).To(ContainSubstring("it is incomplete, or from a later release"))
 	})
 
 	It("counts a single shoot in the singular", func() {

@@ -42,6 +42,7 @@ var _ = Describe("LoadOperator", func() {
 		Entry("negative canaries", header+"rollout: {canaries: -1}\n", "config.yaml:3: rollout.canaries: -1 is negative. Write a number"),
 		Entry("a soak that is no duration", header+"rollout: {soak: soon}\n", "config.yaml:3: rollout.soak: expected a duration such as"),
 		Entry("a soak without a unit", header+"rollout: {soak: 24}\n", "config.yaml:3: rollout.soak: expected a duration such as"),
+		Entry("a negative soak", header+"rollout: {soak: -1h}\n", "rollout.soak: -1h0m0s is not positive"),
 		Entry("a deadline of nothing", header+"rollout: {deadline: 0s}\n", "rollout.deadline: 0s is not positive"),
 		Entry("an unknown purpose", header+"rollout: {canaryPurposes: [dev]}\n", `rollout.canaryPurposes\[0\]: "dev" is not .*development`),
 		Entry("a misspelt key of the rollout", header+"rollout: {canarys: 1}\n", `rollout.canarys: .*"canaries"`),

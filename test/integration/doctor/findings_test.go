@@ -28,9 +28,17 @@ var _ = Describe("The doctor finds", func() {
 		},
 		Entry("an image", "ImagePullBackOff", "cannot pull registry.example.com/cloud-node-manager:v1.34.13.", "ask the operator for a mirror"),
 		Entry("a crash", "CrashLoopBackOff", "keeps stopping", "kubectl -n kube-system logs cloud-node-manager-linux-1"),
+		Entry("an exit", "Error", "keeps stopping", "kubectl -n kube-system logs cloud-node-manager-linux-1"),
 		Entry("a start", "ContainerCreating", "does not run (ContainerCreating)", "kubectl -n kube-system describe pod cloud-node-manager-linux-1"),
 		Entry("nothing visible", "Running", "cloud-node-manager runs", "named after its VM"),
 	)
+
+	It("the log of a hostProcess pod on its host", func(ctx context.Context) {
+		given(ctx, node("win-1", "windows", tainted))
+		givenPod(ctx, givenHostProcess(ctx), "win-1", "CrashLoopBackOff")
+
+		Expect(doctor(reader).Stdout).To(ContainSubstring(`Read the pod's log in C:\var\log\pods on the host`))
+	})
 
 	It("that a tainted node's kubelet is gone, whatever its pod last reported", func(ctx context.Context) {
 		given(ctx, node("linux-1", "linux", tainted, func(n *corev1.Node) {

@@ -136,7 +136,7 @@ func daemonSet(namespace, name string, labels map[string]string) *appsv1.DaemonS
 	}
 }
 
-// givenPod puts a pod of the DaemonSet on a node. The state is "Running", or the reason why its container waits.
+// givenPod puts a pod of the DaemonSet on a node. The state is "Running", "Error" for a container that has ended, or why it waits.
 func givenPod(ctx context.Context, of *appsv1.DaemonSet, nodeName, state string) {
 	GinkgoHelper()
 	pod := &corev1.Pod{
@@ -149,13 +149,15 @@ func givenPod(ctx context.Context, of *appsv1.DaemonSet, nodeName, state string)
 	pod.Spec.NodeName = nodeName
 	given(ctx, pod)
 
-	if slices.Contains([]string{"Running", "CrashLoopBackOff"}, state) {
+	if slices.Contains([]string{"Running", "CrashLoopBackOff", "Error"}, state) {
 		pod.Status.Phase = corev1.PodRunning
 	}
 	if state != "Running" {
-		pod.Status.ContainerStatuses = []corev1.ContainerStatus{
-			{Name: pod.Spec.Containers[0].Name, State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: state}}},
+		container := corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: state}}
+		if state == "Error" {
+			container = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: state, ExitCode: 1}}
 		}
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: pod.Spec.Containers[0].Name, State: container}}
 	}
 	Expect(shoot.Client.Status().Update(ctx, pod)).To(Succeed())
 }
