@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,6 +56,17 @@ func tempFile(name, text string) string {
 	path := filepath.Join(GinkgoT().TempDir(), name)
 	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
 	return path
+}
+
+// editedFile copies a file. It takes pairs of old and new text, and each old one must be there.
+func editedFile(path string, pairs ...string) string {
+	GinkgoHelper()
+	original, err := os.ReadFile(path)
+	Expect(err).NotTo(HaveOccurred())
+	for pair := range slices.Chunk(pairs, 2) {
+		Expect(string(original)).To(ContainSubstring(pair[0]))
+	}
+	return tempFile(filepath.Base(path), strings.NewReplacer(pairs...).Replace(string(original)))
 }
 
 // overwriteFile puts each entry on a line of its own, from line 2.

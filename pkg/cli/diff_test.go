@@ -3,8 +3,6 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"strings"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
@@ -64,14 +62,6 @@ var _ = Describe("diff", func() {
 		return file(resourceList), file(secretList)
 	}
 
-	// edited takes pairs of old and new text.
-	edited := func(pairs ...string) string {
-		GinkgoHelper()
-		original, err := os.ReadFile(input)
-		Expect(err).NotTo(HaveOccurred())
-		return tempFile("input.yaml", strings.NewReplacer(pairs...).Replace(string(original)))
-	}
-
 	overwrite := func(tag string) string {
 		return overwriteFile("name: cloud-controller-manager, repository: mirror.example/ccm, targetVersion: 1.34.x, tag: " + tag)
 	}
@@ -85,7 +75,7 @@ var _ = Describe("diff", func() {
 	}
 
 	It("shows no change as no change", func() {
-		input := edited("version: 1.34.3", "version: 1.36.1") // which needs no advice
+		input := editedFile(input, "version: 1.34.3", "version: 1.36.1") // which needs no advice
 		resources, secrets = deployed(input)
 
 		Expect(diff(input)).To(Equal(outcome{Stdout: namespace + ": no change\n"}))
@@ -111,7 +101,7 @@ var _ = Describe("diff", func() {
 	DescribeTable("shows that credentials change, and never what they are",
 		func(format string) {
 			withSecret := func(secret string) string {
-				return edited("purpose: workload-identity-token-requestor", "purpose: none", "token: made-up-token", "clientSecret: "+secret)
+				return editedFile(input, "purpose: workload-identity-token-requestor", "purpose: none", "token: made-up-token", "clientSecret: "+secret)
 			}
 			resources, secrets = deployed(withSecret("hunter-old"))
 
@@ -124,7 +114,7 @@ var _ = Describe("diff", func() {
 	)
 
 	It("shows that turning Windows off deletes its objects", func() {
-		result := diff(edited("- type: azure-cloud-provider", "- type: another"))
+		result := diff(editedFile(input, "- type: azure-cloud-provider", "- type: another"))
 
 		Expect(result.Code).To(BeZero())
 		Expect(result.lines()).To(ContainElement("deleted DaemonSet kube-system/cloud-node-manager-windows"))
@@ -133,27 +123,25 @@ var _ = Describe("diff", func() {
 	It("takes the API server's name from the DNSRecord while the Shoot advertises none", func() {
 		record := tempFile("record.yaml", `{apiVersion: extensions.gardener.cloud/v1alpha1, kind: DNSRecord,
 			metadata: {namespace: `+namespace+`, name: windows-1-34-internal}, spec: {name: api.windows-1-34.demo.internal.example.com}}`)
-		unadvertised := edited("advertisedAddresses:", "removed:")
+		unadvertised := editedFile(input, "advertisedAddresses:", "removed:")
 
 		Expect(diff(unadvertised).Stdout).To(ContainSubstring("holds no https address of the API server"))
 		Expect(diff(unadvertised, "-f", record)).To(Equal(diff(input)))
 	})
 
 	It("warns at a takeover that the remedy controller's annotation leaves its finalizers", func() {
-		annotated := edited("      name: windows-1-34\n", "      name: windows-1-34\n      annotations: {"+providerazure.AnnotationDisableRemedy+": 'true'}\n")
+		annotated := editedFile(input, "      name: windows-1-34\n", "      name: windows-1-34\n      annotations: {"+providerazure.AnnotationDisableRemedy+": 'true'}\n")
 		warns := ContainSubstring("leaves its finalizers. Set retireRemedyController")
 		Expect(diff(annotated).Stderr).NotTo(warns)
 
-		ours, err := os.ReadFile(resources)
-		Expect(err).NotTo(HaveOccurred())
-		resources = tempFile("theirs.json", strings.ReplaceAll(string(ours), managedresource.AnnotationSecret, "other"))
+		resources = editedFile(resources, managedresource.AnnotationSecret, "other")
 
 		Expect(diff(annotated).Stderr).To(warns)
 		Expect(diff(annotated, "--config", configFile("retireRemedyController: true")).Stderr).NotTo(warns)
 	})
 
 	It("compares only the Windows variant in add-on mode", func() {
-		upgraded := edited("version: 1.34.3", "version: 1.35.1")
+		upgraded := editedFile(input, "version: 1.34.3", "version: 1.35.1")
 
 		Expect(diff(upgraded).Stdout).To(ContainSubstring("extension-controlplane-seed"))
 		Expect(diff(upgraded, "--add-on").lines()[1:]).To(HaveExactElements(
@@ -163,12 +151,12 @@ var _ = Describe("diff", func() {
 
 	DescribeTable("exits 1 where the plan would be refused",
 		func(old, replacement, message string) {
-			result := diff(edited(old, replacement))
+			result := diff(editedFile(input, old, replacement))
 
 			Expect(result.Code).To(Equal(1))
 			Expect(result.Stdout).To(And(HavePrefix(namespace+": REFUSED\n  refused: "), ContainSubstring(message)))
 			Expect(result.Stderr).To(ContainSubstring("1 of 1 shoot would be refused: " + namespace))
-			Expect(diff(edited(old, replacement), "--summary")).To(And(HaveField("Code", 1),
+			Expect(diff(editedFile(input, old, replacement), "--summary")).To(And(HaveField("Code", 1),
 				HaveField("Stdout", HavePrefix("1 shoot: 1 refused")), HaveField("Stderr", ContainSubstring("1 of 1 shoot would be refused."))))
 		},
 		Entry(nil, "outboundAccessType: LoadBalancer", "outboundAccessType: Other", "outboundAccessType"),
@@ -176,7 +164,7 @@ var _ = Describe("diff", func() {
 	)
 
 	It("says that a refused shoot still goes to sleep", func() {
-		result := diff(edited("version: 1.34.3", "version: 1.99.0", "      region: westeurope\n", "      region: westeurope\n      hibernation: {enabled: true}\n"))
+		result := diff(editedFile(input, "version: 1.34.3", "version: 1.99.0", "      region: westeurope\n", "      region: westeurope\n      hibernation: {enabled: true}\n"))
 
 		Expect(result.lines()).To(ContainElement(MatchRegexp("^The operation goes on all the same.* writes: extension-controlplane-seed$")))
 	})
@@ -200,7 +188,7 @@ data:
 `, year, images, trials))
 		}
 		preview := func(rollout string, files ...string) outcome {
-			reconciled := edited("kind: ControlPlane\n", `kind: ControlPlane
+			reconciled := editedFile(input, "kind: ControlPlane\n", `kind: ControlPlane
 status:
   providerStatus:
     apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1
@@ -249,7 +237,7 @@ status:
 		Expect(ccmctl("diff", "-f", input, "-f", resources)).To(And(
 			HaveField("Code", 1), HaveField("Stdout", ContainSubstring("is not in the input. Export the namespace's Secrets too"))))
 
-		reconciled := edited("kind: ControlPlane\n", "kind: ControlPlane\nstatus: {lastOperation: {state: Succeeded}}\n")
+		reconciled := editedFile(input, "kind: ControlPlane\n", "kind: ControlPlane\nstatus: {lastOperation: {state: Succeeded}}\n")
 		Expect(ccmctl("diff", "-f", reconciled)).To(And(
 			HaveField("Code", 1), HaveField("Stdout", ContainSubstring("none of its ManagedResources is in the input"))))
 	})

@@ -2,8 +2,6 @@ package cli_test
 
 import (
 	"fmt"
-	"os"
-	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -127,29 +125,19 @@ spec: {secretRefs: [{name: ours}]}
 		))
 	})
 
-	// with exports the seed and its verdicts, with one text replaced.
-	with := func(old, replacement string) outcome {
-		GinkgoHelper()
-		var export string
-		for _, path := range []string{verdicts, seed} {
-			text, err := os.ReadFile(path)
-			Expect(err).NotTo(HaveOccurred())
-			export += string(text)
-		}
-		Expect(export).To(ContainSubstring(old))
-		return ccmctlWithStdin(strings.ReplaceAll(export, old, replacement), "status", "-f", "-")
-	}
+	It("shows a canary that has soaked", func() {
+		soaked := editedFile(verdicts, `"trouble": 60000000000`, "")
+		Expect(ccmctl("status", "-f", seed, "-f", soaked).Stdout).To(ContainSubstring("canary canary: Soaked\n"))
+	})
 
-	DescribeTable("shows", func(old, replacement, expected string) {
-		Expect(with(old, replacement).Stdout).To(ContainSubstring(expected))
-	},
-		Entry("a canary that has soaked", `"trouble": 60000000000`, "", "canary canary: Soaked\n"),
-		Entry("why a ManagedResource cannot be applied", `ResourcesApplied, status: "True"`, `ResourcesApplied, status: "False", message: "denied\nby a webhook"`,
-			"unhealthy: extension-controlplane-seed: denied\n"),
-	)
+	It("shows why a ManagedResource cannot be applied", func() {
+		denied := editedFile(seed, `ResourcesApplied, status: "True"`, `ResourcesApplied, status: "False", message: "denied\nby a webhook"`)
+		Expect(ccmctl("status", "-f", denied, "-f", verdicts).Stdout).To(ContainSubstring("unhealthy: extension-controlplane-seed: denied\n"))
+	})
 
 	It("does not read the verdicts of a later release", func() {
-		Expect(with(`"formatVersion": 1`, `"formatVersion": 2`).Stderr).To(ContainSubstring("it is incomplete, or from a later release"))
+		later := editedFile(verdicts, `"formatVersion": 1`, `"formatVersion": 2`)
+		Expect(ccmctl("status", "-f", seed, "-f", later).Stderr).To(ContainSubstring("it is incomplete, or from a later release"))
 	})
 
 	It("counts a single shoot in the singular", func() {
