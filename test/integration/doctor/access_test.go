@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
@@ -53,15 +54,15 @@ var _ = Describe("Access", func() {
 		given(ctx, node("linux-1", "linux"))
 		GinkgoT().Setenv("KUBECONFIG", reader.Kubeconfig)
 
-		Expect(ccmctl("doctor", "-o", "json")).To(And(HaveField("Code", 0), HaveField("Stdout", MatchJSON(
+		Expect(ccmctltest.Run("doctor", "-o", "json")).To(And(HaveField("Code", 0), HaveField("Stdout", MatchJSON(
 			`{"nodes": [{"name": "linux-1", "os": "linux", "initialized": true, "findings": []}], "findings": [], "unchecked": []}`))))
 	})
 
 	It("must be named", func() {
 		GinkgoT().Setenv("KUBECONFIG", Must(sb.WriteFile("empty", nil)))
 
-		Expect(ccmctl("doctor")).To(And(HaveField("Code", 2), HaveField("Stderr", ContainSubstring("--kubeconfig or $KUBECONFIG"))))
-		Expect(ccmctl("doctor", "--kubeconfig", "missing.yaml")).To(And(HaveField("Code", 1), HaveField("Stderr", ContainSubstring("missing.yaml"))))
+		Expect(ccmctltest.Run("doctor")).To(And(HaveField("Code", 2), HaveField("Stderr", ContainSubstring("--kubeconfig or $KUBECONFIG"))))
+		Expect(ccmctltest.Run("doctor", "--kubeconfig", "missing.yaml")).To(And(HaveField("Code", 1), HaveField("Stderr", ContainSubstring("missing.yaml"))))
 		Expect(doctor(reader, "--context", "other")).To(And(HaveField("Code", 1), HaveField("Stderr", ContainSubstring("other"))))
 	})
 })

@@ -16,7 +16,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -67,19 +67,8 @@ func manual(language string) string {
 	return string(regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindSubmatch(page)[1])
 }
 
-type outcome struct {
-	Code           int
-	Stdout, Stderr string
-}
-
-func ccmctl(args ...string) outcome {
-	var stdout, stderr strings.Builder
-	code := cli.Main(args, strings.NewReader(""), &stdout, &stderr)
-	return outcome{code, stdout.String(), stderr.String()}
-}
-
-func doctor(user *sandbox.User, args ...string) outcome {
-	return ccmctl(append([]string{"doctor", "--kubeconfig", user.Kubeconfig}, args...)...)
+func doctor(user *sandbox.User, args ...string) ccmctltest.Outcome {
+	return ccmctltest.Run(append([]string{"doctor", "--kubeconfig", user.Kubeconfig}, args...)...)
 }
 
 // checks lists the checks that found something, for each node and under "shoot". Those that did not run are under "unchecked".

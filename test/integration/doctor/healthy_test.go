@@ -10,11 +10,12 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 )
 
 var _ = Describe("A healthy shoot has no findings", func() {
 	It("without nodes", func() {
-		Expect(doctor(reader)).To(Equal(outcome{Stdout: "The shoot has no nodes.\nNo findings.\n"}))
+		Expect(doctor(reader)).To(Equal(ccmctltest.Outcome{Stdout: "The shoot has no nodes.\nNo findings.\n"}))
 	})
 
 	It("in owner mode with hostProcess pods", func(ctx context.Context) {
@@ -23,7 +24,7 @@ var _ = Describe("A healthy shoot has no findings", func() {
 		givenPod(ctx, givenLinux(ctx), "linux-1", "Running")
 		givenPod(ctx, givenHostProcess(ctx), "win-1", "ContainerCreating")
 
-		Expect(doctor(reader)).To(Equal(outcome{Stdout: "linux-1 (linux): initialised\nwin-1 (windows): initialised\nNo findings.\n"}))
+		Expect(doctor(reader)).To(Equal(ccmctltest.Outcome{Stdout: "linux-1 (linux): initialised\nwin-1 (windows): initialised\nNo findings.\n"}))
 	})
 
 	It("in add-on mode with the service, on a containerd without hostProcess", func(ctx context.Context) {

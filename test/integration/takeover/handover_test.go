@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -140,7 +141,7 @@ var _ = Describe("A live shoot", Ordered, func() {
 	})
 
 	It("then shows no change in ccmctl diff", func() {
-		Expect(diff("-n", namespace)).To(Equal(outcome{Stdout: namespace + ": no change\n"}))
+		Expect(diff("-n", namespace)).To(Equal(ccmctltest.Outcome{Stdout: namespace + ": no change\n"}))
 	})
 
 	It("is handed back", func(ctx context.Context) {

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -147,7 +148,9 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 		}
 		extension = Must(seed.StartExtension(ctx, options))
 	}
-	ccmctl := func(args ...string) outcome { return runCcmctl(seed.Kubeconfig, args...) }
+	ccmctl := func(args ...string) ccmctltest.Outcome {
+		return ccmctltest.Run(append(args, "--kubeconfig", seed.Kubeconfig)...)
+	}
 	holdDeployment := func(finalizers ...string) {
 		GinkgoHelper()
 		Change(seed.Client, awake.Namespace, remedyController, func(deployment *appsv1.Deployment) {
@@ -289,8 +292,8 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 			Expect(seed.Client.Delete(ctx, crd)).To(Succeed())
 			Eventually(Exists[apiextensionsv1.CustomResourceDefinition](seed.Client, "", crd.Name)).Should(BeFalse())
 		}
-		// The first process has seen the kinds, and the second never has.
-		for _, name := range []string{"first", "second"} {
+		createAndDelete := func(name string) {
+			GinkgoHelper()
 			unreachable := seed.NewFixture(name, "1.34.3")
 			Must(unreachable.ControlPlane().Reconcile(ctx))
 
@@ -298,7 +301,11 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 			Expect(unreachable.ControlPlane().Delete(ctx)).To(Succeed())
 
 			Eventually(extension.Log).Should(MatchRegexp("not yet removed from the shoot.*" + unreachable.Namespace))
-			restart(ctx, sandbox.ExtensionOptions{ConfigFile: retiring})
 		}
+
+		// The first process has seen the kinds, and the second never has.
+		createAndDelete("first")
+		restart(ctx, sandbox.ExtensionOptions{ConfigFile: retiring})
+		createAndDelete("second")
 	})
 })

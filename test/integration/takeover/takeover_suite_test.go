@@ -3,7 +3,6 @@ package takeover_test
 import (
 	"context"
 	"encoding/json"
-	"strings"
 	"testing"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -13,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -79,29 +78,17 @@ func expectRefusal(ctx context.Context, fixture *sandbox.Fixture, message string
 		HavePrefix("1 shoot, of which this extension owns 0"), ContainSubstring("\nrefused: "+statusOf(controlPlane).Refusal)))
 }
 
-// outcome is what a run of ccmctl leaves behind.
-type outcome struct {
-	Code           int
-	Stdout, Stderr string
-}
-
-func runCcmctl(kubeconfig string, args ...string) outcome {
-	var stdout, stderr strings.Builder
-	code := cli.Main(append(args, "--kubeconfig", kubeconfig), nil, &stdout, &stderr)
-	return outcome{code, stdout.String(), stderr.String()}
-}
-
 // inspect runs ccmctl on the live seed, and checks that it only reads and shows no credential.
-func inspect(args ...string) outcome {
+func inspect(args ...string) ccmctltest.Outcome {
 	GinkgoHelper()
-	result := runCcmctl(ccmctlRequests.Kubeconfig, args...)
+	result := ccmctltest.Run(append(args, "--kubeconfig", ccmctlRequests.Kubeconfig)...)
 
 	Expect(ccmctlRequests.Requests()).To(HaveEach(HaveField("Verb", BeElementOf("get", "list"))))
 	Expect(result.Stdout + result.Stderr).NotTo(ContainSubstring(providerazure.ClientSecret))
 	return result
 }
 
-func diff(args ...string) outcome {
+func diff(args ...string) ccmctltest.Outcome {
 	GinkgoHelper()
 	return inspect(append([]string{"diff", "--fields", "--overwrite="}, args...)...)
 }

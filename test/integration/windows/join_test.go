@@ -25,6 +25,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -48,8 +49,8 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 	hostProcess := func() []component.Object {
 		return cnm.HostProcess(cnm.HostProcessValues{Values: cnm.Values{Image: "any"}, Executable: "any.exe"})
 	}
-	join := func(vm string, flags ...string) outcome {
-		return ccmctl(append([]string{"windows", "join", vm, "--kubeconfig", shoot.Kubeconfig, "--output-dir", dir}, flags...)...)
+	join := func(vm string, flags ...string) ccmctltest.Outcome {
+		return ccmctltest.Run(append([]string{"windows", "join", vm, "--kubeconfig", shoot.Kubeconfig, "--output-dir", dir}, flags...)...)
 	}
 	tokens := func(ctx context.Context) []corev1.Secret {
 		secrets := &corev1.SecretList{}

@@ -12,6 +12,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -43,7 +44,7 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 			Eventually(l.health).Should(lacksPods)
 			l.resync(ctx)
 			Expect(l.health()).To(lacksPods)
-			Expect(ccmctl("doctor", "--kubeconfig", l.Kubeconfig).Stdout).To(MatchRegexp(detector + `.\n.*MutatingAdmissionPolicy named ` + policyName))
+			Expect(ccmctltest.Run("doctor", "--kubeconfig", l.Kubeconfig).Stdout).To(MatchRegexp(detector + `.\n.*MutatingAdmissionPolicy named ` + policyName))
 		})
 
 		It("leave the Windows node at their next update once Windows is on, and are rolled only once", func(ctx context.Context) {

@@ -2,12 +2,10 @@
 package windows_test
 
 import (
-	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -19,14 +17,3 @@ var sb *sandbox.Sandbox
 var _ = LogFailures(&sb)
 
 var _ = BeforeSuite(func() { sb = New() })
-
-type outcome struct {
-	Code           int
-	Stdout, Stderr string
-}
-
-func ccmctl(args ...string) outcome {
-	var stdout, stderr strings.Builder
-	code := cli.Main(args, strings.NewReader(""), &stdout, &stderr)
-	return outcome{code, stdout.String(), stderr.String()}
-}
