@@ -3,6 +3,7 @@ package cli_test
 import (
 	"fmt"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -23,7 +24,8 @@ import (
 
 var _ = Describe("images verify", func() {
 	var (
-		host string
+		host    string
+		handler http.Handler
 		// intercept may answer a request in place of the registry.
 		intercept atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
 		// entries mirror every image, so that no lookup leaves loopback.
@@ -33,7 +35,7 @@ var _ = Describe("images verify", func() {
 	BeforeEach(func() {
 		GinkgoT().Setenv("DOCKER_CONFIG", filepath.Dir(tempFile("config.json", "{}")))
 		intercept.Store(nil)
-		handler := registry.New(registry.Logger(log.New(GinkgoWriter, "", 0)))
+		handler = registry.New(registry.Logger(log.New(GinkgoWriter, "", 0)))
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if answer := intercept.Load(); answer == nil || !(*answer)(w, r) {
 				handler.ServeHTTP(w, r)
@@ -181,6 +183,30 @@ var _ = Describe("images verify", func() {
 		login := fmt.Sprintf(`{"auths": {%q: {"username": "me", "password": "secret"}}}`, host)
 		GinkgoT().Setenv("DOCKER_CONFIG", filepath.Dir(tempFile("config.json", login)))
 		Expect(verifyCCM().Code).To(BeZero())
+	})
+
+	It("does without TLS only if it is told to", func() {
+		push("cloud-controller-manager:v1.34.13", "linux/amd64", "linux/arm64")
+		// The library tries plain HTTP for 127.0.0.1, and takes this address for a public one.
+		listener, err := net.Listen("tcp", "127.0.0.2:0")
+		Expect(err).NotTo(HaveOccurred())
+		mirror := &httptest.Server{Listener: listener, Config: &http.Server{Handler: handler}}
+		mirror.Start()
+		DeferCleanup(mirror.Close)
+		entries = []string{fmt.Sprintf("name: cloud-controller-manager, repository: '%s/cloud-controller-manager'", listener.Addr())}
+
+		Expect(verifyCCM().lines()[1]).To(And(HavePrefix("unknown "), ContainSubstring("--plain-http")))
+		Expect(verifyCCM("--plain-http").lines()[1]).To(HavePrefix("ok "))
+	})
+
+	It("says how to trust a mirror's own CA", func() {
+		mirror := httptest.NewUnstartedServer(handler)
+		mirror.Config.ErrorLog = log.New(GinkgoWriter, "", 0)
+		mirror.StartTLS()
+		DeferCleanup(mirror.Close)
+		entries = []string{fmt.Sprintf("name: cloud-controller-manager, repository: '%s/ccm'", mirror.Listener.Addr())}
+
+		Expect(verifyCCM().lines()[1]).To(And(HavePrefix("unknown "), ContainSubstring("SSL_CERT_FILE")))
 	})
 
 	It("gives up on a registry that does not answer", func() {

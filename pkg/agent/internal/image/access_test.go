@@ -74,10 +74,10 @@ var _ = Describe("Access", func() {
 		DescribeTable("needs its CA and credentials, in files saved as", func(ctx context.Context, saved encoding.Encoding) {
 			address := mirror.Listener.Addr().String()
 			access := image.Access{Mirrors: map[string]string{"upstream.example": address}}
-			Expect(extract(ctx, access, upstream, "cloud-node-manager.exe")).Error().To(MatchError(ContainSubstring("unknown authority")))
+			Expect(extract(ctx, access, upstream, "cloud-node-manager.exe")).Error().To(MatchError(MatchRegexp("--registry-ca.*unknown authority")))
 
 			access.CAFile = file(must(saved.NewEncoder().String(certificate)))
-			Expect(extract(ctx, access, upstream, "cloud-node-manager.exe")).Error().To(MatchError(ContainSubstring("401 Unauthorized")))
+			Expect(extract(ctx, access, upstream, "cloud-node-manager.exe")).Error().To(MatchError(MatchRegexp("--registry-auth.*401 Unauthorized")))
 
 			access.AuthFile = file(must(saved.NewEncoder().String(credentialsFor(address))))
 			Expect(extract(ctx, access, upstream, "cloud-node-manager.exe")).To(Equal("windows/amd64"))
@@ -108,6 +108,16 @@ var _ = Describe("Access", func() {
 			}
 			Expect(extract(ctx, access, "example.com/oss/cnm:v1", "cloud-node-manager.exe")).To(Equal("windows/amd64"))
 		})
+	})
+
+	It("says what a registry without TLS needs", func(ctx context.Context) {
+		// The library tries plain HTTP for 127.0.0.1, and takes this address for a public one.
+		plain := &httptest.Server{Listener: must(net.Listen("tcp", "127.0.0.2:0")), Config: &http.Server{Handler: startRegistry()}}
+		plain.Start()
+		DeferCleanup(plain.Close)
+
+		Expect(extract(ctx, image.Access{}, plain.Listener.Addr().String()+"/oss/cnm:v1", "cloud-node-manager.exe")).Error().To(
+			MatchError(ContainSubstring("serve it over TLS")))
 	})
 
 	It("does not fall back to plain HTTP for a private name", func(ctx context.Context) {

@@ -33,7 +33,7 @@ type Request struct {
 func Extract(ctx context.Context, access Access, request Request, out io.Writer) error {
 	location := access.Locate(request.Image)
 	if err := extract(ctx, access, location, request, out); err != nil {
-		return fmt.Errorf("getting %s from %s: %w", request.File, location, err)
+		return fmt.Errorf("getting %s from %s: %w", request.File, location, withRemedy(err))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
@@ -112,14 +113,15 @@ func manifestsOf(descriptor *remote.Descriptor) ([]v1.Descriptor, error) {
 }
 
 func explain(err error, reference name.Reference) error {
-	answer, ok := errors.AsType[*transport.Error](err)
-	if !ok {
-		return err
-	}
-	switch answer.StatusCode {
-	case http.StatusNotFound:
+	answer, answered := errors.AsType[*transport.Error](err)
+	switch {
+	case errors.As(err, new(x509.UnknownAuthorityError)):
+		return errors.New("its certificate is from an unknown CA. Add that CA to the system's, or on Linux name its file in SSL_CERT_FILE")
+	case !answered && errors.Is(err, http.ErrSchemeMismatch):
+		return errors.New("the registry offers no TLS. Add --plain-http if you trust the network")
+	case answered && answer.StatusCode == http.StatusNotFound:
 		return ErrNotFound
-	case http.StatusUnauthorized, http.StatusForbidden:
+	case answered && (answer.StatusCode == http.StatusUnauthorized || answer.StatusCode == http.StatusForbidden):
 		return fmt.Errorf("access denied. Check the repository's name, and run: docker login %s", reference.Context().RegistryStr())
 	default:
 		return err
