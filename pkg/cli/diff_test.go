@@ -222,6 +222,33 @@ status:
 				`"shoot--demo--other": {"changes": {"cloud-controller-manager": {"to": "`+offered+`"}}}`, isHeld("it is on trial with other shoots")),
 		)
 
+		It("takes an add-on's image for proven if another shoot's Extension already runs it", func() {
+			windows := func(tag string) string {
+				return overwriteFile("name: cloud-node-manager-windows, repository: mirror.example/cnm, targetVersion: 1.34.x, tag: " + tag)
+			}
+			export := func(name, tag string) (args []string) {
+				reconciled := editedFile(input, "kind: Extension\n", `kind: Extension
+status:
+  providerStatus:
+    apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1
+    kubernetes: 1.34.3
+    windowsMode: HostProcess
+    images: {cloud-node-manager-windows: {image: "mirror.example/cnm:`+tag+`"}}
+`)
+				resources, secrets := deployed(input, "--overwrite", windows(tag))
+				for _, file := range []string{reconciled, resources, secrets} {
+					args = append(args, "-f", editedFile(file, namespace, name))
+				}
+				return args
+			}
+			args := append([]string{"diff", "--add-on", "--config", configFile("rollout: {canaries: 0}"), "--overwrite", windows("v1.34.10")},
+				export("shoot--demo--behind", "v1.34.9")...)
+
+			Expect(ccmctl(args...).Stdout).To(ContainSubstring("held: on mirror.example/cnm:v1.34.9"))
+			Expect(ccmctl(append(args, export("shoot--demo--ahead", "v1.34.10")...)...).Stdout).To(
+				ContainSubstring("mirror.example/cnm:v1.34.9 -> mirror.example/cnm:v1.34.10"))
+		})
+
 		It("takes the verdicts of the latest installation", func() {
 			Expect(preview("{}", verdicts(2024, onTrial, ""), verdicts(2026, halted, ""), verdicts(2025, onTrial, "")).Stdout).To(isHeld("it is halted"))
 		})

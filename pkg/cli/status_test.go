@@ -130,6 +130,12 @@ spec: {secretRefs: [{name: ours}]}
 		Expect(ccmctl("status", "-f", seed, "-f", soaked).Stdout).To(ContainSubstring("canary canary: Soaked\n"))
 	})
 
+	It("says so when no rollout is under way", func() {
+		idle := editedFile(verdicts, `"example.com/ccm:new": {"state": "OnTrial"}`, "",
+			`"canary": {"changes": {"cloud-controller-manager": {"to": "example.com/ccm:new", "clock": {"trouble": 60000000000}}}}`, "")
+		Expect(ccmctl("status", "-f", seed, "-f", idle, "-n", "refused").lines()).To(ContainElement("No rollout is under way."))
+	})
+
 	It("shows why a ManagedResource cannot be applied", func() {
 		denied := editedFile(seed, `ResourcesApplied, status: "True"`, `ResourcesApplied, status: "False", message: "denied\nby a webhook"`)
 		Expect(ccmctl("status", "-f", denied, "-f", verdicts).Stdout).To(ContainSubstring("unhealthy: extension-controlplane-seed: denied\n"))

@@ -56,6 +56,7 @@ var _ = Describe("A ControlPlane of a running shoot", func() {
 			func() { s.world.overwrite("v1.31.99", "cloud-controller-manager") }, writes(), HaveField("FollowUp", BeZero())),
 		Entry("to come back while the API server of a hibernating shoot runs", desired.Reconcile, hibernate,
 			HaveField("Wait", ""), HaveField("FollowUp", 30*time.Second)),
+		Entry("to keep coming back until then", desired.FollowUp, hibernate, writes(), HaveField("FollowUp", 30*time.Second)),
 		Entry("to scale down in a follow-up", desired.FollowUp, sleep, writes(render.Seed), HaveField("FollowUp", BeZero())),
 
 		Entry("to refuse wrong settings", desired.Reconcile, func() { s.configure(typo) }, refuses("InvalidSettings", false), writes()),

@@ -268,6 +268,7 @@ var _ = Describe("A rollout", func() {
 		Entry("sleeps", manager, func(s *shoot) { s.hibernate() }, "not awake.*rollout.approved"),
 		Entry("was unhealthy", manager, func(s *shoot) { s.complaints = complainOf(render.Seed, workload(s, manager), always) }, "not healthy before"),
 		Entry("has no Windows node", windowsManager, func(s *shoot) { s.withoutPods = []string{windowsManager} }, "no node.*rollout.approved"),
+		Entry("cannot say whether it has nodes", linux, func(s *shoot) { s.silent = true }, "API server does not answer"),
 		Entry("runs the Windows service", windowsManager, func(s *shoot) { s.configure(windows("Service")).reconcile() }, "no pod.*rollout.approved"),
 		Entry("is on a seed with none", manager, func(s *shoot) { s.world.operator.Config.Rollout.Canaries = new(int32(0)) }, "no canaries.*rollout.approved"),
 		Entry("cannot be recorded", manager, func(s *shoot) { s.world.ledgerLost = true }, "cannot be read or written"),

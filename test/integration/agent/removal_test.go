@@ -3,6 +3,7 @@ package agent_test
 import (
 	"context"
 	"os"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -11,6 +12,14 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
 )
+
+// startedFrom is a host on which the administrator runs the agent from another path.
+type startedFrom struct {
+	agent.Host
+	path string
+}
+
+func (h startedFrom) Executable() (string, error) { return h.path, nil }
 
 var _ = Describe("Removing the service", func() {
 	var n *node
@@ -82,6 +91,16 @@ var _ = Describe("Removing the service", func() {
 		Expect(n.service(agentService).Exists).To(BeFalse())
 		Expect(n.Dir()).NotTo(BeADirectory())
 		Expect(n.object(ctx).Annotations).To(BeEmpty())
+	})
+
+	It("is not begun by the installed copy of the agent, which Windows would not let delete itself", func(ctx context.Context) {
+		files, installed := n.files(), startedFrom{n.Host, strings.ToUpper(n.service(agentService).Command[0])}
+		var output strings.Builder
+
+		Expect(agent.Main(ctx, func() (agent.Host, error) { return installed, nil }, []string{"uninstall"}, &output, &output)).To(Equal(1))
+		Expect(output.String()).To(ContainSubstring("run the copy"))
+		Expect(n.Running()).To(Equal("first"))
+		Expect(n.files()).To(Equal(files))
 	})
 
 	It("needs no API server to uninstall", func(ctx context.Context) {

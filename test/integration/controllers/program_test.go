@@ -150,12 +150,18 @@ var _ = Describe("The program", func() {
 	DescribeTable("does not start on a wrong file",
 		func(options func() sandbox.ExtensionOptions, message string) {
 			process := Must(seed.LaunchExtension(ctx, options()))
+			DeferCleanup(process.Stop)
+			Eventually(process.Exited()).Should(BeClosed())
 			Expect(process.State().ExitCode()).To(Equal(1))
 			Expect(process.Log()).To(And(MatchRegexp(message), Not(ContainSubstring("hunter2"))))
 		},
 		Entry("the configuration", func() sandbox.ExtensionOptions {
 			return sandbox.ExtensionOptions{ConfigFile: operatorConfig("outOfTreeSinse: '1.23'")}
 		}, `config.yaml:3: outOfTreeSinse.*outOfTreeSince`),
+		Entry("rollouts without a namespace for their verdicts", func() sandbox.ExtensionOptions {
+			return sandbox.ExtensionOptions{ConfigFile: operatorConfig("rollout: {}"), Args: []string{
+				"--leader-election-namespace=", "--heartbeat-namespace=", "--disable-controllers=heartbeat"}}
+		}, `the verdicts need a namespace. Set --leader-election-namespace`),
 		Entry("the overwrite", func() sandbox.ExtensionOptions {
 			overwrite := Must(sb.WriteFile("overwrite.yaml", []byte("images:\n- name: cloud-node-manager\n  tga: v1.34.1\n")))
 			return sandbox.ExtensionOptions{Env: []string{"IMAGEVECTOR_OVERWRITE=" + overwrite}}

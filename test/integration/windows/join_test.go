@@ -72,10 +72,7 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 		DeferCleanup(shoot.Stop)
 		worker := sandbox.NewNode("linux-1", corev1.Linux)
 		worker.Spec.ProviderID = "azure:///subscriptions/s/resourceGroups/shoot--team--dev/providers/Microsoft.Compute/virtualMachines/linux-1"
-		given(ctx, worker, sandbox.NewNode("old", corev1.Windows), &corev1.Service{
-			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "kube-dns"},
-			Spec:       corev1.ServiceSpec{ClusterIP: "10.0.0.10", Ports: []corev1.ServicePort{{Port: 53}}},
-		})
+		given(ctx, worker, sandbox.NewNode("old", corev1.Windows))
 	})
 
 	BeforeEach(func(ctx context.Context) {
@@ -109,6 +106,10 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 
 	It("writes a script without the agent for HostProcess mode, and with no word of the user's", func(ctx context.Context) {
 		given(ctx, append(hostProcess(), cnmservice.Off()...)...)
+		given(ctx, &corev1.Service{
+			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "kube-dns"},
+			Spec:       corev1.ServiceSpec{ClusterIP: "10.0.0.10", Ports: []corev1.ServicePort{{Port: 53}}},
+		})
 		Expect(join("pod-host", "--resource-group=team-a").Stdout).To(And(ContainSubstring("in HostProcess mode"), ContainSubstring("Kubernetes 1.35.")))
 		Expect(read("join.ps1")).NotTo(Or(ContainSubstring("cloud-node-agent"), ContainSubstring("pod-host"), ContainSubstring("team-a")))
 		Expect(read("kubelet-config.yaml")).To(ContainSubstring("clusterDNS:\n- 10.0.0.10\n"))
@@ -136,6 +137,7 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 		Expect(join("old", "--dry-run")).To(And(
 			HaveField("Code", 0), HaveField("Stdout", ContainSubstring("--register-with-taints=os=windows:NoSchedule")),
 			HaveField("Stderr", And(ContainSubstring("the Node old exists"), ContainSubstring("set featureGates.MutatingAdmissionPolicy"))),
+			HaveField("Stderr", ContainSubstring("no Service kube-system/kube-dns")),
 		))
 		expectNoChange(ctx)
 	})
