@@ -130,17 +130,26 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		expectHalt(image)
 	})
 
-	It("reaches only the canaries if it begins to crash during the soak, under another leader", func() {
+	It("reaches only the canaries if it begins to crash during the soak, under another leader, while a canary is refused", func() {
 		o.options.LeaderElection = true
 		DeferCleanup(func() { o.options.LeaderElection = false })
 		image := o.offer(manager, "v1.31.92", patient)
 		window()
 		await(image).Should(HaveField("Canaries", And(HaveLen(canaries), HaveEach(HaveField("State", "Soaking")))))
 
+		refused := fixtureOf(everRan(image)[0])
+		refused.Shoot.Spec.Kubernetes.Version = "1.99.0"
+		_, err := refused.ControlPlane().Reconcile(ctx)
+		Expect(err).To(MatchError(sandbox.ErrOperationFailed))
+
 		leader := o.extension
 		o.extension = Must(seed.StartExtension(ctx, o.options))
 		leader.Stop()
 		seed.Nodes.SetImage(image, sandbox.CrashLoops)
+		Eventually(deployed).Should(HaveEach(builtIn))
+		Expect(Must(refused.ControlPlane().Get(ctx)).Status.LastError.Description).To(ContainSubstring("1.99"))
+
+		refused.Shoot.Spec.Kubernetes.Version = "1.31.4"
 		expectHalt(image)
 	})
 
