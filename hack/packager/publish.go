@@ -21,6 +21,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	project "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/registryerror"
 )
 
 // imageUser is a number, because the kubelet cannot check runAsNonRoot against a name.
@@ -57,7 +58,7 @@ func newPublisher(registry, baseImage string, platforms []string) (*publisher, e
 		if architecture, ok := strings.CutPrefix(text, "linux/"); ok {
 			found, err := findBase(reference, v1.Platform{OS: "linux", Architecture: architecture})
 			if err != nil {
-				return nil, fmt.Errorf("BASE_IMAGE: no %s in %s: %w. Choose another base image, or narrow PLATFORMS", text, baseImage, err)
+				return nil, fmt.Errorf("BASE_IMAGE: cannot get %s of %s: %w", text, baseImage, withRemedy(err, reference, "Choose another base image, or narrow PLATFORMS"))
 			}
 			p.bases = append(p.bases, found)
 		}
@@ -82,6 +83,19 @@ func findBase(reference name.Reference, platform v1.Platform) (base, error) {
 		return base{}, fmt.Errorf("it is for %s/%s", config.OS, config.Architecture)
 	}
 	return base{image, *config.Platform()}, nil
+}
+
+func withRemedy(err error, reference name.Reference, otherwise string) error {
+	remedy := otherwise
+	switch registryerror.CauseOf(err) {
+	case registryerror.UnknownCA:
+		remedy = registryerror.TrustCA
+	case registryerror.NoTLS:
+		remedy = "Use a registry with TLS"
+	case registryerror.Denied:
+		remedy = "Check the repository's name, and run: docker login " + reference.Context().RegistryStr()
+	}
+	return fmt.Errorf("%w. %s", err, remedy)
 }
 
 // publish pushes an image for each program, and then the charts, which are of no use without them.
@@ -115,7 +129,7 @@ func (p *publisher) push(repository, tag string, artifact remote.Taggable) (stri
 		return "", err
 	}
 	if err := remote.Push(reference, artifact, withDockerLogin); err != nil {
-		return "", err
+		return "", withRemedy(err, reference, "Check REGISTRY, and try again")
 	}
 	digest, err := partial.Digest(artifact)
 	if err == nil {

@@ -7,6 +7,8 @@ import (
 	"debug/buildinfo"
 	"errors"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -155,16 +157,42 @@ var _ = Describe("make publish", Ordered, ContinueOnFailure, func() {
 })
 
 var _ = Describe("The packager", func() {
-	It("puts each platform's program on that platform's base, with the same digests each time", func(ctx context.Context) {
-		dist := GinkgoT().TempDir()
+	var dist string
+
+	BeforeEach(func() {
+		dist = GinkgoT().TempDir()
 		for _, program := range []string{extensionProgram, admissionProgram} {
 			for _, architecture := range []string{"amd64", "arm64"} {
 				Expect(os.WriteFile(filepath.Join(dist, program+"-"+project.Version()+"-linux-"+architecture), []byte("for "+architecture), 0o600)).To(Succeed())
 			}
 		}
+	})
+	packager := func(ctx context.Context, registry, baseRegistry string) (string, error) {
+		return run(ctx, "go", "run", "./hack/packager", "-publish", "-dist", dist, "-registry", registry+"/two", "-base-image", baseRegistry+"/base:both",
+			"linux/amd64", "linux/arm64", "darwin/arm64")
+	}
+
+	DescribeTable("names the remedy for a registry, of the base or of the result,", func(ctx context.Context, start func(http.Handler) *httptest.Server, remedy string) {
+		server := start(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		}))
+		DeferCleanup(server.Close)
+		closed := server.Listener.Addr().String()
+
+		for _, registries := range [][2]string{{host, closed}, {closed, host}} {
+			output, err := packager(ctx, registries[0], registries[1])
+			Expect(err).To(HaveOccurred())
+			Expect(output).To(And(ContainSubstring(strings.ReplaceAll(remedy, "HOST", closed)), Not(ContainSubstring("narrow PLATFORMS"))))
+		}
+	},
+		Entry("that wants a login", httptest.NewServer, "docker login HOST"),
+		Entry("with a CA of its own", httptest.NewTLSServer, "SSL_CERT_FILE"),
+	)
+
+	It("puts each platform's program on that platform's base, with the same digests each time", func(ctx context.Context) {
 		publish := func() *operatorv1alpha1.Deployment {
-			Must(run(ctx, "go", "run", "./hack/packager", "-publish", "-dist", dist, "-registry", host+"/two", "-base-image", host+"/base:both",
-				"linux/amd64", "linux/arm64", "darwin/arm64"))
+			Must(packager(ctx, host, host))
 			return readRegistration(dist)
 		}
 		first := publish()
@@ -193,7 +221,7 @@ var _ = DescribeTable("make publish builds and pushes nothing", func(ctx context
 	Entry("for a URL", "is not a host with an optional path", "REGISTRY=https://HOST/refused"),
 	Entry("for a path without a host", "is not a host with an optional path", "REGISTRY=refused/gardener"),
 	Entry("for a path that no runtime can pull", "is not a host with an optional path", "REGISTRY=HOST/refused-"),
-	Entry("for a base that is not there", "BASE_IMAGE: no linux/", "BASE_IMAGE=HOST/base:missing"),
+	Entry("for a base that is not there", "BASE_IMAGE: cannot get linux/", "BASE_IMAGE=HOST/base:missing"),
 	Entry("for a base of another platform", "it is for linux/amd64", "BASE_IMAGE=HOST/base:amd64", "PLATFORMS=linux/amd64 linux/arm64"),
 	Entry("without Linux", "PLATFORMS has no platform for the images", "PLATFORMS=darwin/arm64"),
 )

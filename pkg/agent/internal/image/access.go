@@ -19,9 +19,10 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/registryerror"
 )
 
 // Access says how this host reaches registries. Its files are read anew for every download.
@@ -121,13 +122,12 @@ func (a Access) authenticator(registry name.Registry) (authn.Authenticator, erro
 
 // withRemedy says how to get past a registry's refusal. The remedy comes first, since the report cuts a long problem short.
 func withRemedy(err error) error {
-	answer, answered := errors.AsType[*transport.Error](err)
-	switch {
-	case errors.As(err, new(x509.UnknownAuthorityError)):
+	switch registryerror.CauseOf(err) {
+	case registryerror.UnknownCA:
 		return fmt.Errorf("unknown CA; install the agent again, with that CA in --registry-ca: %w", err)
-	case !answered && errors.Is(err, http.ErrSchemeMismatch):
+	case registryerror.NoTLS:
 		return fmt.Errorf("the registry offers only plain HTTP; serve it over TLS: %w", err)
-	case answered && (answer.StatusCode == http.StatusUnauthorized || answer.StatusCode == http.StatusForbidden):
+	case registryerror.Denied:
 		return fmt.Errorf("access denied; check the repository's name, and the credentials of --registry-auth: %w", err)
 	default:
 		return err

@@ -5,10 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/x509"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -16,7 +14,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/registryerror"
 )
 
 // ErrNotFound says that the registry answered, and lacks the image.
@@ -113,15 +112,14 @@ func manifestsOf(descriptor *remote.Descriptor) ([]v1.Descriptor, error) {
 }
 
 func explain(err error, reference name.Reference) error {
-	answer, answered := errors.AsType[*transport.Error](err)
-	switch {
-	case errors.As(err, new(x509.UnknownAuthorityError)):
-		return errors.New("its certificate is from an unknown CA. Add that CA to the system's, or on Linux name its file in SSL_CERT_FILE")
-	case !answered && errors.Is(err, http.ErrSchemeMismatch):
+	switch registryerror.CauseOf(err) {
+	case registryerror.UnknownCA:
+		return errors.New("unknown CA. " + registryerror.TrustCA)
+	case registryerror.NoTLS:
 		return errors.New("the registry offers no TLS. Add --plain-http if you trust the network")
-	case answered && answer.StatusCode == http.StatusNotFound:
+	case registryerror.NotFound:
 		return ErrNotFound
-	case answered && (answer.StatusCode == http.StatusUnauthorized || answer.StatusCode == http.StatusForbidden):
+	case registryerror.Denied:
 		return fmt.Errorf("access denied. Check the repository's name, and run: docker login %s", reference.Context().RegistryStr())
 	default:
 		return err
