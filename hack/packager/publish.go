@@ -93,7 +93,7 @@ func withRemedy(err error, reference name.Reference, otherwise string) error {
 	case registryerror.NoTLS:
 		remedy = "Use a registry with TLS"
 	case registryerror.Denied:
-		remedy = "Check the repository's name, and run: docker login " + reference.Context().RegistryStr()
+		remedy = registryerror.LogIn(reference)
 	}
 	return fmt.Errorf("%w. %s", err, remedy)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 )
 
@@ -23,6 +24,11 @@ const (
 
 // TrustCA is the remedy for UnknownCA in a program that uses the system's CAs.
 const TrustCA = "Add the registry's CA to the system's, or on Linux name its file in SSL_CERT_FILE"
+
+// LogIn is the remedy for Denied in a program that uses Docker's credentials.
+func LogIn(reference name.Reference) string {
+	return "Check the repository's name, and run: docker login " + reference.Context().RegistryStr()
+}
 
 // CauseOf takes an error of go-containerregistry. For a private address it holds two attempts, one with TLS and one without.
 func CauseOf(err error) Cause {

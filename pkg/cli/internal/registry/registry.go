@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -120,7 +119,7 @@ func explain(err error, reference name.Reference) error {
 	case registryerror.NotFound:
 		return ErrNotFound
 	case registryerror.Denied:
-		return fmt.Errorf("access denied. Check the repository's name, and run: docker login %s", reference.Context().RegistryStr())
+		return errors.New("access denied. " + registryerror.LogIn(reference))
 	default:
 		return err
 	}
