@@ -74,8 +74,12 @@ type result struct {
 }
 
 func (n *node) command(ctx context.Context, args ...string) result {
+	return commandOn(ctx, n.Host, args...)
+}
+
+func commandOn(ctx context.Context, host agent.Host, args ...string) result {
 	var stdout, stderr bytes.Buffer
-	code := agent.Main(ctx, func() (agent.Host, error) { return n.Host, nil }, args, &stdout, &stderr)
+	code := agent.Main(ctx, func() (agent.Host, error) { return host, nil }, args, &stdout, &stderr)
 	return result{code, stdout.String(), stderr.String()}
 }
 

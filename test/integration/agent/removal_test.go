@@ -95,10 +95,8 @@ var _ = Describe("Removing the service", func() {
 
 	It("is not begun by the installed copy of the agent, which Windows would not let delete itself", func(ctx context.Context) {
 		files, installed := n.files(), startedFrom{n.Host, strings.ToUpper(n.service(agentService).Command[0])}
-		var output strings.Builder
 
-		Expect(agent.Main(ctx, func() (agent.Host, error) { return installed, nil }, []string{"uninstall"}, &output, &output)).To(Equal(1))
-		Expect(output.String()).To(ContainSubstring("run the copy"))
+		Expect(commandOn(ctx, installed, "uninstall")).To(And(HaveField("Code", 1), HaveField("Stderr", ContainSubstring("run the copy"))))
 		Expect(n.Running()).To(Equal("first"))
 		Expect(n.files()).To(Equal(files))
 	})
