@@ -31,11 +31,11 @@ type needs struct {
 // lacks lists the shoot's settings that the release of an image cannot honour. It changes nothing.
 func (s *selector) lacks(name string, choice images.Choice) (problems refusal.Problems) {
 	without := func(feature release.Feature) bool { return !choice.Release.Has(feature) }
-	noLabels := func(reason refusal.Reason, field string) {
+	noLabels := func(reason refusal.Reason) {
 		if s.NodeManager.BetaTopologyLabels && without(release.BetaTopologyLabels) {
-			problems.Add(reason, s.field(field),
-				"betaTopologyLabels needs Kubernetes %s or later, because cloud-node-manager %s has no such flag. Upgrade the shoot, or remove the field.",
-				release.BetaTopologyLabels.Since(), releaseOf(choice))
+			needed, remedy := s.wayTo(release.BetaTopologyLabels, choice.Pinned)
+			problems.Add(reason, s.field(fieldCNM+".betaTopologyLabels"),
+				"betaTopologyLabels needs %s, because %s %s has no such flag. %s, or remove the field.", needed, name, releaseOf(choice), remedy)
 		}
 	}
 
@@ -43,22 +43,23 @@ func (s *selector) lacks(name string, choice images.Choice) (problems refusal.Pr
 	case images.CloudControllerManager:
 		problems = s.lacksFeatureGates(choice)
 		if s.ControllerManager.NodeNotFoundGracePeriod > 0 && without(release.NodeNotFoundGracePeriod) {
+			needed, remedy := s.wayTo(release.NodeNotFoundGracePeriod, choice.Pinned)
 			problems.Add(refusal.Settings, s.field(fieldCCM+".nodeNotFoundGracePeriod"),
-				"cloud-controller-manager %s has no such setting; recent patch releases for Kubernetes %s and later do. Upgrade the shoot, lift a pin, or remove the field.",
-				releaseOf(choice), release.NodeNotFoundGracePeriod.Since())
+				"needs %s, because cloud-controller-manager %s has no such setting. %s, or remove the field.", needed, releaseOf(choice), remedy)
 		}
 		if s.workloadIdentity && without(release.WorkloadIdentity) {
+			needed, remedy := s.wayTo(release.WorkloadIdentity, choice.Pinned)
 			problems.Add(refusal.Credentials, "spec.credentialsBindingName",
-				"workload identity needs Kubernetes %s or later, because cloud-controller-manager %s cannot use it. Upgrade the shoot, or bind a Secret with a client secret.",
-				release.WorkloadIdentity.Since(), releaseOf(choice))
+				"workload identity needs %s, because cloud-controller-manager %s cannot use it. %s, or bind a Secret with a client secret.",
+				needed, releaseOf(choice), remedy)
 		}
 	case images.CloudNodeManager:
-		noLabels(refusal.Settings, fieldCNM+".betaTopologyLabels")
+		noLabels(refusal.Settings)
 	case images.CloudNodeManagerWindows:
 		if windows := s.cnm.Windows; windows != nil && windows.Mode == shootv1alpha1.WindowsModeService && without(release.WindowsService) {
-			problems.Add(refusal.Windows, s.field(fieldWindowsMode), "%s", noServiceFlag(releaseOf(choice)))
+			problems.Add(refusal.Windows, s.field(fieldWindowsMode), "%s", s.noServiceFlag(releaseOf(choice)))
 		}
-		noLabels(refusal.Windows, fieldWindowsMode)
+		noLabels(refusal.Windows)
 	}
 	return problems
 }
@@ -88,9 +89,21 @@ func (s *selector) hold(name string, wanted images.Choice) images.Choice {
 	return held
 }
 
-func noServiceFlag(tag string) string {
-	return fmt.Sprintf("Service needs Kubernetes %s or later, because cloud-node-manager %s has no --windows-service flag. %s",
-		release.WindowsService.Since(), tag, upgradeOrRemove)
+// wayTo says what a shoot needs for a feature that its image lacks, and how it gets that.
+func (s *selector) wayTo(feature release.Feature, pinned bool) (needed, remedy string) {
+	switch {
+	case s.Kubernetes.Minor < feature.Since():
+		return fmt.Sprintf("Kubernetes %s or later", feature.Since()), "Upgrade the shoot"
+	case pinned:
+		return "a newer release", "Lift the pin"
+	default:
+		return "a newer release", "Ask the operator for a newer image"
+	}
+}
+
+func (s *selector) noServiceFlag(tag string) string {
+	needed, remedy := s.wayTo(release.WindowsService, false)
+	return fmt.Sprintf("Service needs %s, because cloud-node-manager %s has no --windows-service flag. %s, or remove the windows block.", needed, tag, remedy)
 }
 
 // featureGatePattern keeps a name from changing the meaning of the flag that carries it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	securityconstants "github.com/gardener/gardener/pkg/apis/security/v1alpha1/constants"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -37,6 +38,15 @@ var _ = Describe("For", func() {
 
 	It("carries the grace period into the cloud config", func() {
 		Expect(planned().Cloud.NodeNotFoundGraceSeconds).To(Equal(300))
+	})
+
+	It("sends the owner to the operator where an overwrite keeps workload identity from a shoot that is new enough", func() {
+		overwrite("name: cloud-controller-manager, tag: v1.27.21, targetVersion: 1.28.x")
+		input.Shoot.Spec.Kubernetes.Version, input.Shoot.Spec.Extensions = "1.28.4", nil
+		input.Credentials.Labels = map[string]string{securityconstants.LabelPurpose: securityconstants.LabelPurposeWorkloadIdentityTokenRequestor}
+
+		Expect(plan.For(operator, input)).Error().To(MatchError(ContainSubstring(
+			"workload identity needs a newer release, because cloud-controller-manager v1.27.21 cannot use it. Ask the operator for a newer image, or bind")))
 	})
 
 	It("accepts fields that provider-azure has added since", func() {

@@ -40,6 +40,15 @@ func newShoot(version, fields string) *gardencorev1beta1.Shoot {
 	return shoot
 }
 
+func overwrite(entry string) {
+	GinkgoHelper()
+	path := filepath.Join(GinkgoT().TempDir(), "overwrite.yaml")
+	Expect(os.WriteFile(path, []byte("images: [{"+entry+"}]"), 0o600)).To(Succeed())
+	var err error
+	operator, err = plan.LoadOperator("", path)
+	Expect(err).NotTo(HaveOccurred())
+}
+
 func selected(shoot *gardencorev1beta1.Shoot) *plan.Selection {
 	GinkgoHelper()
 	selection, err := plan.Select(operator, shoot)
@@ -111,8 +120,25 @@ var _ = Describe("Select", func() {
 		Entry("a wrong field behind a wrong Windows value", "1.34.3", `"cloudNodeManager": {"windows": {"mode": 1}, "verbosty": 1}`, "verbosty: unknown field"),
 		Entry("a verbosity out of range", "1.34.3", `"cloudControllerManager": {"verbosity": 11}`, "cloudControllerManager.verbosity: 11 is out of range"),
 		Entry("a period without a unit", "1.34.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5"}`, `"5" is not a duration of whole seconds`),
-		Entry("a period that the release lacks", "1.32.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`, "cloud-controller-manager v1.32.18 has no such setting"),
+		Entry("a period that the release lacks", "1.32.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`,
+			"needs Kubernetes 1.33 or later, because cloud-controller-manager v1.32.18 has no such setting. Upgrade the shoot, or"),
 		Entry("labels that the release lacks", "1.25.3", `"cloudNodeManager": {"betaTopologyLabels": true}`, "betaTopologyLabels needs Kubernetes 1.26 or later"),
+	)
+
+	DescribeTable("sends the owner to the operator where an overwrite holds back a shoot that is new enough",
+		func(name, tag, version, fields, field string) {
+			overwrite("name: " + name + ", tag: " + tag + ", targetVersion: " + version)
+			selection, err := plan.Select(operator, newShoot(version, fields))
+			if name == windows {
+				Expect(err).NotTo(HaveOccurred())
+				err = selection.WindowsRefusal
+			}
+			Expect(err).To(MatchError(MatchRegexp(`\.%s: .*needs a newer release, because \S+ %s has no .* Ask the operator for a newer image, or remove`, field, tag)))
+		},
+		Entry(nil, ccm, "v1.34.2", "1.34.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`, "nodeNotFoundGracePeriod"),
+		Entry(nil, linux, "v1.25.24", "1.26.4", `"cloudNodeManager": {"betaTopologyLabels": true}`, "betaTopologyLabels"),
+		Entry(nil, windows, "v1.25.24", "1.26.4", `"cloudNodeManager": {"betaTopologyLabels": true, "windows": {"mode": "Service"}}`, "betaTopologyLabels"),
+		Entry(nil, windows, "v1.1.1", "1.23.4", `"cloudNodeManager": {"windows": {"mode": "Service"}}`, "windows.mode"),
 	)
 
 	DescribeTable("warns of a setting that has no effect",
@@ -150,11 +176,7 @@ var _ = Describe("Select", func() {
 		})
 
 		DescribeTable("only warns where the release's gates are not known", func(version, gate, entry string) {
-			path := filepath.Join(GinkgoT().TempDir(), "overwrite.yaml")
-			Expect(os.WriteFile(path, []byte("images: [{name: cloud-controller-manager, "+entry+"}]"), 0o600)).To(Succeed())
-			var err error
-			operator, err = plan.LoadOperator("", path)
-			Expect(err).NotTo(HaveOccurred())
+			overwrite("name: cloud-controller-manager, " + entry)
 			operator.Config.OutOfTreeSince = "1.22"
 			Expect(selected(withGate(version, gate)).Warnings).To(ContainElement(ContainSubstring("may lack " + gate)))
 		},
@@ -202,9 +224,16 @@ var _ = Describe("Select", func() {
 			Expect(selection.LapsedPin).To(MatchError(ContainSubstring("not among the operator's pinnableVersions")))
 		})
 
+		It("lapses on a shoot that keeps the in-tree fork", func() {
+			operator.Config.OutOfTreeSince, operator.Config.PinnableVersions = "1.23", []string{"v1.1.1"}
+			selection := selected(newShoot("1.22.9", `"cloudControllerManager": {"version": "v1.1.1"}`))
+			Expect(selection.Images[ccm].Tag).To(Equal("v1.22.17"))
+			Expect(selection.LapsedPin).To(MatchError(ContainSubstring("this shoot keeps the in-tree fork")))
+		})
+
 		It("decides which settings there are", func() {
 			Expect(plan.Select(operator, newShoot("1.34.3", `"cloudControllerManager": {"version": "v1.34.11", "nodeNotFoundGracePeriod": "5m"}`))).
-				Error().To(MatchError(ContainSubstring("v1.34.11 has no such setting")))
+				Error().To(MatchError(MatchRegexp("v1.34.11 has no such setting.* Lift the pin, or")))
 		})
 	})
 

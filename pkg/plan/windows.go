@@ -21,10 +21,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-const (
-	fieldWindowsMode = fieldWindows + ".mode"
-	upgradeOrRemove  = "Upgrade the shoot, or remove the windows block."
-)
+const fieldWindowsMode = fieldWindows + ".mode"
 
 func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
 	windows := s.cnm.Windows
@@ -79,8 +76,8 @@ func (s *selector) checkHostProcess(shoot *gardencorev1beta1.Shoot) {
 		s.refuse(fieldWindows+".nodes", "applies to Service mode only. Remove it.")
 	}
 	if s.Kubernetes.Minor < release.HostProcessGated {
-		s.refuse(fieldWindowsMode, "HostProcess needs Kubernetes %s or later, because older API servers drop the pod's hostProcess field. %s",
-			release.HostProcessGated, upgradeOrRemove)
+		s.refuse(fieldWindowsMode, "HostProcess needs Kubernetes %s or later, because older API servers drop the pod's hostProcess field. "+
+			"Upgrade the shoot, or remove the windows block.", release.HostProcessGated)
 		return
 	}
 
@@ -100,7 +97,7 @@ func (s *selector) checkHostProcess(shoot *gardencorev1beta1.Shoot) {
 
 func (s *selector) checkService(choice images.Choice) {
 	if s.Kubernetes.Minor < release.WindowsService.Since() {
-		s.refuse(fieldWindowsMode, "%s", noServiceFlag(cmp.Or(releaseOf(choice), releaseOf(s.Images[images.CloudNodeManager]), "for "+s.Kubernetes.Minor.String())))
+		s.refuse(fieldWindowsMode, "%s", s.noServiceFlag(cmp.Or(releaseOf(choice), releaseOf(s.Images[images.CloudNodeManager]), "for "+s.Kubernetes.Minor.String())))
 	}
 
 	nodes := s.cnm.Windows.Nodes

@@ -67,6 +67,27 @@ var _ = Describe("A rollout that keeps a shoot on its image", func() {
 		Entry("the same, if the tag is no semantic version", linux, "1.26.4", "v1.25.24_fips", "v1.26.22", "beta-topology-labels", withBetaLabels),
 	)
 
+	It("says that a setting waits for the Windows image, where only that one is held", func() {
+		w := newWorld()
+		offer := func(tag string) {
+			w.operator.Images = loadVector(fmt.Sprintf("images: [{name: %s, repository: mirror.example/%[1]s, tag: %s, targetVersion: 1.26.x}]", windowsManager, tag))
+			w.restart()
+		}
+		offer("v1.25.24")
+		s := w.newShoot("1.26.4").configure(windows("HostProcess")).reconcile()
+		w.turnOnRollouts(configv1alpha1.Rollout{Canaries: new(int32(0))})
+		offer("v1.26.22")
+		deployed := func() string { return string(must(json.Marshal(s.reconcile().held(render.ShootWindows)))) }
+
+		s.configure(`"cloudNodeManager": {"betaTopologyLabels": true, "windows": {"mode": "HostProcess"}}`)
+		Expect(deployed()).To(And(ContainSubstring(mirrored(windowsManager, "v1.25.24")), Not(ContainSubstring("beta-topology-labels"))))
+		Expect(s.controlPlane.status.Warnings).To(ContainElement(ContainSubstring("betaTopologyLabels: waits until " + mirrored(windowsManager, "v1.26.22"))))
+
+		w.operator.Config.Rollout.Approved = []string{mirrored(windowsManager, "v1.26.22")}
+		Expect(deployed()).To(And(ContainSubstring(mirrored(windowsManager, "v1.26.22")), ContainSubstring("beta-topology-labels")))
+		Expect(s.controlPlane.status.Warnings).To(BeEmpty())
+	})
+
 	It("holds an own build whose tag names a line that upstream never had, with its settings", func() {
 		w := newWorld()
 		offer := func(tag string) {
