@@ -76,6 +76,13 @@ var _ = Describe("The service's token", func() {
 		Expect(n.object(ctx).Spec.Taints).NotTo(ContainElement(HaveField("Key", windowsnode.Taint)))
 	})
 
+	It("stays, and the remedy is named, while the token Secret is gone", func(ctx context.Context) {
+		Expect(server.Client.Delete(ctx, tokenSecret())).To(Succeed())
+
+		Expect(n.pass(ctx)).To(complain("reconcile the shoot"))
+		Expect(n.read("token")).To(Equal(token))
+	})
+
 	DescribeTable("stays, and holds an upgrade back, while the token Secret is", func(ctx context.Context, spoil func(string) string, complaint string) {
 		secret := tokenSecret()
 		Expect(get(ctx, server.User, secret)).To(Succeed())

@@ -52,6 +52,8 @@ func (c *Cluster) Grant(ctx context.Context) (Grant, error) {
 	switch {
 	case apierrors.IsForbidden(err):
 		return Grant{}, fmt.Errorf("node %s may not read %s; add it to cloudNodeManager.windows.nodes", c.node, secretName)
+	case apierrors.IsNotFound(err):
+		return Grant{}, fmt.Errorf("%s does not exist; if this lasts, reconcile the shoot", secretName)
 	case err != nil:
 		return Grant{}, fmt.Errorf("reading %s: %w", secretName, err)
 	case len(secret.Data[agentapi.TokenKey]) == 0:
