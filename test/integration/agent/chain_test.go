@@ -19,6 +19,7 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
@@ -141,13 +142,18 @@ var _ = Describe("From the extension to an initialized Node", func() {
 	Context("on 1.34", Ordered, func() {
 		onKubernetes("1.34", true)
 
-		It("cannot touch another Node", func(ctx context.Context) {
-			other := join(ctx, shoot.APIServer)
-			service := Must(shoot.TokenUser(n.read("token")))
-			touch := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"annotations": {"touched": "yes"}}}`))
+		var (
+			other   *node
+			service *sandbox.User
+			touch   = client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"annotations": {"touched": "yes"}}}`))
+		)
+		BeforeAll(func(ctx context.Context) {
+			other, service = join(ctx, shoot.APIServer), Must(shoot.TokenUser(n.read("token")))
 			// The API server takes a moment to load a policy.
 			Eventually(service.Client.Patch).WithArguments(ctx, other.object(ctx), touch, client.DryRunAll).Should(beForbidden("only the Node that its token is bound to"))
+		})
 
+		It("cannot touch another Node", func(ctx context.Context) {
 			Expect(n.initialize(ctx, other.name)).To(beForbidden("only the Node that its token is bound to"))
 			Expect(service.Client.Status().Patch(ctx, other.object(ctx), touch)).To(beForbidden("only the Node that its token is bound to"))
 		})
