@@ -19,6 +19,13 @@ import (
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
+func forbidVerdicts(r sandbox.Request) int {
+	if r.Verb == "update" && r.Resource == "configmaps" {
+		return http.StatusForbidden
+	}
+	return 0
+}
+
 var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", Ordered, func() {
 	const builtIn = "mcr.microsoft.com/oss/kubernetes/azure-cloud-controller-manager:v1.31.12"
 	// The soak never ends, so that a slow machine cannot prove an image before the test has broken it.
@@ -177,8 +184,12 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		Expect(lost.Load()).To(BeTrue())
 		Expect(rolloutOf(image).Running).To(Equal(canaries - 1))
 
+		By("leaving while the verdicts cannot be written")
+		proxy.SetHooks(sandbox.Hooks{Before: forbidVerdicts})
 		Expect(fixtureOf(first[1]).Migrate(ctx)).To(Succeed())
 		Expect(fixtureOf(first[2]).Delete(ctx)).To(Succeed())
+		Expect(rolloutOf(image).Canaries).To(HaveLen(2))
+		proxy.SetHooks(sandbox.Hooks{})
 		await(image).Should(HaveField("Canaries", BeEmpty()))
 		fixtures = slices.DeleteFunc(fixtures, func(f *sandbox.Fixture) bool { return slices.Contains(first[1:], f.Namespace) })
 
@@ -210,12 +221,7 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		}
 		Eventually(o.metrics).Should(ContainSubstring("rollout_verdicts_readable 1"))
 
-		proxy.SetHooks(sandbox.Hooks{Before: func(r sandbox.Request) int {
-			if r.Verb == "update" && r.Resource == "configmaps" {
-				return http.StatusForbidden
-			}
-			return 0
-		}})
+		proxy.SetHooks(sandbox.Hooks{Before: forbidVerdicts})
 		expectHeld("unwritable")
 		By("restarting in that time")
 		o.restart()
