@@ -240,6 +240,14 @@ var _ = Describe("A cloud-controller-manager's image on a seed with 50 shoots", 
 		Expect(seed.Client.Delete(ctx, verdicts)).To(Succeed())
 		Expect(f.Reconcile(ctx)).To(Succeed())
 		Eventually(everRan).WithArguments(image).Should(ConsistOf(f.Namespace))
+
+		By("hibernating that canary while its place cannot be freed")
+		proxy.SetHooks(sandbox.Hooks{Before: forbidVerdicts})
+		Expect(f.Hibernate(ctx)).To(Succeed())
+		// This outlasts the follow-ups that the hibernation itself sets off.
+		Consistently(rolloutOf).WithArguments(image).WithTimeout(5 * time.Second).Should(And(HaveField("Canaries", HaveLen(1)), HaveField("Running", 0)))
+		proxy.SetHooks(sandbox.Hooks{})
+		await(image).Should(HaveField("Canaries", BeEmpty()))
 	})
 
 	It("loses its verdicts when rollouts are turned off", func() {
