@@ -7,6 +7,7 @@ import (
 	"debug/buildinfo"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -188,6 +189,12 @@ var _ = Describe("The packager", func() {
 	},
 		Entry("that wants a login", httptest.NewServer, "docker login HOST"),
 		Entry("with a CA of its own", httptest.NewTLSServer, "SSL_CERT_FILE"),
+		Entry("without TLS", func(handler http.Handler) *httptest.Server {
+			// Unlike 127.0.0.1, this address gets no second try over plain HTTP.
+			server := &httptest.Server{Listener: Must(net.Listen("tcp", "127.0.0.2:0")), Config: &http.Server{Handler: handler}}
+			server.Start()
+			return server
+		}, "Use a registry with TLS"),
 	)
 
 	It("puts each platform's program on that platform's base, with the same digests each time", func(ctx context.Context) {
