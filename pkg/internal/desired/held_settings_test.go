@@ -16,6 +16,12 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
+// overwriteFor is overwrite for a tag that need not be built for the shoots' version.
+func (w *world) overwriteFor(targetVersion, tag, name string) {
+	w.operator.Images = loadVector(fmt.Sprintf("images: [{name: %s, repository: mirror.example/%[1]s, tag: %s, targetVersion: %s}]", name, tag, targetVersion))
+	w.restart()
+}
+
 func withBetaLabels(s *shoot) { s.configure(`"cloudNodeManager": {"betaTopologyLabels": true}`) }
 
 var _ = Describe("A rollout that keeps a shoot on its image", func() {
@@ -39,15 +45,11 @@ var _ = Describe("A rollout that keeps a shoot on its image", func() {
 
 	DescribeTable("lets a flag wait that would stop the held image", func(name, version, held, next, flag string, configure func(*shoot)) {
 		w := newWorld()
-		offer := func(tag string) {
-			w.operator.Images = loadVector(fmt.Sprintf("images: [{name: %s, repository: mirror.example/%[1]s, tag: %s, targetVersion: %s}]", name, tag, version))
-			w.restart()
-		}
-		offer(held)
+		w.overwriteFor(version, held, name)
 		s := w.newShoot(version).reconcile()
 		w.tick()
 		w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(0))}
-		offer(next)
+		w.overwriteFor(version, next, name)
 		deployed := func() string {
 			return string(must(json.Marshal(slices.Concat(s.reconcile().held(render.Seed), s.held(render.Shoot)))))
 		}
@@ -69,14 +71,10 @@ var _ = Describe("A rollout that keeps a shoot on its image", func() {
 
 	It("says that a setting waits for the Windows image, where only that one is held", func() {
 		w := newWorld()
-		offer := func(tag string) {
-			w.operator.Images = loadVector(fmt.Sprintf("images: [{name: %s, repository: mirror.example/%[1]s, tag: %s, targetVersion: 1.26.x}]", windowsManager, tag))
-			w.restart()
-		}
-		offer("v1.25.24")
+		w.overwriteFor("1.26.x", "v1.25.24", windowsManager)
 		s := w.newShoot("1.26.4").configure(windows("HostProcess")).reconcile()
 		w.turnOnRollouts(configv1alpha1.Rollout{Canaries: new(int32(0))})
-		offer("v1.26.22")
+		w.overwriteFor("1.26.x", "v1.26.22", windowsManager)
 		deployed := func() string { return string(must(json.Marshal(s.reconcile().held(render.ShootWindows)))) }
 
 		s.configure(`"cloudNodeManager": {"betaTopologyLabels": true, "windows": {"mode": "HostProcess"}}`)
