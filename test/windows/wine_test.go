@@ -79,7 +79,8 @@ func (m machine) write(onWindows string, content []byte) {
 
 func (m machine) run(ctx context.Context, command ...string) (output string, exitCode int) {
 	GinkgoHelper()
-	return m.onLinux(ctx, "wine", command...)
+	// Debian's Wine has no preloader, so a randomly placed heap now and then takes an address that the process needs.
+	return m.onLinux(ctx, "setarch", append([]string{"--addr-no-randomize", "wine"}, command...)...)
 }
 
 func (m machine) succeed(ctx context.Context, command ...string) string {
@@ -98,7 +99,7 @@ func (m machine) onLinux(ctx context.Context, program string, args ...string) (o
 	command := exec.CommandContext(ctx, program, args...)
 	command.Stdout, command.Stderr = file, file
 	// The overrides keep Wine from downloading Mono and Gecko, and from writing to the user's desktop.
-	command.Env = append(os.Environ(), "WINEPREFIX="+m.prefix, "WINEARCH=win64", "WINEDEBUG=-all", "DISPLAY=",
+	command.Env = append(os.Environ(), "WINEPREFIX="+m.prefix, "WINEARCH=win64", "WINEDEBUG=-all,err+virtual", "DISPLAY=",
 		"WINEDLLOVERRIDES=mscoree,mshtml=;winemenubuilder.exe=d")
 	err := command.Run()
 	Expect(command.ProcessState).NotTo(BeNil(), "%v; `make test-windows` installs what is missing", err)
