@@ -26,8 +26,6 @@ import (
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
-const metricPrefix = "gardener_extension_azure_cloud_provider_"
-
 const verdicts = "azure-cloud-provider-rollout"
 
 func setVerdicts(ledger string) {
@@ -105,20 +103,30 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		}
 	})
 
-	It("is described by the manual", func(ctx context.Context) {
-		manual, metrics := read("docs/operators.md"), Must(leader.metrics(ctx))
+	It("has the alerts that the manual lists", func() {
 		var alerts []string
 		for _, rule := range rules {
 			alerts = append(alerts, rule.Alert)
 		}
-		Expect(captures("\\| `(AzureCloudProvider\\w+)` \\|", manual)).To(Equal(alerts))
+		Expect(captures("\\| `(AzureCloudProvider\\w+)` \\|", read("docs/operators.md"))).To(Equal(alerts))
+	})
 
-		for _, metric := range captures(`# TYPE `+metricPrefix+`(\w+)`, metrics) {
-			documented := captures("(?m)^\\| `"+metric+"` \\| (.*?) \\|", manual)
-			Expect(documented).To(HaveLen(1), metric)
-			series := captures(`(?m)^`+metricPrefix+metric+`(\{.*\}|) `, metrics)[0]
-			Expect(captures("`(\\w+)`", documented[0])).To(ConsistOf(captures(`(\w+)="`, series)), metric)
-		}
+	// make verify-promises relies on the manual for this.
+	It("has the metrics that the manual lists, and no others", func(ctx context.Context) {
+		manual := read("docs/operators.md")
+		prefix := captures("Each name starts with `(\\w+)`", manual)[0]
+		table := captures(`(?s)\| Metric \| Labels (.*?)\n\n`, manual)[0]
+		documented := captures("(?m)^\\| `(\\w+)`", table)
+
+		Eventually(ctx, func(g Gomega) {
+			metrics := Must(leader.metrics(ctx))
+			g.Expect(captures(`# TYPE `+prefix+`(\w+)`, metrics)).To(ConsistOf(documented))
+			for _, metric := range documented {
+				labels := captures("(?m)^\\| `"+metric+"` \\| (.*?) \\|", table)[0]
+				series := captures(`(?m)^`+prefix+metric+`(\{.*\}|) `, metrics)[0]
+				g.Expect(captures(`(\w+)="`, series)).To(ConsistOf(captures("`(\\w+)`", labels)), metric)
+			}
+		}).Should(Succeed())
 	})
 
 	It("has a dashboard where Gardener looks for one, whose every query a real Prometheus answers", func(ctx context.Context) {
