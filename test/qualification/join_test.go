@@ -127,7 +127,8 @@ var _ = Describe("A VM with the files from ccmctl windows join", Ordered, func()
 		if mode == shootv1alpha1.WindowsModeService {
 			runNodeManager(configureNodeManager(h.startService(ctx, true)))
 		} else {
-			runNodeManager(configureNodeManager(h.startPod(ctx, Get[appsv1.DaemonSet](shoot.Client, metav1.NamespaceSystem, "cloud-node-manager-windows"))))
+			pod := h.awaitPod(ctx, Get[appsv1.DaemonSet](shoot.Client, metav1.NamespaceSystem, "cloud-node-manager-windows"))
+			runNodeManager(configureNodeManager(h.prepare(ctx, pod)))
 		}
 		h.awaitInitialisation()
 		Expect(h.currentNode()).To(And(

@@ -72,25 +72,44 @@ func (h *host) currentNode() (*corev1.Node, error) {
 	return Getter[corev1.Node](h.server.Client, "", h.node.Name)()
 }
 
-// startPod schedules a DaemonSet's pod here and fills its volumes. It returns the program's arguments.
+// startPod stands in for the DaemonSet controller, and prepares the pod. A real one would delete that as a duplicate.
 func (h *host) startPod(ctx context.Context, daemonSet *appsv1.DaemonSet) []string {
 	GinkgoHelper()
 	pod := podOf(daemonSet, daemonSet.Spec.Template)
 	pod.Spec.NodeName = h.node.Name
 	Expect(h.node.Labels).To(HaveKeyWithValue(corev1.LabelOSStable, pod.Spec.NodeSelector[corev1.LabelOSStable]))
-	container := &pod.Spec.Containers[0]
 
 	// gardener-resource-manager's webhook gives a token to every pod that does not opt out.
-	inCluster := pod.Spec.AutomountServiceAccountToken == nil || *pod.Spec.AutomountServiceAccountToken
-	if inCluster {
+	if wantsToken(pod) {
+		container := &pod.Spec.Containers[0]
 		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: "in-cluster", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
 			Sources: []corev1.VolumeProjection{{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: "token"}}},
 		}}})
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: "in-cluster", MountPath: "/in-cluster"})
 	}
 	runPod(ctx, h.server, pod)
+	return h.prepare(ctx, pod)
+}
 
-	container = &pod.Spec.Containers[0]
+func wantsToken(pod *corev1.Pod) bool {
+	return pod.Spec.AutomountServiceAccountToken == nil || *pod.Spec.AutomountServiceAccountToken
+}
+
+// awaitPod returns the pod that the real DaemonSet controller and scheduler put here.
+func (h *host) awaitPod(ctx context.Context, daemonSet *appsv1.DaemonSet) *corev1.Pod {
+	GinkgoHelper()
+	pods := &corev1.PodList{}
+	Eventually(func() ([]corev1.Pod, error) {
+		err := h.kubelet.Client.List(ctx, pods, client.MatchingLabels(daemonSet.Spec.Selector.MatchLabels), client.MatchingFields{"spec.nodeName": h.node.Name})
+		return pods.Items, err
+	}).Should(HaveLen(1))
+	return &pods.Items[0]
+}
+
+// prepare fills a pod's volumes, and returns the program's arguments.
+func (h *host) prepare(ctx context.Context, pod *corev1.Pod) []string {
+	GinkgoHelper()
+	container := pod.Spec.Containers[0]
 	for _, mount := range container.VolumeMounts {
 		volume := pod.Spec.Volumes[slices.IndexFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
 		h.project(ctx, pod, volume.Projected, filepath.Join(h.root, mount.MountPath))
@@ -105,7 +124,7 @@ func (h *host) startPod(ctx context.Context, daemonSet *appsv1.DaemonSet) []stri
 	for _, arg := range container.Command[1:] {
 		args = append(args, strings.NewReplacer(replacements...).Replace(arg))
 	}
-	if inCluster {
+	if wantsToken(pod) {
 		// The in-cluster config has fixed paths, so a kubeconfig carries the same token.
 		token := Must(os.ReadFile(filepath.Join(h.root, "in-cluster", "token")))
 		args = append(args, "--kubeconfig="+Must(h.server.TokenUser(string(token))).Kubeconfig)

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -29,8 +30,9 @@ var _ = Describe("A node manager's image in two shoots with nodes", Ordered, fun
 		GinkgoHelper()
 		for _, name := range []string{"allow-tcp-egress", "allow-udp-egress"} {
 			service := Get[corev1.Service](shoot.Client, "kube-system", name)
+			patch := client.MergeFrom(service.DeepCopy())
 			service.Status.LoadBalancer.Ingress = addresses
-			Expect(shoot.Client.Status().Update(ctx, service)).To(Succeed())
+			Expect(shoot.Client.Status().Patch(ctx, service, patch)).To(Succeed())
 		}
 	}
 	window := func() {
