@@ -26,6 +26,8 @@ import (
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
+const metricPrefix = "gardener_extension_azure_cloud_provider_"
+
 const verdicts = "azure-cloud-provider-rollout"
 
 func setVerdicts(ledger string) {
@@ -113,20 +115,17 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 
 	// make verify-promises relies on the manual for this.
 	It("has the metrics that the manual lists, and no others", func(ctx context.Context) {
-		manual := read("docs/operators.md")
-		prefix := captures("Each name starts with `(\\w+)`", manual)[0]
+		manual, metrics := read("docs/operators.md"), Must(leader.metrics(ctx))
+		Expect(manual).To(ContainSubstring("Each name starts with `" + metricPrefix + "`"))
 		table := captures(`(?s)\| Metric \| Labels (.*?)\n\n`, manual)[0]
 		documented := captures("(?m)^\\| `(\\w+)`", table)
 
-		Eventually(ctx, func(g Gomega) {
-			metrics := Must(leader.metrics(ctx))
-			g.Expect(captures(`# TYPE `+prefix+`(\w+)`, metrics)).To(ConsistOf(documented))
-			for _, metric := range documented {
-				labels := captures("(?m)^\\| `"+metric+"` \\| (.*?) \\|", table)[0]
-				series := captures(`(?m)^`+prefix+metric+`(\{.*\}|) `, metrics)[0]
-				g.Expect(captures(`(\w+)="`, series)).To(ConsistOf(captures("`(\\w+)`", labels)), metric)
-			}
-		}).Should(Succeed())
+		Expect(captures(`# TYPE `+metricPrefix+`(\w+)`, metrics)).To(ConsistOf(documented))
+		for _, metric := range documented {
+			labels := captures("(?m)^\\| `"+metric+"` \\| (.*?) \\|", table)[0]
+			series := captures(`(?m)^`+metricPrefix+metric+`(\{.*\}|) `, metrics)[0]
+			Expect(captures(`(\w+)="`, series)).To(ConsistOf(captures("`(\\w+)`", labels)), metric)
+		}
 	})
 
 	It("has a dashboard where Gardener looks for one, whose every query a real Prometheus answers", func(ctx context.Context) {
