@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	cloudprovider "k8s.io/cloud-provider"
 	cloudproviderapi "k8s.io/cloud-provider/api"
+	"k8s.io/utils/ptr"
 	cnmconfig "sigs.k8s.io/cloud-provider-azure/cmd/cloud-node-manager/app/config"
 	"sigs.k8s.io/cloud-provider-azure/pkg/nodemanager"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -72,15 +73,15 @@ func (h *host) currentNode() (*corev1.Node, error) {
 	return Getter[corev1.Node](h.server.Client, "", h.node.Name)()
 }
 
-// startPod stands in for the DaemonSet controller, and prepares the pod. A real one would delete that as a duplicate.
+// startPod stands in for the DaemonSet controller, and prepares the pod. Beside a real controller, use awaitPod:
+// that controller would delete this pod as a duplicate.
 func (h *host) startPod(ctx context.Context, daemonSet *appsv1.DaemonSet) []string {
 	GinkgoHelper()
 	pod := podOf(daemonSet, daemonSet.Spec.Template)
 	pod.Spec.NodeName = h.node.Name
-	Expect(h.node.Labels).To(HaveKeyWithValue(corev1.LabelOSStable, pod.Spec.NodeSelector[corev1.LabelOSStable]))
 
 	// gardener-resource-manager's webhook gives a token to every pod that does not opt out.
-	if wantsToken(pod) {
+	if ptr.Deref(pod.Spec.AutomountServiceAccountToken, true) {
 		container := &pod.Spec.Containers[0]
 		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: "in-cluster", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
 			Sources: []corev1.VolumeProjection{{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: "token"}}},
@@ -89,10 +90,6 @@ func (h *host) startPod(ctx context.Context, daemonSet *appsv1.DaemonSet) []stri
 	}
 	runPod(ctx, h.server, pod)
 	return h.prepare(ctx, pod)
-}
-
-func wantsToken(pod *corev1.Pod) bool {
-	return pod.Spec.AutomountServiceAccountToken == nil || *pod.Spec.AutomountServiceAccountToken
 }
 
 // awaitPod returns the pod that the real DaemonSet controller and scheduler put here.
@@ -109,6 +106,7 @@ func (h *host) awaitPod(ctx context.Context, daemonSet *appsv1.DaemonSet) *corev
 // prepare fills a pod's volumes, and returns the program's arguments.
 func (h *host) prepare(ctx context.Context, pod *corev1.Pod) []string {
 	GinkgoHelper()
+	Expect(h.node.Labels).To(HaveKeyWithValue(corev1.LabelOSStable, pod.Spec.NodeSelector[corev1.LabelOSStable]))
 	container := pod.Spec.Containers[0]
 	for _, mount := range container.VolumeMounts {
 		volume := pod.Spec.Volumes[slices.IndexFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
@@ -124,7 +122,7 @@ func (h *host) prepare(ctx context.Context, pod *corev1.Pod) []string {
 	for _, arg := range container.Command[1:] {
 		args = append(args, strings.NewReplacer(replacements...).Replace(arg))
 	}
-	if wantsToken(pod) {
+	if ptr.Deref(pod.Spec.AutomountServiceAccountToken, true) {
 		// The in-cluster config has fixed paths, so a kubeconfig carries the same token.
 		token := Must(os.ReadFile(filepath.Join(h.root, "in-cluster", "token")))
 		args = append(args, "--kubeconfig="+Must(h.server.TokenUser(string(token))).Kubeconfig)
