@@ -127,6 +127,9 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 		for err == nil && decoder.More() {
 			err = next(decoder)
 		}
+		if errors.Is(err, io.EOF) {
+			err = nil // The List ends at a comma. Reading the rest reports that.
+		}
 		text = io.MultiReader(strings.NewReader(`{"items":[`), decoder.Buffered(), text)
 	case yamlList.Match(head):
 		lines, list := bufio.NewReader(text), []byte{}

@@ -186,8 +186,10 @@ var _ = Describe("Read", func() {
 
 		It("notices JSON that is cut off", func() {
 			text := printed(true)
-			for _, end := range []int{len(text) - 100, strings.LastIndex(text, ",{"), strings.LastIndex(text, "]"), len(text) - 1} {
-				Expect(read(text[:end])).Error().To(MatchError(ContainSubstring("Check that it is whole")))
+			lastComma := strings.LastIndex(text, ",{")
+			for _, end := range []int{lastComma, lastComma + 1, lastComma + 2, len(text) - 100, strings.LastIndex(text, "]"), len(text) - 1} {
+				_, err := read(text[:end])
+				Expect(err).To(MatchError(ContainSubstring("Check that it is whole")), "after %q", text[end-10:end])
 			}
 		})
 	})
