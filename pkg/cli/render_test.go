@@ -158,6 +158,9 @@ spec:
 		Entry("on an object that is given twice", func() []string { return []string{"-f", linuxShoot, "-f", linuxShoot} }, "is given twice"),
 		Entry("on another namespace", func() []string { return []string{"-f", linuxShoot, "-n", "other"} }, `in namespace "other". Correct --namespace`),
 		Entry("on an object without a kind", func() []string { return []string{"-f", tempFile("a.yaml", "apiVersion: v1")} }, "a.yaml:1: is not a Kubernetes object"),
+		Entry("on a YAML List that is cut off before its kind", func() []string {
+			return []string{"-f", tempFile("a.yaml", "apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Secret\n")}
+		}, "If it is a List from kubectl, it was cut off"),
 		Entry("on a ControlPlane without its Cluster", func() []string {
 			return []string{"-f", tempFile("a.yaml", "{apiVersion: extensions.gardener.cloud/v1alpha1, kind: ControlPlane, metadata: {namespace: a, name: b}, spec: {type: azure}}")}
 		}, `there is no Cluster with a Shoot that is named "a"`),

@@ -67,7 +67,7 @@ func Read(documents []yamlfile.Document) (*Objects, error) {
 	kinds := slices.Sorted(maps.Keys(readers))
 	for _, doc := range documents {
 		if doc.APIVersion == "" || doc.Kind == "" {
-			return nil, doc.Errorf("", "is not a Kubernetes object. Give it an apiVersion and a kind")
+			return nil, doc.Errorf("", "is not a Kubernetes object. Give it an apiVersion and a kind. If it is a List from kubectl, it was cut off: export it again")
 		}
 		if kind := doc.APIVersion + " " + doc.Kind; readers[kind] != nil {
 			warnings, err := readers[kind](doc)
