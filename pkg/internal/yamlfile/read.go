@@ -86,16 +86,19 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 	text := io.Reader(transform.NewReader(http.MaxBytesReader(nil, io.NopCloser(source), limit), unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	head, err := io.ReadAll(io.LimitReader(text, maxSettingsSize+1))
 	text = io.MultiReader(bytes.NewReader(head), text)
+	small := len(head) <= maxSettingsSize
 
 	var outlines []outline
 	var syntax error
-	next := func(decoder interface{ Decode(any) error }) error {
+	next := func(decoder decoder) error {
 		d := Document{outline: outline{file: fmt.Sprintf("%s, object %d", name, len(documents)+1)}}
 		if len(outlines) > 0 {
 			d.outline = outlines[0]
 		}
 		if err := decoder.Decode(&d.json); errors.Is(err, io.EOF) || errors.As(err, new(*http.MaxBytesError)) {
 			return err
+		} else if errors.Is(err, errJoined) {
+			return d.Errorf("", "%w", err)
 		} else if err != nil { // The library's error may quote the text.
 			return cmp.Or(syntax, d.Errorf("", "kubectl cannot read it. Check that it is whole and in UTF-8, and its indentation, aliases, << and tags"))
 		}
@@ -111,7 +114,7 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 	// A List that is decoded in one piece takes many times its size in memory, so a large one is taken apart.
 	switch {
 	case err != nil:
-	case len(head) <= maxSettingsSize:
+	case small:
 		head = lineBreak.ReplaceAll(head, []byte("\n"))
 		if outlines, syntax = outlineAll(name, head, within); !errors.Is(syntax, errSyntax) || !jsonStart.Match(head) {
 			err = syntax
@@ -143,8 +146,12 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 		}
 		text = io.MultiReader(bytes.NewReader(list), lines)
 	}
-	for decoder := yaml.NewYAMLOrJSONDecoder(text, 4096); err == nil; {
-		err = next(decoder)
+	var rest decoder = exportDecoder{yaml.NewYAMLReader(bufio.NewReader(text))}
+	if small || yaml.IsJSONBuffer(head) {
+		rest = yaml.NewYAMLOrJSONDecoder(text, 4096)
+	}
+	for err == nil {
+		err = next(rest)
 	}
 
 	if errors.Is(err, io.EOF) {
@@ -153,6 +160,23 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 		err = tooLarge(name, limit)
 	}
 	return nil, err
+}
+
+type decoder interface{ Decode(into any) error }
+
+var errJoined = errors.New("kind is given twice, as after kubectl get >> file. Save each export in its own file, or put --- between them")
+
+// exportDecoder reads YAML that has no outline. Of documents that run into each other, kubectl would keep only the last.
+type exportDecoder struct{ *yaml.YAMLReader }
+
+func (d exportDecoder) Decode(into any) error {
+	text, err := d.Read()
+	if err != nil {
+		return err
+	} else if bytes.Count(append([]byte("\n"), text...), []byte("\nkind:")) > 1 {
+		return errJoined
+	}
+	return yaml.Unmarshal(text, into)
 }
 
 func tooLarge(name string, limit int64) error {

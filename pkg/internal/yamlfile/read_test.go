@@ -144,7 +144,10 @@ var _ = Describe("Read", func() {
 	}, Entry("objects", yamlfile.ReadFile, 256), Entry("settings", yamlfile.ReadSettings, 4))
 
 	Describe("of a large export", func() {
-		const count = 50
+		const (
+			count     = 50
+			smallList = "apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Secret\nkind: List\n"
+		)
 		var list corev1.List
 
 		BeforeEach(func() {
@@ -182,6 +185,17 @@ var _ = Describe("Read", func() {
 				return strings.Replace(strings.ReplaceAll(text, "kind: Secret", "kind: *k"), "*k", "&k Secret", 1) + "---\n" + second
 			}),
 			Entry("JSON", true, func(text string) string { return text + secondJSON }),
+		)
+
+		DescribeTable("refuses YAML that is joined without ---, where kubectl would drop objects", func(before, after string) {
+			_, err := read(before + printed(false) + after)
+			Expect(err).To(MatchError(ContainSubstring("kind is given twice")))
+		},
+			Entry("a List after it", "", smallList),
+			Entry("a List before it", smallList, ""),
+			Entry("an object after it", "", second),
+			Entry("an object before it", first, ""),
+			Entry("in a later document", "", "---\n"+both+second),
 		)
 
 		It("notices JSON that is cut off", func() {
