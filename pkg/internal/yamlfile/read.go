@@ -73,8 +73,8 @@ var (
 	// These two are YAML that Helm reads, but at which kubectl does not split documents.
 	lineBreak = regexp.MustCompile(`(\r\n?|\n)\x{FEFF}?`)
 	opening   = regexp.MustCompile(`(?m)^(%YAML .*|--- |\.\.\.$)`)
-	// jsonStart may begin one JSON object after another, which is not YAML.
-	jsonStart = regexp.MustCompile(`^\s*\{\s*"`)
+	// jsonStart may begin one JSON value after another, which is not YAML.
+	jsonStart = regexp.MustCompile(`^\s*[{\[][\s{}\[\],]*"`)
 	// These two are the List as kubectl prints it. In JSON, five tokens come before the items.
 	yamlList = regexp.MustCompile(`^apiVersion: v1\r?\nitems:\r?\n- apiVersion:`)
 	jsonList = regexp.MustCompile(`^\{\s*"apiVersion":\s*"v1",\s*"items":\s*\[\s*\{\s*"apiVersion"`)
@@ -119,9 +119,7 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 		if outlines, syntax = outlineAll(name, head, within); !errors.Is(syntax, errSyntax) || !jsonStart.Match(head) {
 			err = syntax
 		}
-		if text = bytes.NewReader(opening.ReplaceAll(head, []byte("---\n"))); err == nil && json.Valid(head) {
-			err = next(json.NewDecoder(text)) // kubectl takes an array for YAML, which lacks some of JSON's escapes
-		}
+		text = bytes.NewReader(opening.ReplaceAll(head, []byte("---\n")))
 	case jsonList.Match(head):
 		decoder := json.NewDecoder(text)
 		for range 5 {
@@ -146,8 +144,8 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 		}
 		text = io.MultiReader(bytes.NewReader(list), lines)
 	}
-	var rest decoder = exportDecoder{yaml.NewYAMLReader(bufio.NewReader(text))}
-	if small || yaml.IsJSONBuffer(head) {
+	var rest decoder = &exportDecoder{text: text, isJSON: jsonStart.Match(head), json: json.NewDecoder(text)}
+	if small && syntax == nil && !json.Valid(head) { // kubectl takes an array for YAML, which lacks some of JSON's escapes.
 		rest = yaml.NewYAMLOrJSONDecoder(text, 4096)
 	}
 	for err == nil {
@@ -163,21 +161,6 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 }
 
 type decoder interface{ Decode(into any) error }
-
-var errJoined = errors.New("kind is given twice, as after kubectl get >> file. Save each export in its own file, or put --- between them")
-
-// exportDecoder reads YAML that has no outline. Of documents that run into each other, kubectl would keep only the last.
-type exportDecoder struct{ *yaml.YAMLReader }
-
-func (d exportDecoder) Decode(into any) error {
-	text, err := d.Read()
-	if err != nil {
-		return err
-	} else if bytes.Count(append([]byte("\n"), text...), []byte("\nkind:")) > 1 {
-		return errJoined
-	}
-	return yaml.Unmarshal(text, into)
-}
 
 func tooLarge(name string, limit int64) error {
 	return fmt.Errorf("%s: larger than the limit of %d MiB. Check that it is the right file, or split it", name, limit>>20)

@@ -77,7 +77,10 @@ var _ = Describe("Read", func() {
 		Entry("concatenated JSON", firstJSON+secondJSON),
 		Entry("JSON in UTF-16", utf16(firstJSON+"\r\n"+secondJSON, unicode.LittleEndian, unicode.UseBOM)),
 		Entry("a JSON array", "["+firstJSON+","+secondJSON+"]"),
+		Entry("JSON arrays, joined", "[]\n["+firstJSON+"]\n["+secondJSON+"]"),
 		Entry("YAML and JSON", first+"---\n"+secondJSON),
+		Entry("JSON, and then YAML", firstJSON+"\n"+second),
+		Entry("JSON with a comma too many", firstJSON+"\n"+strings.Replace(secondJSON, "}}", "},}", 1)),
 		Entry("a List", `{"kind": "List", "metadata": {}, "items": [`+firstJSON+","+secondJSON+"]}"),
 		Entry("a typed list", "kind: SecretList\nitems:\n- stringData: {key: \"ä/😀\\n\"}\n- stringData: {key: b}"),
 		Entry("anchors and merges", "- &a {kind: Secret, stringData: {key: \"ä/😀\\n\"}}\n- <<: *a\n  stringData: {key: b}"),
@@ -114,6 +117,7 @@ var _ = Describe("Read", func() {
 		Entry("a value like an alias", "a: 1\nb: *hunter2", "in.yaml: neither YAML nor JSON: an alias has no anchor"),
 		Entry("a value like a tag", "a: 1\nb: !hunter2", "in.yaml:2: a value starts with !"),
 		Entry("a template", "a: {{ hunter2 }}", "in.yaml:1: a key must be text"),
+		Entry("an INI file", "[default]\npassword = hunter2", "in.yaml:1: neither YAML nor JSON"),
 		Entry("plain text", "hunter2", "in.yaml:1: expected keys with values"),
 		Entry("an alias cycle", "a: &a\n  b: *a", "in.yaml:2: nested deeper"),
 		Entry("a merge of text", "<<: hunter2", "in.yaml:1: kubectl cannot read it"),
@@ -122,6 +126,21 @@ var _ = Describe("Read", func() {
 		Entry("text that kubectl would drop", "  a: 1\nb: hunter2", "in.yaml:"),
 		Entry("exploding aliases", laughs, "in.yaml:3: aliases expand to more than the limit of 16 MiB"),
 		Entry("deep nesting", strings.Repeat("[", 300)+strings.Repeat("]", 300), "in.yaml:1: nested deeper than the limit of 200"),
+	)
+
+	DescribeTable("refuses at any size what kubectl would read only in part", func(text string) {
+		Expect(read(text)).Error().To(MatchError(HavePrefix("in.yaml")))
+
+		_, err := read(text + "\n#" + strings.Repeat("x", 4<<20))
+		Expect(err).To(MatchError(ContainSubstring("put a line with --- between them")))
+	},
+		Entry("JSON objects after a comment", "# one\n"+secondJSON+secondJSON),
+		Entry("JSON objects after ---", "---\n"+secondJSON+"\n"+secondJSON),
+		Entry("JSON objects before and after ---", secondJSON+"\n---\n"+secondJSON+"\n"+secondJSON),
+		Entry("JSON objects with comments between", secondJSON+"\n# two\n"+secondJSON+"\n# three\n"+secondJSON),
+		Entry("JSON, and then YAML twice", secondJSON+"\n"+first+second),
+		Entry("YAML after an array", "[{kind: Secret}]\n"+second),
+		Entry("YAML whose indentation ends", "  kind: Secret\n"+second),
 	)
 
 	DescribeTable("names the slip behind a syntax error", func(text, remedy string) {
@@ -189,13 +208,14 @@ var _ = Describe("Read", func() {
 
 		DescribeTable("refuses YAML that is joined without ---, where kubectl would drop objects", func(before, after string) {
 			_, err := read(before + printed(false) + after)
-			Expect(err).To(MatchError(ContainSubstring("kind is given twice")))
+			Expect(err).To(MatchError(ContainSubstring("put a line with --- between them")))
 		},
 			Entry("a List after it", "", smallList),
 			Entry("a List before it", smallList, ""),
 			Entry("an object after it", "", second),
 			Entry("an object before it", first, ""),
 			Entry("in a later document", "", "---\n"+both+second),
+			Entry("a later document with CR for line ends", "", "---\n"+strings.ReplaceAll(both, "\n", "\r")),
 		)
 
 		It("notices JSON that is cut off", func() {
