@@ -23,11 +23,13 @@ type exportDecoder struct {
 }
 
 func (d *exportDecoder) Decode(into any) error {
-	if d.yaml == nil {
-		if d.isJSON && d.json.Decode(into) == nil {
-			return nil
+	if d.isJSON {
+		if err := d.json.Decode(into); err == nil || errors.Is(err, io.EOF) {
+			return err
 		}
-		d.yaml = yaml.NewYAMLReader(bufio.NewReader(io.MultiReader(d.json.Buffered(), d.text)))
+	}
+	if d.yaml == nil {
+		d.isJSON, d.yaml = false, yaml.NewYAMLReader(bufio.NewReader(io.MultiReader(d.json.Buffered(), d.text)))
 	}
 	text, err := d.yaml.Read()
 	if err != nil {

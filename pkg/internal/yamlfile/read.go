@@ -72,7 +72,7 @@ func readFile(path string, limit int64) ([]Document, error) {
 var (
 	// These two are YAML that Helm reads, but at which kubectl does not split documents.
 	lineBreak = regexp.MustCompile(`(\r\n?|\n)\x{FEFF}?`)
-	opening   = regexp.MustCompile(`(?m)^(%YAML .*|--- |\.\.\.$)`)
+	opening   = regexp.MustCompile(`(?m)^(%(YAML|TAG) .*|--- |\.\.\.[ \t]*( #.*)?$)`)
 	// jsonStart may begin one JSON value after another, which is not YAML.
 	jsonStart = regexp.MustCompile(`^\s*[{\[][\s{}\[\],]*"`)
 	// These two are the List as kubectl prints it. In JSON, five tokens come before the items.
