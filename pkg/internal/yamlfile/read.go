@@ -70,9 +70,6 @@ func readFile(path string, limit int64) ([]Document, error) {
 }
 
 var (
-	// These two are YAML that Helm reads, but at which kubectl does not split documents.
-	lineBreak = regexp.MustCompile(`(\r\n?|\n)\x{FEFF}?`)
-	opening   = regexp.MustCompile(`(?m)^(%(YAML|TAG) .*|--- |\.\.\.[ \t]*( #.*)?$)`)
 	// jsonStart may begin one JSON value after another, which is not YAML.
 	jsonStart = regexp.MustCompile(`^\s*[{\[][\s{}\[\],]*"`)
 	// These two are the List as kubectl prints it. In JSON, five tokens come before the items.
@@ -115,11 +112,10 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 	switch {
 	case err != nil:
 	case small:
-		head = lineBreak.ReplaceAll(head, []byte("\n"))
+		head = []byte(lineBreaks.Replace(string(head)))
 		if outlines, syntax = outlineAll(name, head, within); !errors.Is(syntax, errSyntax) || !jsonStart.Match(head) {
 			err = syntax
 		}
-		text = bytes.NewReader(opening.ReplaceAll(head, []byte("---\n")))
 	case jsonList.Match(head):
 		decoder := json.NewDecoder(text)
 		for range 5 {
@@ -144,6 +140,7 @@ func read(name string, source io.Reader, limit int64, within outline) (documents
 		}
 		text = io.MultiReader(bytes.NewReader(list), lines)
 	}
+	text = &markerReader{text: bufio.NewReader(text)}
 	var rest decoder = &exportDecoder{text: text, isJSON: jsonStart.Match(head), json: json.NewDecoder(text)}
 	if small && syntax == nil && !json.Valid(head) { // kubectl takes an array for YAML, which lacks some of JSON's escapes.
 		rest = yaml.NewYAMLOrJSONDecoder(text, 4096)

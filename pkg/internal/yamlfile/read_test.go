@@ -52,9 +52,10 @@ var _ = Describe("Read", func() {
 	)
 	crlf := strings.ReplaceAll(both, "\n", "\r\n")
 
-	DescribeTable("gives the same objects however they were saved", func(text string) {
+	expectBoth := func(text string) {
+		GinkgoHelper()
 		documents, err := read(text)
-		Expect(err).NotTo(HaveOccurred())
+		Expect(err).NotTo(HaveOccurred(), "of %d bytes", len(text))
 
 		var values []string
 		for _, d := range documents {
@@ -63,13 +64,28 @@ var _ = Describe("Read", func() {
 			values = append(values, d.Kind+" "+secret.StringData["key"])
 		}
 		Expect(values).To(Equal([]string{"Secret ä/😀\n", "Secret b"}))
+	}
+	// padding makes an export of any file.
+	padding := "\n" + strings.Repeat(" ", 4<<20)
+
+	DescribeTable("reads UTF-16 at any size", func(text string, order unicode.Endianness) {
+		expectBoth(utf16(text, order, unicode.UseBOM))
+		expectBoth(utf16(text+padding, order, unicode.UseBOM))
+	},
+		Entry("from PowerShell", crlf, unicode.LittleEndian),
+		Entry("big-endian", both, unicode.BigEndian),
+		Entry("JSON", firstJSON+"\r\n"+secondJSON, unicode.LittleEndian),
+	)
+
+	DescribeTable("gives the same objects at any size, however they were saved", func(text string) {
+		expectBoth(text)
+		expectBoth(text + padding)
 	},
 		Entry("clean", both),
 		Entry("BOM", "\uFEFF"+both),
 		Entry("two files with a BOM, joined", "\uFEFF---\n"+first+"\uFEFF---\n"+second),
+		Entry("two JSON files with a BOM, joined", "\uFEFF"+firstJSON+"\r\n\uFEFF"+secondJSON),
 		Entry("CRLF", crlf),
-		Entry("UTF-16 from PowerShell", utf16(crlf, unicode.LittleEndian, unicode.UseBOM)),
-		Entry("UTF-16, big-endian", utf16(both, unicode.BigEndian, unicode.UseBOM)),
 		Entry("CR", strings.ReplaceAll(both, "\n", "\r")),
 		Entry("a directive, an end marker, and a document beside its ---", "%YAML 1.1\n---\n"+first+"...\n--- "+secondJSON),
 		Entry("JSON with an end marker and a comment", firstJSON+"\n... # end\n---\n"+second),
@@ -78,7 +94,6 @@ var _ = Describe("Read", func() {
 		Entry("comments and empty documents", "# one\n---\n---\n{}\n---\n"+both+"---\n# end\n"),
 		Entry("concatenated JSON", firstJSON+secondJSON),
 		Entry("JSON with a tab at its end", firstJSON+secondJSON+"\n\t"),
-		Entry("JSON in UTF-16", utf16(firstJSON+"\r\n"+secondJSON, unicode.LittleEndian, unicode.UseBOM)),
 		Entry("a JSON array", "["+firstJSON+","+secondJSON+"]"),
 		Entry("JSON arrays, joined", "[]\n["+firstJSON+"]\n["+secondJSON+"]"),
 		Entry("YAML and JSON", first+"---\n"+secondJSON),
@@ -142,6 +157,8 @@ var _ = Describe("Read", func() {
 		Entry("JSON objects before and after ---", secondJSON+"\n---\n"+secondJSON+"\n"+secondJSON),
 		Entry("JSON objects with comments between", secondJSON+"\n# two\n"+secondJSON+"\n# three\n"+secondJSON),
 		Entry("JSON, and then YAML twice", secondJSON+"\n"+first+second),
+		Entry("two files with a BOM, joined without ---", "\uFEFF"+first+"\uFEFF"+second),
+		Entry("two files with CR, joined without ---", strings.ReplaceAll(first+second, "\n", "\r")),
 		Entry("YAML after an array", "[{kind: Secret}]\n"+second),
 		Entry("YAML whose indentation ends", "  kind: Secret\n"+second),
 	)
@@ -206,7 +223,9 @@ var _ = Describe("Read", func() {
 			Entry("YAML with anchors", false, func(text string) string {
 				return strings.Replace(strings.ReplaceAll(text, "kind: Secret", "kind: *k"), "*k", "&k Secret", 1) + "---\n" + second
 			}),
+			Entry("YAML, and a file with a BOM", false, func(text string) string { return text + "\uFEFF---\n" + second }),
 			Entry("JSON", true, func(text string) string { return text + secondJSON }),
+			Entry("JSON, and a file with a BOM", true, func(text string) string { return text + "\n\uFEFF" + secondJSON }),
 		)
 
 		DescribeTable("refuses YAML that is joined without ---, where kubectl would drop objects", func(before, after string) {
@@ -218,7 +237,6 @@ var _ = Describe("Read", func() {
 			Entry("an object after it", "", second),
 			Entry("an object before it", first, ""),
 			Entry("in a later document", "", "---\n"+both+second),
-			Entry("a later document with CR for line ends", "", "---\n"+strings.ReplaceAll(both, "\n", "\r")),
 		)
 
 		It("notices JSON that is cut off", func() {
