@@ -314,6 +314,26 @@ var _ = Describe("A rollout", func() {
 		Expect(w.ledger.StateOf(mirrored(windowsManager, bad))).To(Equal(rollout.Halted))
 	})
 
+	It("rolls back a Windows container whose command was removed from the ManagedResource by hand", func() {
+		w, shoots = seedOf(1, "1.31.4", windows("HostProcess"))
+		s := shoots[0]
+		proven := s.controlPlane.status.Images[windowsManager].Image
+		w.overwrite(bad, windowsManager)
+		Expect(w.window(windowsManager, bad)).To(HaveLen(1))
+
+		objects := s.held(render.ShootWindows)
+		for _, object := range objects {
+			if containers := containersOf(object); containers != nil {
+				containers[0].Command = nil
+			}
+		}
+		s.secrets[s.resources[render.ShootWindows].Spec.SecretRefs[0].Name].Data = managedresource.Secret(s.namespace(), render.ShootWindows, objects).Data
+
+		w.wait(verdictTime)
+		Expect(s.controlPlane.status.Images[windowsManager].Image).To(Equal(proven))
+		Expect(w.ledger.StateOf(mirrored(windowsManager, bad))).To(Equal(rollout.Halted))
+	})
+
 	It("knows where each image of the vector runs", func() {
 		s := newWorld().newShoot("1.34.3").configure(windows("HostProcess")).reconcile()
 		found := map[string][]rollout.Container{}

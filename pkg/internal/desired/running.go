@@ -43,7 +43,7 @@ func (d *decision) readImages(resource string, objects []component.Object) {
 	for name := range rollout.Containers {
 		for _, container := range containersOf(name, resource, objects) {
 			found := deployedImage{image: container.Image}
-			if name == images.CloudNodeManagerWindows {
+			if name == images.CloudNodeManagerWindows && len(container.Command) > 0 {
 				_, path, _ := strings.Cut(container.Command[0], `\`)
 				found.executable = strings.ReplaceAll(path, `\`, "/")
 			}
@@ -71,7 +71,7 @@ func (d *decision) revert(name string, change *rollout.Change) {
 				if container.Image != change.To {
 					continue
 				}
-				if container.Image = change.From; change.FromExecutable != "" {
+				if container.Image = change.From; change.FromExecutable != "" && len(container.Command) > 0 {
 					root, _, _ := strings.Cut(container.Command[0], `\`)
 					container.Command[0] = root + `\` + strings.ReplaceAll(change.FromExecutable, "/", `\`)
 				}
