@@ -269,6 +269,11 @@ status:
 			HaveField("Code", 1), HaveField("Stdout", ContainSubstring("none of its ManagedResources is in the input"))))
 	})
 
+	It("names the Secret that is missing, of a ManagedResource with several", func() {
+		resources = editedFile(resources, `"}]},"status"`, `"},{"name":"second"}]},"status"`)
+		Expect(diff(input).Stdout).To(ContainSubstring("its Secret second is not in the input"))
+	})
+
 	DescribeTable("says what is wrong with the call",
 		func(code int, message string, args ...string) {
 			Expect(ccmctl(append([]string{"diff"}, args...)...)).To(And(

@@ -58,8 +58,13 @@ func checkComplete(state desired.State) error {
 		return errors.New("the ControlPlane has been reconciled, but none of its ManagedResources is in the input. Export them and their Secrets too")
 	}
 	for _, name := range append(render.SharedNames(), render.ShootWindows) {
-		if resource := state.Resources[name]; resource != nil && len(state.SecretsOf(resource)) < len(resource.Spec.SecretRefs) {
-			return fmt.Errorf("ManagedResource %s: its Secret %s is not in the input. Export the namespace's Secrets too", name, resource.Spec.SecretRefs[0].Name)
+		if state.Resources[name] == nil {
+			continue
+		}
+		for _, ref := range state.Resources[name].Spec.SecretRefs {
+			if state.Secrets[ref.Name] == nil {
+				return fmt.Errorf("ManagedResource %s: its Secret %s is not in the input. Export the namespace's Secrets too", name, ref.Name)
+			}
 		}
 	}
 	return nil
