@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
@@ -84,6 +85,18 @@ var _ = Describe("Being killed", func() {
 			n.cutOff()
 			Expect(n.pass(ctx)).To(complain("connection refused"))
 			expectRunning(ctx, n, "first")
+		})
+	})
+
+	It("during an upgrade, and again while going back, ends in the old release", func(ctx context.Context) {
+		var old agent.Service
+		atEveryStep(upgrading(ctx, "second"), func(n *node) {
+			old = agent.Service{Name: managerService, Command: n.service(managerService).Command}
+			pass(ctx)(n)
+		}, func(n *node) {
+			want(ctx, "first")
+			Expect(n.Define(old)).To(Succeed()) // as left by a pass that was killed before it could stop the service
+			repaired(ctx, "first")(n)
 		})
 	})
 

@@ -13,6 +13,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
 var _ = Describe("Installing", func() {
@@ -148,6 +149,24 @@ var _ = Describe("Installing", func() {
 		}
 		Expect(n.Started()).To(Equal([]string{"local", "newer", "corrected"}))
 		Expect(n.files()).To(onlyTheFilesInUse())
+	})
+
+	It("keeps a local file until it can be tried", func(ctx context.Context) {
+		n.install(ctx, supply("local")...)
+		Expect(server.Client.Delete(ctx, tokenSecret())).To(Succeed())
+		Expect(n.pass(ctx)).To(complain("reconcile the shoot"))
+
+		want(ctx, "first")
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Started()).To(Equal([]string{"local"}))
+	})
+
+	It("keeps a first executable that did not stay up, since Windows goes on restarting it", func(ctx context.Context) {
+		publish(ctx, windowsnode.Flapping)
+		n.install(ctx)
+
+		Expect(n.pass(ctx)).To(complain("did not stay up"))
+		Expect(n.path("bin/cloud-node-manager-" + shortSum(windowsnode.Flapping) + ".exe")).To(BeARegularFile())
 	})
 
 	It("comes to rest on the image's executable if the local file is lost", func(ctx context.Context) {

@@ -189,5 +189,4 @@ func (n *node) cutOff() {
 	original := Must(os.ReadFile(n.kubelet.Kubeconfig))
 	broken := strings.Replace(string(original), n.server.URL, "https://"+Must(sandbox.FreeAddress()), 1)
 	Expect(os.WriteFile(n.kubelet.Kubeconfig, []byte(broken), 0o600)).To(Succeed())
-
 }

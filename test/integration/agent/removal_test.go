@@ -58,6 +58,17 @@ var _ = Describe("Removing the service", func() {
 		Entry("of a newer format", `{"formatVersion": 2, "mode": "Off"}`, "this program reads 1, not 2"),
 	)
 
+	It("does not happen for a record whose fault is too long to report whole", func(ctx context.Context) {
+		record := recordObject()
+		record.Data = map[string]string{"record.json": `{"formatVersion": 1, "mode": "` + strings.Repeat("ä", 200_000) + `"}`}
+		Expect(server.Client.Update(ctx, record)).To(Succeed())
+
+		Expect(n.pass(ctx)).NotTo(Succeed())
+
+		Expect(n.Running()).To(Equal("first"))
+		Expect(n.report(ctx).Problem).To(And(ContainSubstring("mode:"), HaveSuffix("ä")))
+	})
+
 	DescribeTable("does not happen without a record, and a stopped service is started", func(ctx context.Context, hide func(context.Context), complaint string) {
 		hide(ctx)
 		Eventually(n.pass).WithContext(ctx).Should(complain(complaint))

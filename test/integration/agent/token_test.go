@@ -16,6 +16,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/keyutil"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
@@ -78,9 +80,11 @@ var _ = Describe("The service's token", func() {
 
 	It("stays, and the remedy is named, while the token Secret is gone", func(ctx context.Context) {
 		Expect(server.Client.Delete(ctx, tokenSecret())).To(Succeed())
+		Expect(n.Stop(managerService)).To(Succeed())
 
 		Expect(n.pass(ctx)).To(complain("reconcile the shoot"))
 		Expect(n.read("token")).To(Equal(token))
+		Expect(n.Running()).To(Equal("first"))
 	})
 
 	DescribeTable("stays, and holds an upgrade back, while the token Secret is", func(ctx context.Context, spoil func(string) string, complaint string) {
@@ -100,6 +104,42 @@ var _ = Describe("The service's token", func() {
 		Entry("empty", func(string) string { return "" }, "holds no token"),
 		Entry("stale", func(token string) string { return backdate(token, 48*time.Hour) }, "rejects the token in Secret kube-system/cloud-node-manager-windows-agent"),
 	)
+})
+
+var _ = Describe("The token from a server that grants an hour at most", Ordered, func() {
+	var n *node
+
+	BeforeAll(func(ctx context.Context) {
+		strict := Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Version: "1.36", Flags: []string{"--service-account-max-token-expiration=1h"}}))
+		DeferCleanup(strict.Stop)
+		Expect(registry.Push(imageOf("first"), []byte("first"))).To(Succeed())
+		objects := cnmservice.Objects(cnmservice.Values{Image: imageOf("first"), Executable: "cloud-node-manager.exe"})
+		Expect(windowsnode.Publish(ctx, strict, objects)).To(Succeed())
+		n = join(ctx, strict)
+		n.install(ctx)
+		Eventually(n.pass).WithContext(ctx).Should(Succeed())
+		Expect(n.initialize(ctx, n.name)).To(Succeed())
+	})
+
+	It("is renewed after half of that", func(ctx context.Context) {
+		token := n.read("token")
+		n.Advance(20 * time.Minute)
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.read("token")).To(Equal(token))
+
+		n.Advance(10 * time.Minute)
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.read("token")).NotTo(Equal(token))
+	})
+
+	It("is replaced when the server is upgraded, which may change how it must be bound", func(ctx context.Context) {
+		token := n.read("token")
+		Expect(n.server.Restart(ctx, "--emulated-version=1.37")).To(Succeed())
+		Eventually(n.initialize).WithArguments(ctx, n.name).Should(Succeed(), "the old token is still good")
+
+		Eventually(n.pass).WithContext(ctx).Should(Succeed())
+		Expect(n.read("token")).NotTo(Equal(token))
+	})
 })
 
 func claimsOf(token string) (claims map[string]any) {

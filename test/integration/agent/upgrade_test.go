@@ -3,12 +3,16 @@ package agent_test
 import (
 	"context"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/client-go/discovery"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
@@ -18,14 +22,20 @@ var _ = Describe("Upgrading", func() {
 	BeforeEach(func(ctx context.Context) { n = nodeRunning(ctx) })
 
 	It("does nothing while nothing changes", func(ctx context.Context) {
-		requests, token, version := registry.Requests.Load(), n.read("token"), n.object(ctx).ResourceVersion
+		// A patch that changes nothing leaves no trace on the Node.
+		nodePatches := func() []string {
+			metrics := Must(Must(discovery.NewDiscoveryClientForConfig(server.Config)).RESTClient().Get().AbsPath("/metrics").DoRaw(ctx))
+			return regexp.MustCompile(`apiserver_request_total\{.*resource="nodes".*verb="PATCH".*`).FindAllString(string(metrics), -1)
+		}
+		requests, token, patches := registry.Requests.Load(), n.read("token"), nodePatches()
+		Expect(patches).NotTo(BeEmpty())
 
 		Expect(n.pass(ctx)).To(Succeed())
 
 		Expect(n.Started()).To(Equal([]string{"first"}))
 		Expect(registry.Requests.Load()).To(Equal(requests))
 		Expect(n.read("token")).To(Equal(token))
-		Expect(n.object(ctx).ResourceVersion).To(Equal(version))
+		Expect(nodePatches()).To(Equal(patches))
 	})
 
 	It("follows a new image, and deletes the old executable", func(ctx context.Context) {
@@ -146,6 +156,36 @@ var _ = Describe("Upgrading", func() {
 
 		Expect(n.pass(ctx)).To(Succeed())
 		Expect(n.Started()).To(Equal([]string{"first", "first"}))
+	})
+
+	It("undoes a change to the service's command", func(ctx context.Context) {
+		command := n.service(managerService).Command
+		Expect(n.Define(agent.Service{Name: managerService, Command: command[:len(command)-1]})).To(Succeed())
+
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.service(managerService).Command).To(Equal(command))
+	})
+
+	It("tells if the proven executable does not stay up after a restart", func(ctx context.Context) {
+		n.install(ctx, "--probation=30s")
+		Expect(n.Stop(managerService)).To(Succeed())
+		ended := make(chan error, 1)
+		go func() { ended <- n.pass(ctx) }()
+		Eventually(n.Running).Should(Equal("first"))
+
+		Expect(n.Stop(managerService)).To(Succeed())
+		Eventually(ended).Should(Receive(complain("did not stay up")))
+	})
+
+	It("keeps the proven executable while the service is somebody else's", func(ctx context.Context) {
+		Expect(n.Stop(managerService)).To(Succeed())
+		Expect(n.Define(agent.Service{Name: managerService, Command: []string{"theirs.exe"}})).To(Succeed())
+		Expect(n.pass(ctx)).To(complain("was not created by this agent"))
+
+		Expect(n.Delete(managerService)).To(Succeed())
+		n.cutOff()
+		Expect(n.pass(ctx)).To(complain("connection refused"))
+		Expect(n.Running()).To(Equal("first"))
 	})
 
 	DescribeTable("finds its way back", func(ctx context.Context, mishap func()) {
