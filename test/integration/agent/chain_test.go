@@ -234,6 +234,10 @@ var _ = Describe("From the extension to an initialized Node", func() {
 			Eventually(n.pass).WithContext(ctx).Should(Succeed())
 			Expect(n.initialize(ctx, n.name)).To(Succeed())
 			Expect(n.Started()).To(HaveLen(starts + 1))
+
+			By("updating and removing the agent")
+			Expect(n.install(ctx).Stderr).To(BeEmpty())
+			Expect(n.command(ctx, "uninstall")).To(And(HaveField("Code", 0), HaveField("Stderr", "")))
 		})
 	})
 })

@@ -60,6 +60,21 @@ var _ = Describe("Being killed", func() {
 		})
 	})
 
+	It("during an update never leaves the old agent running, which would delete the new one's file", func(ctx context.Context) {
+		atEveryStep(func() *node {
+			n := nodeRunning(ctx)
+			Expect(n.Start(agentService)).To(Succeed())
+			Expect(n.DownloadAgent("second agent")).To(Succeed())
+			return n
+		}, func(n *node) { n.tryInstall(ctx) }, func(n *node) {
+			if n.service(agentService).Running() {
+				Expect(n.files()).NotTo(ContainElement(ContainSubstring(shortSum("second agent"))))
+			}
+			n.install(ctx)
+			repaired(ctx, "first")(n)
+		})
+	})
+
 	It("during the first pass is repaired by the next", func(ctx context.Context) {
 		nodeRunning(ctx)
 		atEveryStep(func() *node {
@@ -114,6 +129,9 @@ var _ = Describe("Being killed", func() {
 
 	It("during an uninstall is repaired by the next", func(ctx context.Context) {
 		atEveryStep(func() *node { return nodeRunning(ctx) }, func(n *node) { n.command(ctx, "uninstall") }, func(n *node) {
+			if n.service(agentService).Exists {
+				Expect(n.Running()).To(Equal("first"), "the agent must go first, or it would bring the service back")
+			}
 			Expect(n.command(ctx, "uninstall")).To(HaveField("Code", 0))
 			Expect(n.service(managerService).Exists).To(BeFalse())
 			Expect(n.Dir()).NotTo(BeADirectory())

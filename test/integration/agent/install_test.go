@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -119,10 +120,26 @@ var _ = Describe("Installing", func() {
 		Expect(n.Running()).To(Equal("first"))
 	})
 
-	It("updates the agent without another download", func(ctx context.Context) {
+	DescribeTable("warns that the agent will wait", func(ctx context.Context, mishap func(context.Context), remedy string) {
+		mishap(ctx)
+		Expect(n.install(ctx).Stderr).To(And(HavePrefix("Warning: the agent will wait"), ContainSubstring(remedy)))
+	},
+		Entry("for a shoot that has left Service mode", turnOff, "set cloudNodeManager.windows.mode to Service"),
+		Entry("for the token Secret", func(ctx context.Context) { Expect(server.Client.Delete(ctx, tokenSecret())).To(Succeed()) }, "reconcile the shoot"),
+	)
+
+	It("takes a relative path, although the service starts in another directory", func(ctx context.Context) {
+		GinkgoT().Chdir(filepath.Dir(n.kubelet.Kubeconfig))
+		n.install(ctx, "--kubeconfig="+filepath.Base(n.kubelet.Kubeconfig))
+
+		GinkgoT().Chdir(n.Dir())
+		Expect(n.pass(ctx)).To(Succeed())
+	})
+
+	It("updates the agent without another download or token", func(ctx context.Context) {
 		n.install(ctx)
 		Expect(n.pass(ctx)).To(Succeed())
-		requests := registry.Requests.Load()
+		requests, token := registry.Requests.Load(), n.read("token")
 
 		Expect(n.DownloadAgent("second agent")).To(Succeed())
 		n.install(ctx)
@@ -131,6 +148,7 @@ var _ = Describe("Installing", func() {
 		Expect(n.service(managerService).Command[0]).To(ContainSubstring(shortSum("second agent")))
 		Expect(n.files()).To(onlyTheFilesInUse())
 		Expect(registry.Requests.Load()).To(Equal(requests))
+		Expect(n.read("token")).To(Equal(token))
 	})
 
 	It("uses a local file for the current image, and asks for another when the shoot moves on", func(ctx context.Context) {

@@ -44,6 +44,7 @@ var _ = Describe("The agent's service", func() {
 	It("does not blame an executable for being stopped during its probation", func(ctx context.Context) {
 		n := nodeRunning(ctx)
 		n.install(ctx, "--probation=1h")
+		Expect(n.pass(ctx)).To(Succeed())
 		publish(ctx, "second")
 		serving, stop := context.WithCancel(ctx)
 		defer stop()
@@ -54,6 +55,7 @@ var _ = Describe("The agent's service", func() {
 		Eventually(ended).Should(Receive(complain("canceled")))
 
 		Expect(n.read("state.json")).NotTo(ContainSubstring("setback"))
+		Expect(n.command(ctx, "status").Stdout).To(ContainSubstring("the agent has not finished"))
 		n.install(ctx)
 		Expect(n.pass(ctx)).To(Succeed())
 		Expect(n.Started()).To(Equal([]string{"first", "second"}))

@@ -39,6 +39,15 @@ var _ = Describe("Status", func() {
 		Expect(n.report(ctx).TokenExpires).To(Equal(Must(time.Parse(time.RFC3339, times.TokenExpires))))
 	})
 
+	It("is content without the service once the shoot has turned it off", func(ctx context.Context) {
+		n := nodeRunning(ctx)
+		turnOff(ctx)
+		Expect(n.pass(ctx)).To(Succeed())
+		Expect(n.Start(agentService)).To(Succeed())
+
+		Expect(n.command(ctx, "status")).To(And(HaveField("Code", 0), HaveField("Stdout", MatchRegexp(`Service: +Absent`))))
+	})
+
 	It("tells of a Node that keeps its taint, after a fair wait and until the taint is gone", func(ctx context.Context) {
 		const problem = "has not removed the Node's taint node.cloudprovider.kubernetes.io/uninitialized within 5 minutes"
 		n := nodeStillTainted(ctx)

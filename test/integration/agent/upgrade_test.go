@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/discovery"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
@@ -55,6 +56,14 @@ var _ = Describe("Upgrading", func() {
 		Expect(n.service(managerService).Command).To(ContainElement("--v=4"))
 		Expect(n.Started()).To(HaveLen(2))
 		Expect(registry.Requests.Load()).To(Equal(requests))
+	})
+
+	It("looks into the same image again for another executable", func(ctx context.Context) {
+		values := cnmservice.Values{Image: imageOf("first"), Executable: "other.exe"}
+		Expect(windowsnode.Publish(ctx, server, cnmservice.Objects(values))).To(Succeed())
+
+		Expect(n.pass(ctx)).To(complain("getting other.exe from"))
+		Expect(n.Started()).To(Equal([]string{"first"}))
 	})
 
 	DescribeTable("goes back to the previous executable and arguments", func(ctx context.Context, release, complaint string) {

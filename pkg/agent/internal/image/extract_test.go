@@ -1,6 +1,8 @@
 package image_test
 
 import (
+	"archive/tar"
+	"bytes"
 	"context"
 	"crypto/rand"
 	"io"
@@ -10,6 +12,7 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -44,6 +47,7 @@ var _ = Describe("Extract", func() {
 		Expect(get(ctx, registry.push(indexFor("linux/amd64", "windows/arm64:10.0.20348.1")))).Error().To(
 			fail("no entry for windows/amd64, only for linux/amd64, windows/arm64:10.0.20348.1"))
 		Expect(get(ctx, registry.push(imageFor("linux/amd64", layer(usualPlace, "x"))))).Error().To(fail("the image is for linux/amd64"))
+		Expect(get(ctx, registry.push(imageFor("windows/arm64", layer(usualPlace, "x"))))).Error().To(fail("the image is for windows/arm64"))
 	})
 
 	DescribeTable("finds the file", func(ctx context.Context, file, inLayer string) {
@@ -65,6 +69,16 @@ var _ = Describe("Extract", func() {
 		Entry("a layer that unpacks to too much", "Files/other", strings.Repeat("x", 1<<20), "the unpacked layer exceeds the limit of 16384 bytes"),
 		Entry("a layer that is too large", "Files/other", noise(20000), "the layer exceeds the limit of 16384 bytes"),
 	)
+
+	It("refuses a link, which would give an empty file", func(ctx context.Context) {
+		var content bytes.Buffer
+		archive := tar.NewWriter(&content)
+		Expect(archive.WriteHeader(&tar.Header{Typeflag: tar.TypeSymlink, Name: usualPlace, Linkname: "other.exe"})).To(Succeed())
+		Expect(archive.Close()).To(Succeed())
+		link := must(tarball.LayerFromOpener(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content.Bytes())), nil }))
+
+		Expect(get(ctx, registry.push(imageFor(windows, link)))).Error().To(fail(usualPlace + " is not a regular file"))
+	})
 
 	It("skips foreign layers, and says what to set if no other has the file", func(ctx context.Context) {
 		elsewhere := serve(httptest.NewServer, func(http.ResponseWriter, *http.Request) {
