@@ -53,14 +53,15 @@ func join(ctx context.Context, server *sandbox.APIServer) *node {
 // nodeRunning returns a node of the suite's server on which the release "first" has stayed up and done its job.
 func nodeRunning(ctx context.Context) *node {
 	GinkgoHelper()
-	n := nodeStillTainted(ctx)
+	n := nodeStillTainted(ctx, server)
 	Expect(windowsnode.Initialize(ctx, server.Kubeconfig, n.name)).To(Succeed())
 	return n
 }
 
-func nodeStillTainted(ctx context.Context) *node {
+func nodeStillTainted(ctx context.Context, server *sandbox.APIServer) *node {
 	GinkgoHelper()
-	publish(ctx, "first")
+	Expect(registry.Push(imageOf("first"), []byte("first"))).To(Succeed())
+	wantOn(ctx, server, "first")
 	n := join(ctx, server)
 	n.install(ctx)
 	Eventually(n.pass).WithContext(ctx).Should(Succeed())

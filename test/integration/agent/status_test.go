@@ -50,7 +50,7 @@ var _ = Describe("Status", func() {
 
 	It("tells of a Node that keeps its taint, after a fair wait and until the taint is gone", func(ctx context.Context) {
 		const problem = "has not removed the Node's taint node.cloudprovider.kubernetes.io/uninitialized within 5 minutes"
-		n := nodeStillTainted(ctx)
+		n := nodeStillTainted(ctx, server)
 		status := func() result {
 			Expect(n.Start(agentService)).To(Succeed())
 			defer func() { Expect(n.Stop(agentService)).To(Succeed()) }()

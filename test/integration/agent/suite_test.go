@@ -43,6 +43,11 @@ func imageOf(release string) string {
 // want asks for a release, whether or not the registry has it.
 func want(ctx context.Context, release string, args ...string) {
 	GinkgoHelper()
+	wantOn(ctx, server, release, args...)
+}
+
+func wantOn(ctx context.Context, server *sandbox.APIServer, release string, args ...string) {
+	GinkgoHelper()
 	values := cnmservice.Values{Image: imageOf(release), Executable: "cloud-node-manager.exe", Args: args}
 	Expect(windowsnode.Publish(ctx, server, cnmservice.Objects(values))).To(Succeed())
 }

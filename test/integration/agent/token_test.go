@@ -16,7 +16,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/keyutil"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
@@ -112,12 +111,7 @@ var _ = Describe("The token from a server that grants an hour at most", Ordered,
 	BeforeAll(func(ctx context.Context) {
 		strict := Must(sb.StartAPIServer(ctx, sandbox.ServerOptions{Version: "1.36", Flags: []string{"--service-account-max-token-expiration=1h"}}))
 		DeferCleanup(strict.Stop)
-		Expect(registry.Push(imageOf("first"), []byte("first"))).To(Succeed())
-		objects := cnmservice.Objects(cnmservice.Values{Image: imageOf("first"), Executable: "cloud-node-manager.exe"})
-		Expect(windowsnode.Publish(ctx, strict, objects)).To(Succeed())
-		n = join(ctx, strict)
-		n.install(ctx)
-		Eventually(n.pass).WithContext(ctx).Should(Succeed())
+		n = nodeStillTainted(ctx, strict)
 		Expect(n.initialize(ctx, n.name)).To(Succeed())
 	})
 

@@ -9,10 +9,11 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
@@ -25,10 +26,10 @@ var _ = Describe("Upgrading", func() {
 	It("does nothing while nothing changes", func(ctx context.Context) {
 		// A patch that changes nothing leaves no trace on the Node.
 		nodePatches := func() []string {
-			metrics := Must(Must(discovery.NewDiscoveryClientForConfig(server.Config)).RESTClient().Get().AbsPath("/metrics").DoRaw(ctx))
+			metrics := Must(sandbox.Get(ctx, Must(rest.HTTPClientFor(server.Config)), server.URL+"/metrics"))
 			return regexp.MustCompile(`apiserver_request_total\{.*resource="nodes".*verb="PATCH".*`).FindAllString(string(metrics), -1)
 		}
-		requests, token, patches := registry.Requests.Load(), n.read("token"), nodePatches()
+		requests, token, version, patches := registry.Requests.Load(), n.read("token"), n.object(ctx).ResourceVersion, nodePatches()
 		Expect(patches).NotTo(BeEmpty())
 
 		Expect(n.pass(ctx)).To(Succeed())
@@ -36,6 +37,7 @@ var _ = Describe("Upgrading", func() {
 		Expect(n.Started()).To(Equal([]string{"first"}))
 		Expect(registry.Requests.Load()).To(Equal(requests))
 		Expect(n.read("token")).To(Equal(token))
+		Expect(n.object(ctx).ResourceVersion).To(Equal(version))
 		Expect(nodePatches()).To(Equal(patches))
 	})
 
