@@ -71,7 +71,9 @@ func startPeer(_ context.Context, t *trial) (*controller, error) {
 // waitUntilWatching needs nothing of a peer but its metrics.
 func (c *controller) waitUntilWatching(ctx context.Context, proxy *sandbox.Proxy) error {
 	return c.WaitFor(ctx, func(ctx context.Context) error {
-		if !slices.ContainsFunc(proxy.Requests(), func(r sandbox.Request) bool { return r.Verb == "watch" && r.Resource == "controlplanes" }) {
+		if !slices.ContainsFunc(proxy.Requests(), func(r sandbox.Request) bool {
+			return r.Verb == "watch" && r.Resource == "controlplanes" && r.Status != 0
+		}) {
 			return errors.New("it does not watch ControlPlanes through $KUBECONFIG")
 		}
 		_, err := c.allocatedBytes(ctx)

@@ -2,6 +2,7 @@ package sandbox_test
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -15,6 +16,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -122,6 +124,29 @@ var _ = Describe("A seed with a shoot", Ordered, ContinueOnFailure, func() {
 			{Verb: "create", Resource: "secrets", Namespace: "shoot--test--one", Name: "passed", Status: 201},
 			{Verb: "create", Resource: "secrets", Namespace: "shoot--test--one", Name: "refused", Status: 409},
 		}))
+	})
+
+	It("records a write in the proxy before it can take effect, and not again after a Reset", func(ctx context.Context) {
+		proxy := Must(seed.StartProxy())
+		// The server cannot answer until the patch is complete.
+		body, sender := io.Pipe()
+		DeferCleanup(sender.Close)
+		request := Must(http.NewRequestWithContext(ctx, http.MethodPatch, proxy.Config.Host+"/api/v1/namespaces/default", body))
+		request.Header.Set("Content-Type", "application/merge-patch+json")
+		answered := make(chan int, 1)
+		go func() {
+			defer GinkgoRecover()
+			response := Must(Must(rest.HTTPClientFor(proxy.Config)).Do(request))
+			defer response.Body.Close()
+			answered <- response.StatusCode
+		}()
+		Eventually(proxy.Writes).Should(ConsistOf(And(HaveField("Verb", "patch"), HaveField("Status", 0))))
+
+		proxy.Reset()
+		Must(io.WriteString(sender, "{}"))
+		Expect(sender.Close()).To(Succeed())
+		Eventually(answered).Should(Receive(Equal(http.StatusOK)))
+		Expect(proxy.Writes()).To(BeEmpty())
 	})
 
 	It("writes a shoot's inputs although a controller has just changed one", func(ctx context.Context) {

@@ -65,7 +65,7 @@ type Proxy struct {
 
 	mu       sync.Mutex
 	hooks    Hooks
-	requests []Request
+	requests []*Request
 }
 
 // StartProxy starts a proxy that lasts until the sandbox is closed.
@@ -123,11 +123,15 @@ func (p *Proxy) SetHooks(hooks Hooks) {
 	p.hooks = hooks
 }
 
-// Requests returns the requests that were answered since the start or the last Reset.
+// Requests returns the requests that were passed on or refused since the start or the last Reset, answered or not.
 func (p *Proxy) Requests() []Request {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return slices.Clone(p.requests)
+	requests := make([]Request, len(p.requests))
+	for i, r := range p.requests {
+		requests[i] = *r
+	}
+	return requests
 }
 
 // Writes returns those of Requests that are writes.
@@ -142,7 +146,7 @@ func (p *Proxy) Reset() {
 	p.requests = nil
 }
 
-func (p *Proxy) record(r Request) {
+func (p *Proxy) record(r *Request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.requests = append(p.requests, r)
@@ -160,15 +164,18 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 
 	if hooks.Before != nil {
 		if described.Status = hooks.Before(described); described.Status != 0 {
-			p.record(described)
+			p.record(&described)
 			refuse(w, described)
 			return
 		}
 	}
+	// Others can see what a write has done before its answer gets here, so the record must not wait for that.
+	p.record(&described)
 	forward := p.forward
 	forward.ModifyResponse = func(response *http.Response) error {
+		p.mu.Lock()
 		described.Status = response.StatusCode
-		p.record(described)
+		p.mu.Unlock()
 		if hooks.After != nil {
 			hooks.After(described)
 		}

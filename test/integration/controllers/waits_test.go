@@ -38,7 +38,6 @@ func expectWaiting[T extensionsv1alpha1.Object](resource sandbox.Resource[T], wh
 
 // migrateSlowly expects a wait that writes nothing, and that ends by itself.
 func migrateSlowly[T extensionsv1alpha1.Object](f *sandbox.Fixture, resource sandbox.Resource[T], slow string) {
-	GinkgoHelper()
 	Must(resource.Reconcile(ctx))
 	holdResource(f, slow)
 	f.MarkMigrating()
