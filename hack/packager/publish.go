@@ -21,7 +21,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	project "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/internal/registryerror"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/registryerror"
 )
 
 // imageUser is a number, because the kubelet cannot check runAsNonRoot against a name.

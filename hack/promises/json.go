@@ -12,7 +12,7 @@ import (
 )
 
 // jsonSources maps each folder whose JSON others read to the name under which the baseline lists it.
-var jsonSources = map[string]string{"pkg/agent": "agent", "pkg/cli": "extension", "pkg/internal": "extension"}
+var jsonSources = map[string]string{"pkg/agent": "agent", "pkg/ccmctl": "extension", "pkg/rollout": "extension", "pkg/managedresource": "extension", "pkg/takeover": "extension", "pkg/agentapi": "extension"}
 
 // jsonObjects lists the keys of each struct that becomes JSON. It leaves the struct's name out, because that may change.
 // The keys of exported types are listed with their names as well.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/yamlfile"
 )
 
 // vocabulary is the keys of one level of a file. Unknown keys cannot simply be refused, because landscapes

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/imagevector"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/internal/yamlfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/yamlfile"
 )
 
 // OverwriteEnv is the environment variable that names the overwrite file.

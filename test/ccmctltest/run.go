@@ -4,7 +4,7 @@ package ccmctltest
 import (
 	"strings"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 )
 
 // Outcome is what a run of ccmctl leaves behind.
@@ -16,6 +16,6 @@ type Outcome struct {
 // Run runs ccmctl with an empty stdin.
 func Run(args ...string) Outcome {
 	var stdout, stderr strings.Builder
-	code := cli.Main(args, strings.NewReader(""), &stdout, &stderr)
+	code := ccmctl.Main(args, strings.NewReader(""), &stdout, &stderr)
 	return Outcome{code, stdout.String(), stderr.String()}
 }

@@ -10,7 +10,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 )
 
@@ -76,7 +76,7 @@ func takeOver(shoot providerazure.Shoot) []change {
 	GinkgoHelper()
 	export := slices.Concat(providerazure.Stream(shoot.Fixture(nil).Objects()), providerazure.Stream(shoot.Content().Export(shoot.Namespace())))
 	var stdout, stderr bytes.Buffer
-	Expect(cli.Main([]string{"diff", "-f", "-", "-o", "json", "--overwrite="}, bytes.NewReader(export), &stdout, &stderr)).To(BeZero(), "%s%s", &stdout, &stderr)
+	Expect(ccmctl.Main([]string{"diff", "-f", "-", "-o", "json", "--overwrite="}, bytes.NewReader(export), &stdout, &stderr)).To(BeZero(), "%s%s", &stdout, &stderr)
 
 	var result struct{ Shoots []struct{ Changes []change } }
 	Expect(json.Unmarshal(stdout.Bytes(), &result)).To(Succeed())

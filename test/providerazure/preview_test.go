@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
@@ -38,7 +38,7 @@ var _ = Describe("The preview of a takeover", func() {
 	}
 	diff := func(args ...string) (code int, lines []string, stderr string) {
 		var out, errOut strings.Builder
-		code = cli.Main(append([]string{"diff", "-f", "-", "--overwrite="}, args...), bytes.NewReader(export), &out, &errOut)
+		code = ccmctl.Main(append([]string{"diff", "-f", "-", "--overwrite="}, args...), bytes.NewReader(export), &out, &errOut)
 		for line := range strings.Lines(out.String()) {
 			lines = append(lines, strings.Join(strings.Fields(line), " "))
 		}

@@ -15,7 +15,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
@@ -132,7 +132,7 @@ func (d *demo) maintain(ctx context.Context) error {
 
 func (d *demo) status(args ...string) (string, error) {
 	var stdout strings.Builder
-	if code := cli.Main(append([]string{"status", "--kubeconfig", d.seed.Kubeconfig}, args...), nil, &stdout, os.Stderr); code != 0 {
+	if code := ccmctl.Main(append([]string{"status", "--kubeconfig", d.seed.Kubeconfig}, args...), nil, &stdout, os.Stderr); code != 0 {
 		return "", fmt.Errorf("ccmctl status ended with %d", code)
 	}
 	return stdout.String(), nil

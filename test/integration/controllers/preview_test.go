@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -48,7 +48,7 @@ var _ = DescribeTableSubtree("ccmctl diff predicts the controller's writes", fun
 	predict := func(f *sandbox.Fixture) (changes []string, code int, goesOn bool) {
 		GinkgoHelper()
 		var stdout strings.Builder
-		code = cli.Main([]string{"diff", "--kubeconfig", seed.Kubeconfig, "-n", f.Namespace, "-o", "json", fmt.Sprint("--add-on=", addOn)}, nil, &stdout, GinkgoWriter)
+		code = ccmctl.Main([]string{"diff", "--kubeconfig", seed.Kubeconfig, "-n", f.Namespace, "-o", "json", fmt.Sprint("--add-on=", addOn)}, nil, &stdout, GinkgoWriter)
 		var result struct {
 			Shoots []struct {
 				GoesOn  bool

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	eventsv1 "k8s.io/api/events/v1"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cli"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -100,7 +99,7 @@ func atOnce(fixtures []*sandbox.Fixture, do func(*sandbox.Fixture, context.Conte
 func ccmctl(args ...string) string {
 	GinkgoHelper()
 	var stdout strings.Builder
-	Expect(cli.Main(append(args, "--kubeconfig", seed.Kubeconfig), nil, &stdout, GinkgoWriter)).To(BeZero())
+	Expect(ccmctl.Main(append(args, "--kubeconfig", seed.Kubeconfig), nil, &stdout, GinkgoWriter)).To(BeZero())
 	return stdout.String()
 }
 

@@ -1,0 +1,144 @@
+package ccmctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/diff"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/kubeconfig"
+)
+
+type diffResult struct {
+	Shoots []diff.Shoot `json:"shoots"`
+}
+
+func newDiffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff (--kubeconfig FILE | -f FILE)",
+		Short: "Show what this version of the extension would change on a seed",
+		Long: `Show what this version of the extension would create, change, restart, downgrade and delete on a seed:
+before a takeover from gardener-extension-provider-azure, an upgrade, or a change of the configuration.
+
+It compares with what the ManagedResources hold, only reads, and masks credentials.
+It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
+		Example: `  # Can every shoot of this seed be taken over?
+  ccmctl diff --kubeconfig seed.yaml --summary
+
+  # What exactly would change for one shoot, with this overwrite?
+  ccmctl diff --kubeconfig seed.yaml -n shoot--team--dev --overwrite overwrite.yaml --fields
+
+  # The same from an export.
+  ns=shoot--team--dev
+  kubectl get cluster $ns -o yaml >cluster.yaml
+  kubectl -n $ns get controlplanes,extensions,deployments,dnsrecords,managedresources,secrets -o yaml | ccmctl diff -f cluster.yaml -f -`,
+		Args: cobra.NoArgs,
+	}
+	var (
+		files          = addFileFlags(cmd)
+		operatorFiles  = addOperatorFlags(cmd)
+		out            = addOutputFlag(cmd)
+		kubeconfigPath = cmd.Flags().String("kubeconfig", "", "`file` with the seed's kubeconfig")
+		namespace      = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
+		addOn          = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant")
+		withFields     = cmd.Flags().Bool("fields", false, "list the fields that change; json and yaml always do")
+		summarized     = cmd.Flags().Bool("summary", false, "group the shoots by image change, refusal and warning")
+	)
+	cmd.MarkFlagsMutuallyExclusive("summary", "fields")
+	cmd.MarkFlagsOneRequired("kubeconfig", "filename")
+	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "filename")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		operator, err := operatorFiles.load(cmd)
+		if err != nil {
+			return err
+		}
+		operator.AddOn = *addOn
+		seed, err := readSeed(cmd, files, *kubeconfigPath, *namespace, func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error) {
+			return export.Fetch(ctx, client, namespace, operator.Config.Rollout != nil)
+		})
+		if err != nil {
+			return err
+		}
+		previewer, err := diff.NewPreviewer(seed, operator)
+		if err != nil {
+			return err
+		}
+		if operator.Config.Rollout != nil && !seed.Live && len(seed.Verdicts) == 0 {
+			warn(cmd, noVerdicts)
+		}
+
+		var result diffResult
+		for _, controlPlane := range seed.Azure() {
+			if *namespace == "" || controlPlane.Namespace == *namespace {
+				result.Shoots = append(result.Shoots, previewer.Preview(controlPlane))
+			}
+		}
+		if len(result.Shoots) == 0 {
+			return errors.New("found no ControlPlane of type azure. Check the kubeconfig or the files, and --namespace")
+		}
+		if *summarized {
+			return printSummary(cmd, out, diff.Summarize(result.Shoots))
+		}
+		if err := out.print(cmd, result, func(w io.Writer) error { return result.writeText(w, *withFields) }); err != nil {
+			return err
+		}
+		return result.conclude(cmd)
+	}
+	return cmd
+}
+
+type fetchFunc func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error)
+
+func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfigPath, namespace string, fetch fetchFunc) (*export.Objects, error) {
+	if kubeconfigPath == "" {
+		return files.read(cmd)
+	}
+
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfigPath)
+	if err == nil {
+		_, err = kubeconfig.Server(config)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--kubeconfig: %w", kubeconfig.Redact(err))
+	}
+	// Requests go out one at a time, so they need no further limit.
+	config.QPS, config.Timeout = -1, time.Minute
+	client, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return nil, fmt.Errorf("--kubeconfig: %w", err)
+	}
+	return fetch(cmd.Context(), client, namespace)
+}
+
+func printSummary(cmd *cobra.Command, out *output, summary diff.Summary) error {
+	if err := out.print(cmd, summary, func(w io.Writer) error { return writeSummary(w, summary) }); err != nil || summary.Refused == 0 {
+		return err
+	}
+	return fmt.Errorf("%d of %s would be refused. Add -o yaml for their namespaces", summary.Refused, countShoots(summary.Shoots))
+}
+
+// conclude prints the warnings, and fails if any shoot would be refused.
+func (r diffResult) conclude(cmd *cobra.Command) error {
+	var refused []string
+	for _, shoot := range r.Shoots {
+		for _, warning := range shoot.Warnings {
+			warn(cmd, shoot.Namespace+": "+warning)
+		}
+		if len(shoot.Refusals) > 0 {
+			refused = append(refused, shoot.Namespace)
+		}
+	}
+	if len(refused) > 0 {
+		return fmt.Errorf("%d of %s would be refused: %s", len(refused), countShoots(len(r.Shoots)), strings.Join(refused, ", "))
+	}
+	return nil
+}

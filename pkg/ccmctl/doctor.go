@@ -1,0 +1,115 @@
+package ccmctl
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/doctor"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/kubeconfig"
+)
+
+func newDoctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Say why the nodes of a live shoot are not initialised",
+		Long: `Say, node by node, why a live shoot's nodes are not initialised, and what to do. It changes nothing.
+
+The exit code is 1 on any finding, and also if a missing permission kept a check from running.`,
+		Example: `  ccmctl doctor --kubeconfig shoot.kubeconfig
+
+  # Which nodes need attention?
+  ccmctl doctor -o json | jq -r '.nodes[] | select(.findings != []) | .name'`,
+		Args: cobra.NoArgs,
+	}
+	access, out := addShootFlags(cmd), addOutputFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		config, err := access()
+		if err != nil {
+			return err
+		}
+		client, err := kubernetes.NewForConfig(config)
+		if err != nil {
+			return err
+		}
+		shoot, err := doctor.Read(cmd.Context(), client)
+		if err != nil {
+			return err
+		}
+		report := doctor.Diagnose(shoot)
+		if err := out.print(cmd, report, func(w io.Writer) error { return writeLines(w, describeDiagnosis(report)...) }); err != nil {
+			return err
+		}
+		if len(report.Unchecked) > 0 {
+			err = errors.New("the diagnosis is incomplete. Run it again with a kubeconfig that may read what was not checked")
+		}
+		return errors.Join(failIf(report.Count(), "finding"), err)
+	}
+	return cmd
+}
+
+// addShootFlags adds the flags that lead to a live shoot, and returns the function that follows them.
+func addShootFlags(cmd *cobra.Command) func() (*rest.Config, error) {
+	path := cmd.Flags().String("kubeconfig", "", "`file` with access to the shoot; the default is $KUBECONFIG, then ~/.kube/config")
+	contextName := cmd.Flags().String("context", "", "`name` of the kubeconfig's context; the default is the current one")
+	return func() (*rest.Config, error) { return loadKubeconfig(*path, *contextName) }
+}
+
+// loadKubeconfig finds a kubeconfig as kubectl does, but never falls back to the cluster that it may be running in.
+func loadKubeconfig(path, contextName string) (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath, rules.MigrationRules = path, nil
+	file, err := rules.Load()
+	if err != nil {
+		return nil, fmt.Errorf("reading the kubeconfig: %w", kubeconfig.Redact(err))
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*file, contextName, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
+	if err == nil {
+		_, err = kubeconfig.Server(config)
+	}
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, usageErrorf("no shoot to look at: name its kubeconfig with --kubeconfig or $KUBECONFIG, and add --context if that has no current-context")
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the kubeconfig: %w", kubeconfig.Redact(err))
+	}
+	config.QPS, config.Burst, config.Timeout = 50, 100, time.Minute
+	config.WarningHandler = rest.NoWarnings{}
+	return config, nil
+}
+
+func describeDiagnosis(report doctor.Report) (lines []string) {
+	add := func(heading string, findings []doctor.Finding) {
+		lines = append(lines, heading)
+		for _, finding := range findings {
+			lines = append(lines, fmt.Sprintf("  [%s] %s", finding.Check, finding.Message), "    "+finding.Remedy)
+		}
+	}
+
+	for _, node := range report.Nodes {
+		state := "not initialised"
+		if node.Initialized {
+			state = "initialised"
+		}
+		add(fmt.Sprintf("%s (%s): %s", node.Name, node.OS, state), node.Findings)
+	}
+	if len(report.Nodes) == 0 {
+		lines = append(lines, "The shoot has no nodes.")
+	}
+	if len(report.Findings) > 0 {
+		add("The whole shoot:", report.Findings)
+	}
+	for _, unchecked := range report.Unchecked {
+		lines = append(lines, fmt.Sprintf("Not checked %v: cannot read %s: %s", unchecked.Checks, unchecked.Source, unchecked.Reason))
+	}
+	if report.Count() == 0 && len(report.Unchecked) == 0 {
+		lines = append(lines, "No findings.")
+	}
+	return lines
+}

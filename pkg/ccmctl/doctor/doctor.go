@@ -1,0 +1,167 @@
+// Package doctor says why the nodes of a shoot are not initialised. Read asks the API server; Diagnose is pure.
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
+)
+
+// Check names a kind of finding. Scripts rely on these names.
+type Check string
+
+const (
+	stillTainted         Check = "still-tainted"
+	joinedWithoutTaint   Check = "joined-without-taint"
+	noNodeManager        Check = "no-node-manager"
+	linuxDaemonSets      Check = "linux-daemonsets"
+	staleToken           Check = "stale-token"
+	agentProblem         Check = "agent-problem"
+	containerdTooOld     Check = "containerd-too-old"
+	leftoverClusterAdmin Check = "leftover-cluster-admin"
+	nameMismatch         Check = "name-mismatch"
+	resourceGroup        Check = "resource-group"
+	noOSTaint            Check = "no-os-taint"
+)
+
+// Report is the result of ccmctl doctor.
+type Report struct {
+	Nodes []Node `json:"nodes"`
+	// Findings are those that concern no single node.
+	Findings []Finding `json:"findings"`
+	// Unchecked is what could not be read. While it has entries, a lack of findings does not mean health.
+	Unchecked []Unchecked `json:"unchecked"`
+}
+
+// Node is the diagnosis of one node.
+type Node struct {
+	Name        string        `json:"name"`
+	OS          corev1.OSName `json:"os"`
+	Initialized bool          `json:"initialized"`
+	Findings    []Finding     `json:"findings"`
+}
+
+// Finding is something that is wrong, and what to do about it.
+type Finding struct {
+	Check   Check  `json:"check"`
+	Message string `json:"message"`
+	Remedy  string `json:"remedy"`
+}
+
+// Unchecked is something that could not be read, and the checks that may have missed a finding for it.
+type Unchecked struct {
+	Source Source  `json:"source"`
+	Checks []Check `json:"checks"`
+	Reason string  `json:"reason"`
+}
+
+var checksNeeding = map[Source][]Check{
+	DaemonSets: {noNodeManager, containerdTooOld},
+	Pods:       {noNodeManager, linuxDaemonSets},
+	Record:     {noNodeManager, staleToken, agentProblem},
+	Token:      {staleToken},
+	Bindings:   {leftoverClusterAdmin},
+	Version:    {linuxDaemonSets},
+}
+
+// Diagnose returns what is wrong with a shoot, with the nodes sorted by name.
+func Diagnose(shoot *Shoot) Report {
+	report := Report{Nodes: []Node{}, Findings: found(shoot.staleAgentToken(), shoot.leftoverBinding()), Unchecked: []Unchecked{}}
+
+	pods := map[string][]*corev1.Pod{}
+	for i, pod := range shoot.Pods {
+		pods[pod.Spec.NodeName] = append(pods[pod.Spec.NodeName], &shoot.Pods[i])
+	}
+	for _, object := range shoot.Nodes {
+		n := node{Node: &object, shoot: shoot, os: live.OS(&object), pods: pods[object.Name]}
+		report.Nodes = append(report.Nodes, n.diagnose())
+	}
+	slices.SortFunc(report.Nodes, func(a, b Node) int { return cmp.Compare(a.Name, b.Name) })
+
+	for _, source := range slices.Sorted(maps.Keys(shoot.Unread)) {
+		report.Unchecked = append(report.Unchecked, Unchecked{source, checksNeeding[source], harmless(shoot.Unread[source].Error())})
+	}
+	return report
+}
+
+// Count returns the number of all findings.
+func (r Report) Count() int {
+	count := len(r.Findings)
+	for _, node := range r.Nodes {
+		count += len(node.Findings)
+	}
+	return count
+}
+
+func (s *Shoot) staleAgentToken() *Finding {
+	if !s.ServiceMode || !s.knows(Token) || s.AgentTokenExpires.After(s.Now) {
+		return nil
+	}
+	state := "holds no token"
+	if !s.AgentTokenExpires.IsZero() {
+		state = "holds a token that expired " + s.ago(s.AgentTokenExpires)
+	}
+	return &Finding{
+		staleToken,
+		fmt.Sprintf("The Secret %s/%s %s, so no Windows host can renew its own.", agentapi.Namespace, agentapi.TokenSecret, state),
+		"Reconcile the shoot. If that does not help, ask the operator to check its gardener-resource-manager, which renews the token.",
+	}
+}
+
+const (
+	providerAdminBinding = "extensions.gardener.cloud:provider-azure:" + ccm.Name
+	// providerOwnerBinding exists just while provider-azure owns the ControlPlane. The other two outlast their owner.
+	providerOwnerBinding = "system:" + ccm.Name
+	ourBinding           = "extensions.gardener.cloud:azure-cloud-provider:" + ccm.Name
+)
+
+func (s *Shoot) leftoverBinding() *Finding {
+	takenOver := s.Bindings[ourBinding] != "" && s.Bindings[providerOwnerBinding] == ""
+	if !s.knows(Bindings) || !takenOver || s.Bindings[providerAdminBinding] != "cluster-admin" {
+		return nil
+	}
+	return &Finding{
+		leftoverClusterAdmin,
+		"provider-azure no longer runs the cloud-controller-manager, but its binding still makes that a cluster-admin.",
+		"Run: kubectl delete clusterrolebinding " + providerAdminBinding,
+	}
+}
+
+func (s *Shoot) ago(then time.Time) string {
+	return duration.HumanDuration(s.Now.Sub(then)) + " ago"
+}
+
+// found drops the checks that found nothing.
+func found(results ...*Finding) []Finding {
+	findings := []Finding{}
+	for _, finding := range results {
+		if finding != nil {
+			findings = append(findings, Finding{finding.Check, harmless(finding.Message), harmless(finding.Remedy)})
+		}
+	}
+	return findings
+}
+
+var jsonWebToken = regexp.MustCompile(`eyJ[\w-]*\.[\w-]+(\.[\w-]*)?`)
+
+// harmless removes tokens and terminal controls, since findings quote what nodes wrote and get pasted into tickets.
+func harmless(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, jsonWebToken.ReplaceAllString(text, "[token]"))
+}

@@ -1,0 +1,169 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+// Shoot is all that a diagnosis needs. It holds no credential.
+type Shoot struct {
+	Now   time.Time
+	Nodes []corev1.Node
+	// ResourceGroup is empty if no Node shows it.
+	ResourceGroup string
+	Kubernetes    release.Minor
+	// ServesPolicies is set if the API server has MutatingAdmissionPolicy in a version that the extension deploys.
+	ServesPolicies bool
+	// NodeManagers holds the DaemonSets of cloud-node-managers, whoever installed them.
+	NodeManagers []appsv1.DaemonSet
+	// Pods holds the pods of those, and all pods on Windows nodes.
+	Pods []corev1.Pod
+	// ServiceMode is set while the extension asks for the Windows service.
+	ServiceMode bool
+	// AgentTokenExpires is zero if the agents have no token.
+	AgentTokenExpires time.Time
+	// Bindings holds the role of each of the known ClusterRoleBindings that exists.
+	Bindings map[string]string
+	// Unread says why the fields of a Source are missing or incomplete.
+	Unread map[Source]error
+}
+
+// Source is a part of a shoot that a user may be unable to read.
+type Source string
+
+// The sources besides the Nodes, without which there is nothing to diagnose.
+const (
+	DaemonSets Source = "DaemonSets"
+	Pods       Source = "Pods"
+	Record     Source = "ConfigMap " + agentapi.Namespace + "/" + agentapi.ConfigMap
+	Token      Source = "Secret " + agentapi.Namespace + "/" + agentapi.TokenSecret
+	Bindings   Source = "ClusterRoleBindings"
+	Version    Source = "API server version"
+)
+
+func (s *Shoot) knows(sources ...Source) bool {
+	return !slices.ContainsFunc(sources, func(source Source) bool { return s.Unread[source] != nil })
+}
+
+// Read looks at a shoot, with nothing but get and list.
+func Read(ctx context.Context, client kubernetes.Interface) (*Shoot, error) {
+	nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("listing the Nodes: %w. Check that the kubeconfig is the shoot's, and that the shoot is awake", err)
+	}
+	r := reader{client, &Shoot{Now: time.Now(), Nodes: nodes.Items, Bindings: map[string]string{}, Unread: map[Source]error{}}}
+	r.shoot.ResourceGroup = live.ResourceGroup(nodes.Items)
+
+	for _, step := range []struct {
+		source Source
+		read   func(context.Context) error
+	}{
+		{DaemonSets, r.daemonSets}, {Pods, r.pods}, {Record, r.record}, {Token, r.token}, {Bindings, r.bindings}, {Version, r.version},
+	} {
+		if err := step.read(ctx); err != nil {
+			r.shoot.Unread[step.source] = err
+		}
+	}
+	return r.shoot, nil
+}
+
+type reader struct {
+	client kubernetes.Interface
+	shoot  *Shoot
+}
+
+func (r reader) daemonSets(ctx context.Context) error {
+	list, err := r.client.AppsV1().DaemonSets(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	r.shoot.NodeManagers = slices.DeleteFunc(list.Items, func(daemonSet appsv1.DaemonSet) bool { return !isNodeManager(daemonSet.Name) })
+	return nil
+}
+
+// pods asks for few, because a large shoot has too many to list.
+func (r reader) pods(ctx context.Context) error {
+	add := func(namespace string, options metav1.ListOptions) error {
+		list, err := r.client.CoreV1().Pods(namespace).List(ctx, options)
+		if err == nil {
+			r.shoot.Pods = append(r.shoot.Pods, list.Items...)
+		}
+		return err
+	}
+	for _, daemonSet := range r.shoot.NodeManagers {
+		if err := add(daemonSet.Namespace, metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(daemonSet.Spec.Selector)}); err != nil {
+			return err
+		}
+	}
+	for _, node := range r.shoot.Nodes {
+		if live.OS(&node) != corev1.Windows {
+			continue
+		}
+		if err := add(metav1.NamespaceAll, metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector("spec.nodeName", node.Name).String()}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r reader) record(ctx context.Context) error {
+	configMap, err := r.client.CoreV1().ConfigMaps(agentapi.Namespace).Get(ctx, agentapi.ConfigMap, metav1.GetOptions{})
+	if err != nil {
+		return ignoreNotFound(err)
+	}
+	record, err := agentapi.ParseRecord(configMap.Data[agentapi.RecordKey])
+	r.shoot.ServiceMode = record.Mode == agentapi.ModeService
+	return err
+}
+
+func (r reader) token(ctx context.Context) error {
+	if !r.shoot.ServiceMode {
+		return nil
+	}
+	secret, err := r.client.CoreV1().Secrets(agentapi.Namespace).Get(ctx, agentapi.TokenSecret, metav1.GetOptions{})
+	if err != nil {
+		return ignoreNotFound(err)
+	}
+	// What is not a token counts as none.
+	_, r.shoot.AgentTokenExpires, _ = agentapi.Lifetime(string(secret.Data[agentapi.TokenKey]))
+	return nil
+}
+
+func (r reader) bindings(ctx context.Context) error {
+	for _, name := range []string{providerAdminBinding, providerOwnerBinding, ourBinding} {
+		binding, err := r.client.RbacV1().ClusterRoleBindings().Get(ctx, name, metav1.GetOptions{})
+		if err == nil {
+			r.shoot.Bindings[name] = binding.RoleRef.Name
+		} else if !apierrors.IsNotFound(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r reader) version(context.Context) (err error) {
+	if r.shoot.Kubernetes, err = live.Minor(r.client.Discovery()); err == nil {
+		r.shoot.ServesPolicies, err = live.ServesPolicies(r.client.Discovery(), r.shoot.Kubernetes)
+	}
+	return err
+}
+
+func ignoreNotFound(err error) error {
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}

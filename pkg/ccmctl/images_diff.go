@@ -1,0 +1,150 @@
+package ccmctl
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/spf13/cobra"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+// The values of imageMove.Change.
+const (
+	moveAdded      = "added"
+	moveRemoved    = "removed"
+	moveUpgrade    = "upgrade"
+	moveDowngrade  = "downgrade"
+	moveRepository = "repository"
+	moveBuild      = "build"
+)
+
+type imageMoves struct {
+	Changes []imageMove `json:"changes"`
+}
+
+type imageMove struct {
+	Kubernetes string `json:"kubernetes"`
+	Name       string `json:"name"`
+	From       string `json:"from,omitempty"`
+	To         string `json:"to,omitempty"`
+	Change     string `json:"change"`
+}
+
+func (m imageMove) isSetback() bool {
+	return m.Change == moveDowngrade || m.Change == moveRemoved
+}
+
+func newImagesDiffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff [[OLD] NEW]",
+		Short: "Show which Kubernetes minors a change of the overwrite moves",
+		Long: `Show which Kubernetes minors a change of the overwrite moves.
+
+OLD defaults to --overwrite, and without that to the built-in vector, for which "" stands too.
+With no argument, --overwrite is compared with the built-in vector.
+A downgrade or a removed image makes the exit code 1.`,
+		Example: `  ccmctl images diff overwrite.yaml
+  ccmctl images diff deployed.yaml proposed.yaml
+
+  # What would dropping the overwrite do?
+  ccmctl images diff deployed.yaml ""`,
+		Args: cobra.MaximumNArgs(2),
+	}
+	flags, out := addOperatorFlags(cmd), addOutputFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && flags.overwritePath == "" {
+			return usageErrorf("nothing to compare: name an overwrite file")
+		}
+		paths := slices.Concat([]string{"", flags.overwritePath}, args)
+		before, err := plan.LoadOperator(flags.configPath, paths[len(paths)-2])
+		if err != nil {
+			return err
+		}
+		after := before
+		if after.Images, err = images.Load(paths[len(paths)-1]); err != nil {
+			return err
+		}
+		warn(cmd, after.Images.Warnings()...)
+
+		moves := compareImages(before, after)
+		setbacks := slices.DeleteFunc(slices.Clone(moves.Changes), func(m imageMove) bool { return !m.isSetback() })
+		return errors.Join(out.print(cmd, moves, moves.write), failIf(len(setbacks), "downgraded or removed image"))
+	}
+	return cmd
+}
+
+func compareImages(before, after plan.Operator) imageMoves {
+	versions := slices.Concat(before.Images.Versions(), after.Images.Versions())
+	slices.SortFunc(versions, func(a, b release.Kubernetes) int { return a.Semver().Compare(b.Semver()) })
+
+	moves := imageMoves{Changes: []imageMove{}}
+	for _, version := range slices.Compact(versions) {
+		old, current := offerFor(before, version), offerFor(after, version)
+		for _, name := range images.Names() {
+			if from, to := old.choices[name], current.choices[name]; from.Image != to.Image {
+				moves.Changes = append(moves.Changes, imageMove{version.String(), name, from.Image, to.Image, classifyMove(from, to)})
+			}
+		}
+	}
+	return moves
+}
+
+func classifyMove(from, to images.Choice) string {
+	_, fromContent := imageref.Split(from.Image)
+	_, toContent := imageref.Split(to.Image)
+	switch order := compareReleases(from, to); {
+	case from.Image == "":
+		return moveAdded
+	case to.Image == "":
+		return moveRemoved
+	case fromContent == toContent:
+		return moveRepository
+	case order < 0:
+		return moveUpgrade
+	case order > 0:
+		return moveDowngrade
+	default:
+		return moveBuild
+	}
+}
+
+// compareReleases ignores what follows a version in a tag: that names a build, not a pre-release.
+func compareReleases(a, b images.Choice) int {
+	if a.Release != (release.Release{}) {
+		return cmp.Or(cmp.Compare(a.Release.Minor, b.Release.Minor), cmp.Compare(a.Release.Patch, b.Release.Patch))
+	}
+	versionA, errA := semver.NewVersion(a.Tag)
+	versionB, errB := semver.NewVersion(b.Tag)
+	if errA != nil || errB != nil {
+		return 0
+	}
+	parts := func(v *semver.Version) []uint64 { return []uint64{v.Major(), v.Minor(), v.Patch()} }
+	return slices.Compare(parts(versionA), parts(versionB))
+}
+
+func (m imageMoves) write(w io.Writer) error {
+	if len(m.Changes) == 0 {
+		return writeLines(w, "No image changes.")
+	}
+	var rows [][]string
+	for _, move := range m.Changes {
+		change, from, to := move.Change, shortContent(move.From), move.To
+		if move.isSetback() {
+			change = strings.ToUpper(change)
+		}
+		fromRepository, _ := imageref.Split(move.From)
+		if toRepository, _ := imageref.Split(move.To); toRepository == fromRepository {
+			to = shortContent(move.To)
+		}
+		rows = append(rows, []string{shortVersion(move.Kubernetes), move.Name, change, from, to})
+	}
+	return writeTable(w, []string{"KUBERNETES", "NAME", "CHANGE", "FROM", "TO"}, rows)
+}

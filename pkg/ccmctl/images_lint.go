@@ -1,0 +1,87 @@
+package ccmctl
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+)
+
+// checkInvalid marks the findings that would stop the extension's start.
+const checkInvalid = "invalid"
+
+type lintResult struct {
+	Applied  []string         `json:"applied"`
+	Findings []images.Finding `json:"findings"`
+}
+
+func newLintCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lint [FILE]",
+		Short: "Find mistakes in an overwrite",
+		Long: `Find mistakes in an overwrite: gaps, overlaps, open ranges, skew, misspellings and entries that never win.
+
+Without an overwrite, the built-in vector is checked. Any finding makes the exit code 1.
+Only those marked "invalid" would stop the extension's start.`,
+		Example: `  ccmctl images lint overwrite.yaml
+
+  # The overwrite of a running extension:
+  ccmctl images lint <(kubectl get configmap imagevector-overwrite -o yaml)`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	var path string
+	addOverwriteFlag(cmd, &path)
+	out := addOutputFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 1 {
+			if cmd.Flags().Changed("overwrite") {
+				return usageErrorf("name the file either as an argument or with --overwrite")
+			}
+			path = args[0]
+		}
+		result := lint(path)
+		return errors.Join(out.print(cmd, result, result.write), failIf(len(result.Findings), "finding"))
+	}
+	return cmd
+}
+
+func lint(path string) lintResult {
+	result := lintResult{Applied: []string{}, Findings: []images.Finding{}}
+	vector, err := images.Load(path)
+	if err != nil {
+		for message := range strings.SplitSeq(err.Error(), "\n") {
+			result.Findings = append(result.Findings, images.Finding{Check: checkInvalid, Message: message})
+		}
+		return result
+	}
+	result.Applied = append(result.Applied, vector.Applied()...)
+	result.Findings = append(result.Findings, vector.Lint()...)
+	return result
+}
+
+func (r lintResult) write(w io.Writer) error {
+	if len(r.Findings) == 0 {
+		return writeLines(w, append(r.Applied, "No findings.")...)
+	}
+	var lines []string
+	for _, finding := range r.Findings {
+		lines = append(lines, fmt.Sprintf("%s [%s]", finding.Message, finding.Check))
+	}
+	return writeLines(w, lines...)
+}
+
+// failIf turns a count of findings, which the result has already shown, into the error behind exit code 1.
+func failIf(count int, noun string) error {
+	switch count {
+	case 0:
+		return nil
+	case 1:
+		return fmt.Errorf("1 %s", noun)
+	default:
+		return fmt.Errorf("%d %ss", count, noun)
+	}
+}

@@ -1,0 +1,89 @@
+// Package live reads the facts about a running shoot that both `ccmctl doctor` and `ccmctl windows join` go by.
+package live
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/discovery"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+const (
+	// ResourceGroupLabel tells the cloud-controller-manager where to look for a Node's VM.
+	ResourceGroupLabel = "kubernetes.azure.com/resource-group"
+	// OSTaintKey is the key of OSTaint.
+	OSTaintKey = "os"
+	// OSTaint keeps pods that select no operating system off a Windows node.
+	OSTaint = OSTaintKey + "=windows:NoSchedule"
+)
+
+// Minor returns the Kubernetes minor whose API a server offers.
+func Minor(server discovery.ServerVersionInterface) (release.Minor, error) {
+	info, err := server.ServerVersion()
+	if err != nil {
+		return 0, err
+	}
+	version := info.GitVersion
+	if info.EmulationMinor != "" {
+		version = "1." + info.EmulationMinor
+	}
+	kubernetes, err := release.ParseKubernetes(version)
+	return kubernetes.Minor, err
+}
+
+// ServesPolicies reports whether a server has MutatingAdmissionPolicy in the version that the extension deploys.
+func ServesPolicies(server discovery.ServerResourcesInterface, minor release.Minor) (bool, error) {
+	served, err := server.ServerResourcesForGroupVersion(linuxonly.APIVersionOf(minor))
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool { return resource.Kind == linuxonly.Kind }), nil
+}
+
+// OS returns a Node's operating system.
+func OS(node *corev1.Node) corev1.OSName {
+	return corev1.OSName(cmp.Or(node.Status.NodeInfo.OperatingSystem, node.Labels[corev1.LabelOSStable], string(corev1.Linux)))
+}
+
+var providerID = regexp.MustCompile(`(?i)^azure:///subscriptions/[^/]+/resourceGroups/([^/]+)/providers/Microsoft\.Compute/(?:virtualMachines/([^/]+)$)?`)
+
+// VM returns the resource group and the name in a Node's providerID, in lower case, as Azure ignores case.
+// Both are empty until the Node is initialised. An instance of a uniform scale set has no name.
+func VM(node *corev1.Node) (group, name string) {
+	match := providerID.FindStringSubmatch(strings.ToLower(node.Spec.ProviderID))
+	if match == nil {
+		return "", ""
+	}
+	return match[1], match[2]
+}
+
+// ResourceGroup returns the shoot's resource group, or "" if no Node shows it. It is that of Gardener's workers,
+// or else the one that all Linux nodes without ResourceGroupLabel share.
+func ResourceGroup(nodes []corev1.Node) string {
+	shared, agreed := "", true
+	for _, node := range nodes {
+		switch group, _ := VM(&node); {
+		case group == "" || OS(&node) != corev1.Linux:
+		case node.Labels[v1beta1constants.LabelWorkerPool] != "":
+			return group
+		case node.Labels[ResourceGroupLabel] == "":
+			shared = cmp.Or(shared, group)
+			agreed = agreed && shared == group
+		}
+	}
+	if !agreed {
+		return ""
+	}
+	return shared
+}

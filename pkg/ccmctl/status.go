@@ -1,0 +1,134 @@
+package ccmctl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/status"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
+)
+
+func newStatusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status (--kubeconfig FILE | -f FILE)",
+		Short: "Show what the shoots of a seed run, and where each rollout stands",
+		Long: `Show how many shoots of a seed run which image, where each rollout stands, and which shoots are refused,
+unhealthy or held. It only reads, and needs no Secret.`,
+		Example: `  ccmctl status --kubeconfig seed.yaml
+
+  # The same from an export.
+  kubectl get clusters,controlplanes,extensions,managedresources,deployments -A -o json >seed.json
+  kubectl get configmaps -A -l ` + rollout.Label + ` -o json | ccmctl status -f seed.json -f -`,
+		Args: cobra.NoArgs,
+	}
+	var (
+		files      = addFileFlags(cmd)
+		out        = addOutputFlag(cmd)
+		kubeconfig = cmd.Flags().String("kubeconfig", "", "`file` with the seed's kubeconfig")
+		namespace  = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
+	)
+	cmd.MarkFlagsOneRequired("kubeconfig", "filename")
+	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "filename")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		objects, err := readSeed(cmd, files, *kubeconfig, *namespace, export.FetchStatus)
+		if err != nil {
+			return err
+		}
+		seed, err := status.Of(objects, *namespace)
+		if err != nil {
+			return err
+		}
+		if len(seed.Shoots) == 0 {
+			return errors.New("found no ControlPlane of type azure. Check the kubeconfig or the files, and --namespace")
+		}
+		if !objects.Live && !seed.Verdicts {
+			warn(cmd, noVerdicts)
+		}
+		if !objects.Live && len(objects.ManagedResources) == 0 {
+			warn(cmd, "the input holds no ManagedResource, so it shows neither health nor which shoots are this extension's. Export them too.")
+		}
+		return out.print(cmd, seed, func(w io.Writer) error { return writeStatus(w, seed, objects.Live) })
+	}
+	return cmd
+}
+
+const noVerdicts = "the input lacks the rollouts' verdicts. If the seed has rollouts, add: kubectl get configmaps -A -l " + rollout.Label + " -o yaml"
+
+func writeStatus(w io.Writer, seed status.Seed, live bool) error {
+	owned := len(slices.DeleteFunc(slices.Clone(seed.Shoots), func(shoot status.Shoot) bool { return !shoot.Owned }))
+	var rows [][]string
+	for _, image := range seed.Images {
+		var counts []string
+		for _, minor := range slices.Sorted(maps.Keys(image.Shoots)) {
+			counts = append(counts, fmt.Sprintf("%s: %d", minor, image.Shoots[minor]))
+		}
+		rows = append(rows, []string{image.Name, image.Image, strings.Join(counts, ", ")})
+	}
+
+	lines := []string{""}
+	switch {
+	case !seed.Verdicts && live:
+		lines = append(lines, "Rollouts are off.")
+	case !seed.Verdicts:
+		lines = append(lines, "The input lacks the rollouts' verdicts.")
+	case len(seed.Rollouts) == 0:
+		lines = append(lines, "No rollout is under way.")
+	}
+	for _, rollout := range seed.Rollouts {
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s: %d running, %d held; %s", rollout.State, rollout.Image, rollout.Running, rollout.Held, rollout.Reason), "; "))
+		for _, canary := range rollout.Canaries {
+			line := fmt.Sprintf("  canary %s: %s", canary.Namespace, canary.State)
+			if canary.TimeLeft != "" {
+				line += ", " + canary.TimeLeft + " left"
+			}
+			lines = append(lines, line)
+		}
+	}
+	return errors.Join(
+		writeLines(w, fmt.Sprintf("%s, of which this extension owns %d", countShoots(len(seed.Shoots)), owned), ""),
+		writeTable(w, []string{"NAME", "IMAGE", "SHOOTS BY KUBERNETES MINOR"}, rows),
+		writeLines(w, append(lines, attentionLines(seed.Shoots)...)...),
+	)
+}
+
+// attentionLines names the commonest reasons of each kind, each with the first few shoots that have it.
+func attentionLines(shoots []status.Shoot) (lines []string) {
+	const maxReasons, maxShoots = 3, 5
+	byKind := map[string]map[string][]string{}
+	for _, shoot := range shoots {
+		for _, attention := range shoot.Attention {
+			if byKind[attention.Kind] == nil {
+				byKind[attention.Kind] = map[string][]string{}
+			}
+			byReason, reason := byKind[attention.Kind], strings.ReplaceAll(attention.Reason, shoot.Namespace+"/", "")
+			byReason[reason] = append(byReason[reason], shoot.Namespace)
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		byReason := byKind[kind]
+		reasons := slices.SortedFunc(maps.Keys(byReason), func(a, b string) int {
+			return cmp.Or(len(byReason[b])-len(byReason[a]), strings.Compare(a, b))
+		})
+		for _, reason := range reasons[:min(len(reasons), maxReasons)] {
+			namespaces := byReason[reason]
+			list := strings.Join(namespaces[:min(len(namespaces), maxShoots)], ", ")
+			if len(namespaces) > maxShoots {
+				list += fmt.Sprintf(" and %d more", len(namespaces)-maxShoots)
+			}
+			lines = append(lines, "", kind+": "+reason, "  "+list)
+		}
+		if len(reasons) > maxReasons {
+			lines = append(lines, "", fmt.Sprintf("%s: and %d more reasons, which -o json lists", kind, len(reasons)-maxReasons))
+		}
+	}
+	return lines
+}

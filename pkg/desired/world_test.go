@@ -1,0 +1,283 @@
+package desired_test
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	"github.com/gardener/gardener/pkg/utils"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/seedsecret"
+)
+
+// world is a seed in memory. This file plays the extension's process; gardener_test.go plays Gardener.
+type world struct {
+	operator        plan.Operator
+	operatorProblem error
+	now             time.Time
+	ledger          *rollout.Ledger
+	shoots          []*shoot
+	events          []string
+
+	// ledgerLost keeps the process from the ledger, of which it still knows the last state.
+	ledgerLost bool
+	// chance, if set, makes the process end between two writes, and the other components lag.
+	chance *rand.Rand
+	// check runs after every write.
+	check func()
+}
+
+// resource is a ControlPlane or an Extension.
+type resource struct {
+	status  shootv1alpha1.Status
+	carried *runtime.RawExtension
+	// operation is empty once it has an outcome.
+	operation desired.Operation
+	requested bool
+	// due is when the process looks at it again, or zero for never.
+	due  time.Time
+	last desired.Outcome
+}
+
+func newWorld() *world {
+	return &world{operator: plan.Operator{Images: images.BuiltIn()}, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), check: func() {}}
+}
+
+func (w *world) happens(oneIn int) bool {
+	return w.chance != nil && w.chance.IntN(oneIn) == 0
+}
+
+// overwrite gives the image of a name a tag, and restarts the process.
+func (w *world) overwrite(tag, name string) {
+	w.operator.Images = vectorOf(map[string]string{name: tag})
+	w.restart()
+}
+
+// vectorOf gives images a tag for the minor that it was built for.
+func vectorOf(tags map[string]string) *images.Vector {
+	GinkgoHelper()
+	text := "images:\n"
+	for name, tag := range tags {
+		text += fmt.Sprintf("- {name: %s, repository: mirror.example/%[1]s, tag: %s, targetVersion: %s.x}\n", name, tag, tag[1:5])
+	}
+	return loadVector(text)
+}
+
+func loadVector(text string) *images.Vector {
+	GinkgoHelper()
+	path := filepath.Join(GinkgoT().TempDir(), "overwrite.yaml")
+	Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
+	return must(images.Load(path))
+}
+
+// restart does what a new leader does.
+func (w *world) restart() {
+	for _, s := range w.shoots {
+		for _, r := range []*resource{s.controlPlane, s.extension} {
+			if r != nil {
+				r.due = w.now
+			}
+		}
+	}
+	if w.operator.Config.Rollout != nil && !w.ledgerLost {
+		if w.ledger == nil {
+			w.ledger = rollout.New(rollout.Policy{})
+		}
+		w.ledger.Adopt(w.operator, w.peers(), w.now)
+	}
+}
+
+func (w *world) peers() []rollout.Peer {
+	peers := []rollout.Peer{}
+	for _, s := range w.shoots {
+		if r := s.deploying(); r != nil {
+			peers = append(peers, rollout.Peer{Namespace: s.namespace(), Shoot: s.input.Shoot, Status: r.status, Resources: s.resources})
+		}
+	}
+	return peers
+}
+
+// decide reads and decides as the reconciler does.
+func (s *shoot) decide(r *resource) desired.Outcome {
+	w := s.world
+	state := desired.State{
+		Operator: w.operator, OperatorProblem: w.operatorProblem, Namespace: s.namespace(), Now: w.now,
+		Operation: r.operation, Requested: r.requested, Input: s.input, Status: r.status, Carried: r.carried,
+		Resources: maps.Clone(s.resources), Secrets: s.secrets,
+		APIServer: &appsv1.Deployment{Spec: appsv1.DeploymentSpec{Replicas: &s.apiServers}},
+	}
+	if r.operation == "" {
+		state.Operation = desired.FollowUp
+	}
+	if r == s.deploying() && w.ledgerLost {
+		state.LastLedger = w.ledger
+	} else if r == s.deploying() {
+		state.Ledger = w.ledger
+	}
+	decide := desired.ControlPlane
+	if r == s.extension {
+		decide, state.Input.ControlPlane, state.Input.Credentials = desired.Extension, nil, nil
+		maps.DeleteFunc(state.Resources, func(name string, _ *resourcesv1alpha1.ManagedResource) bool { return name != render.ShootWindows })
+	}
+	for {
+		switch outcome := decide(state); outcome.Needs {
+		case desired.NeedServerCertificate:
+			state.ServerCertificate = s.certificate
+		case desired.NeedInShoot:
+			state.InShoot = s.answer()
+		case desired.NeedPeers:
+			state.Peers = w.peers()
+		default:
+			return outcome
+		}
+	}
+}
+
+func (s *shoot) answer() *desired.InShoot {
+	if s.apiServers == 0 || s.silent {
+		return &desired.InShoot{Problem: errors.New("no answer")}
+	}
+	answer := &desired.InShoot{Origins: map[managedresource.ID]string{}, Pods: map[string]int32{}}
+	for id, object := range s.objects {
+		if desired.WindowsMarks[id] != "" {
+			answer.Origins[id] = object.origin
+		}
+		if id.Kind == "DaemonSet" && !slices.Contains(s.withoutPods, id.Name) {
+			answer.Pods[id.Name] = 2
+		}
+	}
+	return answer
+}
+
+// pass makes one decision for a resource and carries it out, unless the process ends on the way.
+func (s *shoot) pass(r *resource) {
+	w, outcome := s.world, s.decide(r)
+	var writes []func()
+	if outcome.Ledger != nil {
+		writes = append(writes, func() { w.ledger = outcome.Ledger })
+	}
+	for _, account := range outcome.Revoke {
+		writes = append(writes, func() { delete(s.secrets, seedsecret.AccessName(account)) })
+	}
+	for _, write := range outcome.Write {
+		writes = append(writes, func() { s.write(write) })
+	}
+	for _, access := range outcome.Grant {
+		writes = append(writes, func() { s.secrets[seedsecret.AccessName(access.Account)] = &corev1.Secret{} })
+	}
+	for _, removal := range outcome.Remove {
+		writes = append(writes, func() { s.remove(removal) })
+	}
+	for _, write := range writes {
+		write()
+		if w.check(); w.happens(25) {
+			w.restart()
+			return
+		}
+	}
+
+	for _, event := range outcome.Events {
+		w.events = append(w.events, event.Reason)
+	}
+	r.status, r.carried, r.last, r.due = outcome.Status, outcome.Carried, outcome, time.Time{}
+	if outcome.EndTrial && (w.ledgerLost || w.happens(10)) {
+		outcome.FollowUp = time.Minute
+	} else if outcome.EndTrial {
+		delete(w.ledger.Trials, s.namespace())
+		w.check()
+	}
+	if outcome.FollowUp > 0 {
+		r.due = w.now.Add(outcome.FollowUp)
+	}
+	if outcome.Wait != "" {
+		return
+	}
+	if r == s.extension && (r.operation == desired.Delete || r.operation == desired.Migrate) {
+		s.extension = nil
+	}
+	r.operation, r.requested = "", false
+}
+
+func (s *shoot) write(write desired.Write) {
+	resource := s.resources[write.Name].DeepCopy()
+	if resource == nil {
+		resource = &resourcesv1alpha1.ManagedResource{ObjectMeta: metav1.ObjectMeta{Name: write.Name}}
+	}
+	Expect(resource.DeletionTimestamp).To(BeNil(), "a write to %s would be lost", write.Name)
+	ours := managedresource.Ours(resource)
+	if !ours || resource.Annotations[managedresource.AnnotationChecksum] != write.Checksum {
+		secret := managedresource.Secret(s.namespace(), write.Name, write.Content())
+		s.secrets[secret.Name] = secret
+		resource.Spec.SecretRefs = []corev1.LocalObjectReference{{Name: secret.Name}}
+		resource.Generation++
+		if ours || !write.Amend {
+			resource.Annotations = utils.MergeStringMaps(resource.Annotations,
+				map[string]string{managedresource.AnnotationSecret: secret.Name, managedresource.AnnotationChecksum: write.Checksum})
+		}
+	}
+	resource.Annotations = utils.MergeStringMaps(resource.Annotations, write.Annotations)
+	s.resources[write.Name] = resource
+	delete(s.decoded, write.Name)
+}
+
+func (s *shoot) remove(removal desired.Removal) {
+	resource := s.resources[removal.Name]
+	resource.DeletionTimestamp, resource.Spec.KeepObjects = &metav1.Time{Time: s.world.now}, &removal.KeepObjects
+	if len(resource.Finalizers) == 0 {
+		delete(s.resources, removal.Name)
+	}
+}
+
+// tick lets half a minute pass, in which each component gets its turn.
+func (w *world) tick() {
+	w.now = w.now.Add(30 * time.Second)
+	for _, s := range w.shoots {
+		s.runResourceManagers()
+		s.runProcess()
+	}
+}
+
+func (s *shoot) runProcess() {
+	for _, r := range []*resource{s.controlPlane, s.extension} {
+		if r != nil && !r.due.IsZero() && !r.due.After(s.world.now) && (r == s.extension || !s.world.operator.AddOn) {
+			s.pass(r)
+		}
+	}
+}
+
+func (w *world) wait(duration time.Duration) {
+	for end := w.now.Add(duration); w.now.Before(end); {
+		w.tick()
+	}
+}
+
+func (s *shoot) deploying() *resource {
+	if s.world.operator.AddOn {
+		return s.extension
+	}
+	return s.controlPlane
+}
+
+func (s *shoot) setLastOperation(kind gardencorev1beta1.LastOperationType) {
+	s.input.Shoot.Status.LastOperation = &gardencorev1beta1.LastOperation{Type: kind, State: gardencorev1beta1.LastOperationStateProcessing}
+}
