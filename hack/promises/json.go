@@ -15,7 +15,6 @@ import (
 var jsonSources = map[string]string{"pkg/agent": "agent", "pkg/ccmctl": "extension", "pkg/rollout": "extension", "pkg/managedresource": "extension", "pkg/takeover": "extension", "pkg/agentapi": "extension"}
 
 // jsonObjects lists the keys of each struct that becomes JSON. It leaves the struct's name out, because that may change.
-// The keys of exported types are listed with their names as well.
 func jsonObjects() (lines []string, err error) {
 	for folder, source := range jsonSources {
 		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {

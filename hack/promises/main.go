@@ -29,7 +29,7 @@ func main() {
 
 func run() error {
 	var offered []string
-	for _, list := range []func() ([]string, error){exportedNames, flags, chartValues, jsonObjects, metrics} {
+	for _, list := range []func() ([]string, error){flags, chartValues, jsonObjects, metrics} {
 		items, err := list()
 		if err != nil {
 			return err
