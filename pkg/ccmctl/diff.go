@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/diff"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/kubeconfig"
 )
 
 type diffResult struct {
@@ -23,7 +20,7 @@ type diffResult struct {
 
 func newDiffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "diff (--kubeconfig FILE | -f FILE)",
+		Use:   "diff (--kubeconfig FILE | --context NAME | -f FILE)",
 		Short: "Show what this version of the extension would change on a seed",
 		Long: `Show what this version of the extension would create, change, restart, downgrade and delete on a seed:
 before a takeover from gardener-extension-provider-azure, an upgrade, or a change of the configuration.
@@ -43,18 +40,15 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		Args: cobra.NoArgs,
 	}
 	var (
-		files          = addFileFlags(cmd)
-		operatorFiles  = addOperatorFlags(cmd)
-		out            = addOutputFlag(cmd)
-		kubeconfigPath = cmd.Flags().String("kubeconfig", "", "`file` with the seed's kubeconfig")
-		namespace      = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
-		addOn          = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant")
-		withFields     = cmd.Flags().Bool("fields", false, "list the fields that change; json and yaml always do")
-		summarized     = cmd.Flags().Bool("summary", false, "group the shoots by image change, refusal and warning")
+		source        = addSeedFlags(cmd)
+		operatorFiles = addOperatorFlags(cmd)
+		out           = addOutputFlag(cmd)
+		namespace     = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
+		addOn         = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant")
+		withFields    = cmd.Flags().Bool("fields", false, "list the fields that change; json and yaml always do")
+		summarized    = cmd.Flags().Bool("summary", false, "group the shoots by image change, refusal and warning")
 	)
 	cmd.MarkFlagsMutuallyExclusive("summary", "fields")
-	cmd.MarkFlagsOneRequired("kubeconfig", "filename")
-	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "filename")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		operator, err := operatorFiles.load(cmd)
@@ -62,7 +56,7 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 			return err
 		}
 		operator.AddOn = *addOn
-		seed, err := readSeed(cmd, files, *kubeconfigPath, *namespace, func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error) {
+		seed, err := source.read(cmd, *namespace, func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error) {
 			return export.Fetch(ctx, client, namespace, operator.Config.Rollout != nil)
 		})
 		if err != nil {
@@ -94,29 +88,6 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		return result.conclude(cmd)
 	}
 	return cmd
-}
-
-type fetchFunc func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error)
-
-func readSeed(cmd *cobra.Command, files *fileFlags, kubeconfigPath, namespace string, fetch fetchFunc) (*export.Objects, error) {
-	if kubeconfigPath == "" {
-		return files.read(cmd)
-	}
-
-	config, err := clientcmd.BuildConfigFromFlags("", kubeconfigPath)
-	if err == nil {
-		_, err = kubeconfig.Server(config)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("--kubeconfig: %w", kubeconfig.Redact(err))
-	}
-	// Requests go out one at a time, so they need no further limit.
-	config.QPS, config.Timeout = -1, time.Minute
-	client, err := dynamic.NewForConfig(config)
-	if err != nil {
-		return nil, fmt.Errorf("--kubeconfig: %w", err)
-	}
-	return fetch(cmd.Context(), client, namespace)
 }
 
 func printSummary(cmd *cobra.Command, out *output, summary diff.Summary) error {

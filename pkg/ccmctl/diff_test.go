@@ -279,9 +279,11 @@ status:
 			Expect(ccmctl(append([]string{"diff"}, args...)...)).To(And(
 				HaveField("Code", code), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring(message))))
 		},
-		Entry("no source", 2, "[kubeconfig filename] is required"),
+		Entry("no source", 2, "[kubeconfig context filename] is required"),
 		Entry("two sources", 2, "none of the others can be", "-f", input, "--kubeconfig", "seed.yaml"),
-		Entry("a missing kubeconfig", 1, "--kubeconfig: stat absent.yaml", "--kubeconfig", "absent.yaml"),
+		Entry("a context for files", 2, "none of the others can be", "-f", input, "--context", "seed"),
+		Entry("a variable that was not set", 2, "give --kubeconfig or --context a value", "--kubeconfig", ""),
+		Entry("a missing kubeconfig", 1, "reading the kubeconfig: stat absent.yaml", "--kubeconfig", "absent.yaml"),
 		Entry("another namespace", 1, "found no ControlPlane of type azure", "-f", input, "-n", "shoot--demo--other"),
 	)
 })

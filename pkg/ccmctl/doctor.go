@@ -4,15 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/doctor"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/kubeconfig"
 )
 
 func newDoctorCommand() *cobra.Command {
@@ -28,10 +24,10 @@ The exit code is 1 on any finding, and also if a missing permission kept a check
   ccmctl doctor -o json | jq -r '.nodes[] | select(.findings != []) | .name'`,
 		Args: cobra.NoArgs,
 	}
-	access, out := addShootFlags(cmd), addOutputFlag(cmd)
+	access, out := addClusterFlags(cmd, "shoot"), addOutputFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		config, err := access()
+		config, err := access.shootConfig()
 		if err != nil {
 			return err
 		}
@@ -53,35 +49,6 @@ The exit code is 1 on any finding, and also if a missing permission kept a check
 		return errors.Join(failIf(report.Count(), "finding"), err)
 	}
 	return cmd
-}
-
-// addShootFlags adds the flags that lead to a live shoot, and returns the function that follows them.
-func addShootFlags(cmd *cobra.Command) func() (*rest.Config, error) {
-	path := cmd.Flags().String("kubeconfig", "", "`file` with access to the shoot; the default is $KUBECONFIG, then ~/.kube/config")
-	contextName := cmd.Flags().String("context", "", "`name` of the kubeconfig's context; the default is the current one")
-	return func() (*rest.Config, error) { return loadKubeconfig(*path, *contextName) }
-}
-
-// loadKubeconfig finds a kubeconfig as kubectl does, but never falls back to the cluster that it may be running in.
-func loadKubeconfig(path, contextName string) (*rest.Config, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, rules.MigrationRules = path, nil
-	file, err := rules.Load()
-	if err != nil {
-		return nil, fmt.Errorf("reading the kubeconfig: %w", kubeconfig.Redact(err))
-	}
-	config, err := clientcmd.NewNonInteractiveClientConfig(*file, contextName, &clientcmd.ConfigOverrides{}, rules).ClientConfig()
-	if err == nil {
-		_, err = kubeconfig.Server(config)
-	}
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, usageErrorf("no shoot to look at: name its kubeconfig with --kubeconfig or $KUBECONFIG, and add --context if that has no current-context")
-	} else if err != nil {
-		return nil, fmt.Errorf("reading the kubeconfig: %w", kubeconfig.Redact(err))
-	}
-	config.QPS, config.Burst, config.Timeout = 50, 100, time.Minute
-	config.WarningHandler = rest.NoWarnings{}
-	return config, nil
 }
 
 func describeDiagnosis(report doctor.Report) (lines []string) {

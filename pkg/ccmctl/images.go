@@ -116,11 +116,11 @@ func (o *offer) add(operator plan.Operator, shoot *gardencorev1beta1.Shoot) erro
 
 // details leaves the fields out of a refusal, because they lead into a Shoot that the user never wrote.
 func details(err error) string {
-	var lines []string
+	var sentences []string
 	for _, problem := range refusal.Of(err) {
-		lines = append(lines, problem.Detail)
+		sentences = append(sentences, problem.Detail)
 	}
-	return cmp.Or(strings.Join(lines, "\n"), err.Error())
+	return cmp.Or(strings.Join(sentences, " "), err.Error())
 }
 
 // names lists the images of the offer in the order of the vector.

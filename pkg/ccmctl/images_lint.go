@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +52,7 @@ func lint(path string) lintResult {
 	result := lintResult{Applied: []string{}, Findings: []images.Finding{}}
 	vector, err := images.Load(path)
 	if err != nil {
-		for message := range strings.SplitSeq(err.Error(), "\n") {
+		for _, message := range errorLines(err) {
 			result.Findings = append(result.Findings, images.Finding{Check: checkInvalid, Message: message})
 		}
 		return result

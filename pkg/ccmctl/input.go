@@ -1,9 +1,11 @@
 package ccmctl
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
+	"k8s.io/client-go/dynamic"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -74,4 +76,40 @@ func readInput(cmd *cobra.Command, path string) ([]yamlfile.Document, error) {
 		return yamlfile.Read("stdin", cmd.InOrStdin())
 	}
 	return yamlfile.ReadFile(path)
+}
+
+// seedFlags name a live seed, or the files with its export.
+type seedFlags struct {
+	cluster *cluster
+	files   *fileFlags
+}
+
+// addSeedFlags requires one of the flags, because kubectl's current context is seldom the seed that is meant.
+func addSeedFlags(cmd *cobra.Command) seedFlags {
+	f := seedFlags{cluster: addClusterFlags(cmd, "seed"), files: addFileFlags(cmd)}
+	cmd.MarkFlagsOneRequired("kubeconfig", "context", "filename")
+	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "filename")
+	cmd.MarkFlagsMutuallyExclusive("context", "filename")
+	return f
+}
+
+type fetchFunc func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error)
+
+// read returns the seed's objects, from the files or through fetch.
+func (f seedFlags) read(cmd *cobra.Command, namespace string, fetch fetchFunc) (*export.Objects, error) {
+	if len(f.files.paths) > 0 {
+		return f.files.read(cmd)
+	}
+	if *f.cluster == (cluster{}) {
+		return nil, usageErrorf("no seed to look at: give --kubeconfig or --context a value")
+	}
+	config, err := f.cluster.seedConfig()
+	if err != nil {
+		return nil, err
+	}
+	client, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return nil, unusableKubeconfig(err)
+	}
+	return fetch(cmd.Context(), client, namespace)
 }

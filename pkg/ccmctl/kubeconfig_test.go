@@ -1,8 +1,14 @@
 package ccmctl_test
 
 import (
+	"encoding/base64"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -49,7 +55,7 @@ users:
 
 var _ = It("A kubeconfig in place of its path is not repeated", func() {
 	Expect(ccmctl("status", "--kubeconfig", "apiVersion: v1\nusers: [{name: a, user: {token: hunter2}}]")).To(And(
-		HaveField("Code", 1), HaveField("Stderr", "Error: --kubeconfig: stat REDACTED\n")))
+		HaveField("Code", 1), HaveField("Stderr", "Error: reading the kubeconfig: stat REDACTED\n")))
 })
 
 var _ = DescribeTable("A kubeconfig that leads nowhere is refused with a remedy that works", func(text string) {
@@ -67,3 +73,49 @@ var _ = It("Of several wrong kubeconfigs, the first is named with its own cause"
 	GinkgoT().Setenv("KUBECONFIG", first+string(os.PathListSeparator)+second)
 	Expect(ccmctl("doctor").Stderr).To(And(ContainSubstring(`first". Correct it`), Not(ContainSubstring("hunter2"))))
 })
+
+var _ = DescribeTableSubtree("A command finds its cluster as kubectl does", func(command ...string) {
+	// The ID token is unsigned, and expires in 2099.
+	const idToken = "eyJhbGciOiJub25lIn0.eyJleHAiOjQwNzA5MDg4MDB9.x"
+	var (
+		path          string
+		authorization atomic.Value
+	)
+	sent := func(args ...string) any {
+		authorization.Store("no request")
+		GinkgoWriter.Print(ccmctl(append(args, command...)...).Stderr)
+		return authorization.Load()
+	}
+
+	BeforeEach(func() {
+		server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			authorization.Store(r.Header.Get("Authorization"))
+			w.WriteHeader(http.StatusForbidden)
+		}))
+		DeferCleanup(server.Close)
+		authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+		path = tempFile("config", fmt.Sprintf(`
+current-context: person
+clusters: [{name: a, cluster: {server: %[1]q, certificate-authority-data: %[2]s}}]
+contexts: [{name: person, context: {cluster: a, user: person}}, {name: robot, context: {cluster: a, user: robot}}]
+users:
+- {name: robot, user: {token: made-up}}
+- {name: person, user: {auth-provider: {name: oidc, config: {client-id: operators, idp-issuer-url: %[1]q, id-token: %[3]s}}}}
+`, server.URL, base64.StdEncoding.EncodeToString(authority), idToken))
+	})
+
+	It("signs in with OIDC", func() {
+		Expect(sent("--kubeconfig", path)).To(Equal("Bearer " + idToken))
+	})
+
+	It("takes a context from the files in $KUBECONFIG", func() {
+		GinkgoT().Setenv("KUBECONFIG", tempFile("first", "")+string(os.PathListSeparator)+path)
+		Expect(sent("--context", "robot")).To(Equal("Bearer made-up"))
+	})
+
+	It("does not take another context for one that is missing", func() {
+		Expect(sent("--kubeconfig", path, "--context", "absent")).To(Equal("no request"))
+	})
+},
+	Entry("diff", "diff"), Entry("status", "status"), Entry("doctor", "doctor"), Entry("windows join", "windows", "join", "vm", "--dry-run"),
+)

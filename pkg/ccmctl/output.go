@@ -1,13 +1,12 @@
 package ccmctl
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v2"
@@ -53,10 +52,15 @@ func (o *output) print(cmd *cobra.Command, result any, writeText func(io.Writer)
 	w := cmd.OutOrStdout()
 	switch o.format {
 	case formatJSON:
-		encoder := json.NewEncoder(w)
+		var data bytes.Buffer
+		encoder := json.NewEncoder(&data)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		return encoder.Encode(result)
+		if err := encoder.Encode(result); err != nil {
+			return err
+		}
+		_, err := w.Write(escapeJSON(data.Bytes()))
+		return err
 	case formatYAML:
 		data, err := marshalYAML(result)
 		if err != nil {
@@ -81,7 +85,7 @@ func marshalYAML(object any) ([]byte, error) {
 		data, err = json.Marshal(keys)
 	}
 	if err == nil {
-		err = yaml.Unmarshal(data, &sorted)
+		err = yaml.Unmarshal(escapeJSON(data), &sorted)
 	}
 	if err != nil {
 		return nil, err
@@ -89,40 +93,9 @@ func marshalYAML(object any) ([]byte, error) {
 	return yaml.Marshal(sorted)
 }
 
-// writeTable aligns rows under a header, and shows an empty cell as a dash.
-func writeTable(w io.Writer, header []string, rows [][]string) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, row := range slices.Concat([][]string{header}, rows) {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = cmp.Or(cell, "-")
-		}
-		if err := writeLines(table, strings.Join(cells, "\t")); err != nil {
-			return err
-		}
-	}
-	return table.Flush()
-}
-
-func writeLines(w io.Writer, lines ...string) error {
-	for _, line := range lines {
-		if _, err := fmt.Fprintln(w, line); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func countShoots(count int) string {
 	if count == 1 {
 		return "1 shoot"
 	}
 	return fmt.Sprintf("%d shoots", count)
-}
-
-// warn writes warnings to stderr.
-func warn(cmd *cobra.Command, warnings ...string) {
-	for _, warning := range warnings {
-		cmd.PrintErrln("Warning:", warning)
-	}
 }

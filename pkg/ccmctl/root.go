@@ -36,7 +36,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if err == nil {
 		return exitSuccess
 	}
-	_, _ = fmt.Fprintln(stderr, "Error:", err)
+	writeError(stderr, err)
 	if errors.As(err, new(commandError)) {
 		return exitRefused
 	}
@@ -76,6 +76,8 @@ ccmctl exits 0 on success, 1 on a refusal or a finding, and 2 on wrong usage.`,
 
 // commandError is the refusal or finding of a command that was called correctly.
 type commandError struct{ error }
+
+func (e commandError) Unwrap() error { return e.error }
 
 // usageError is wrong usage that only the command itself can notice.
 type usageError struct{ error }

@@ -18,7 +18,7 @@ import (
 
 func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "status (--kubeconfig FILE | -f FILE)",
+		Use:   "status (--kubeconfig FILE | --context NAME | -f FILE)",
 		Short: "Show what the shoots of a seed run, and where each rollout stands",
 		Long: `Show how many shoots of a seed run which image, where each rollout stands, and which shoots are refused,
 unhealthy or held. It only reads, and needs no Secret.`,
@@ -30,16 +30,13 @@ unhealthy or held. It only reads, and needs no Secret.`,
 		Args: cobra.NoArgs,
 	}
 	var (
-		files      = addFileFlags(cmd)
-		out        = addOutputFlag(cmd)
-		kubeconfig = cmd.Flags().String("kubeconfig", "", "`file` with the seed's kubeconfig")
-		namespace  = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
+		source    = addSeedFlags(cmd)
+		out       = addOutputFlag(cmd)
+		namespace = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
 	)
-	cmd.MarkFlagsOneRequired("kubeconfig", "filename")
-	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "filename")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		objects, err := readSeed(cmd, files, *kubeconfig, *namespace, export.FetchStatus)
+		objects, err := source.read(cmd, *namespace, export.FetchStatus)
 		if err != nil {
 			return err
 		}

@@ -46,7 +46,7 @@ bootstrap-kubeconfig. Until it expires, whoever has it can join the shoot under 
 	var (
 		server = cmd.Flags().String("server", "", "`URL` at which the VM reaches the API server; the default is the kubeconfig's")
 		dryRun = cmd.Flags().Bool("dry-run", false, "check everything, but write no file and create no token")
-		access = addShootFlags(cmd)
+		access = addClusterFlags(cmd, "shoot")
 		out    = addOutputFlag(cmd)
 	)
 
@@ -58,7 +58,7 @@ bootstrap-kubeconfig. Until it expires, whoever has it can join the shoot under 
 		if request.TTL < time.Minute || request.TTL > 24*time.Hour {
 			return usageErrorf("--ttl: %s is out of range. Choose a time from 1m to 24h", request.TTL)
 		}
-		config, err := access()
+		config, err := access.shootConfig()
 		if err != nil {
 			return err
 		}
