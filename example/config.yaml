@@ -12,7 +12,11 @@ pinnableVersions: []
 # For a takeover: remove provider-azure's remedy controller, with its objects and finalizers. See docs/takeover.md.
 retireRemedyController: false
 
-# Tries each new image on a few shoots first. It is off without this block. See docs/rollouts.md.
+# Whole image references that no shoot may run. Shoots that run one leave it by themselves.
+deniedImages: []
+
+# How a new image is tried on a few shoots first. See docs/rollouts.md.
+# Without this block the soak is 1h, and every purpose is a canary purpose.
 # rollout:
 #   canaries: 3
 #   canaryPurposes: [evaluation, testing, development]

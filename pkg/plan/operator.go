@@ -57,7 +57,7 @@ func loadConfig(path string) (config configv1alpha1.ControllerConfiguration, err
 	if err := file.DecodeStrict(&config); err != nil {
 		return config, err
 	}
-	// A bare key would leave rollouts off in silence.
+	// A bare key would be taken for a missing block, whose soak and purposes differ.
 	var keys struct {
 		Rollout json.RawMessage `json:"rollout"`
 	}
@@ -93,6 +93,7 @@ func validateConfig(config configv1alpha1.ControllerConfiguration, file yamlfile
 	if config.ClientConnection.QPS < 0 || config.ClientConnection.Burst < 0 {
 		refuse("clientConnection", "", "qps and burst must be positive. Leave them out for the defaults.")
 	}
+	validateReferences(config.DeniedImages, func(index, problem string) { refuse("deniedImages", index, "%s", problem) })
 	if config.Rollout != nil {
 		validateRollout(*config.Rollout, func(rest, format string, args ...any) { refuse("rollout", rest, format, args...) })
 	}
@@ -115,10 +116,14 @@ func validateRollout(rollout configv1alpha1.Rollout, refuse func(field, format s
 	if rollout.Soak != nil && rollout.Soak.Duration <= 0 {
 		refuse(".soak", "%s is not positive. Write a duration such as 24h.", rollout.Soak.Duration)
 	}
-	for i, image := range rollout.Approved {
+	validateReferences(rollout.Approved, func(index, problem string) { refuse(".approved"+index, "%s", problem) })
+}
+
+func validateReferences(references []string, refuse func(index, problem string)) {
+	for i, image := range references {
 		// A wrong one is not quoted, because it may be a URL with a password in it.
 		if repository, content := imageref.Split(image); !strings.Contains(repository, "/") || content == "" {
-			refuse(fmt.Sprintf(".approved[%d]", i), "is not a whole image reference. Write it with repository and tag, as ccmctl status shows it.")
+			refuse(fmt.Sprintf("[%d]", i), "is not a whole image reference. Write it with repository and tag, as ccmctl status shows it.")
 		}
 	}
 }

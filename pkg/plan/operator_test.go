@@ -20,9 +20,10 @@ var _ = Describe("LoadOperator", func() {
 	}
 
 	It("reads every field, and an unquoted 1.30 as 1.30", func() {
-		Expect(load(header + "outOfTreeSince: 1.30\npinnableVersions: [v1.34.11]\nwindows: {executable: 'Windows\\System32\\cnm.exe'}\nclientConnection: {qps: 20, burst: 30}\n")).To(And(
+		Expect(load(header + "outOfTreeSince: 1.30\npinnableVersions: [v1.34.11]\ndeniedImages: [example.com/ccm:v1]\nwindows: {executable: 'Windows\\System32\\cnm.exe'}\nclientConnection: {qps: 20, burst: 30}\n")).To(And(
 			HaveField("Config.OutOfTreeSince", "1.30"),
 			HaveField("Config.PinnableVersions", []string{"v1.34.11"}),
+			HaveField("Config.DeniedImages", []string{"example.com/ccm:v1"}),
 			HaveField("Config.Windows.Executable", `Windows\System32\cnm.exe`),
 			HaveField("Config.ClientConnection.Burst", int32(30)),
 		))
@@ -50,6 +51,9 @@ var _ = Describe("LoadOperator", func() {
 		Entry("an approved repository without a tag", header+"rollout: {approved: [example.com/ccm]}\n", `rollout.approved\[0\]: .*not a whole image reference`),
 		Entry("an approved image that no registry can hold", header+"rollout: {approved: [example.com/CCM:v1]}\n", `rollout.approved\[0\]: .*not a whole image reference`),
 		Entry("an approved URL, without its password", header+"rollout: {approved: ['https://u:hunter2@example.com/ccm:v1']}\n", `rollout.approved\[0\]: is not a whole image reference`),
+		Entry("a denied tag without its repository", header+"deniedImages: [example.com/ccm:v1, v1.34.13]\n", `config.yaml:3: deniedImages\[1\]: is not a whole image reference`),
+		Entry("a denied repository without a tag", header+"deniedImages: [example.com/ccm]\n", `deniedImages\[0\]: is not a whole image reference`),
+		Entry("a denied URL, without its password", header+"deniedImages: ['https://u:hunter2@example.com/ccm:v1']\n", `deniedImages\[0\]: is not a whole image reference`),
 		Entry("a bare rollout key", header+"rollout:\n", `config.yaml:3: rollout: has no value. Write rollout: \{\}`),
 		Entry("a negative rate", header+"clientConnection: {qps: -1}\n", "clientConnection: qps and burst must be positive"),
 	)

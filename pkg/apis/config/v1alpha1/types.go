@@ -29,7 +29,10 @@ type ControllerConfiguration struct {
 	// remove that controller's objects and finalizers from every shoot.
 	RetireRemedyController bool `json:"retireRemedyController,omitempty"`
 
-	// Rollout turns staged rollouts on. Without it, each shoot takes a new image at its next reconcile.
+	// DeniedImages lists whole image references that no shoot may run. A denial beats a proof, an approval and a pin.
+	// A reference without a digest matches that tag with any digest.
+	DeniedImages []string `json:"deniedImages,omitempty"`
+	// Rollout says how a new image is tried. Without it, the soak is 1h and every purpose is a canary purpose.
 	Rollout *Rollout `json:"rollout,omitempty"`
 
 	// Windows describes the Windows image.
@@ -40,15 +43,16 @@ type ControllerConfiguration struct {
 
 // Rollout says how a new image is tried before it reaches all shoots of a seed.
 type Rollout struct {
-	// Canaries is the number of shoots that may try an unproven image at once. The default is 3.
+	// Canaries is the number of shoots that may try an unproven image at once, for each Kubernetes minor. The default is 3.
 	Canaries *int32 `json:"canaries,omitempty"`
 	// CanaryPurposes lists the values of a Shoot's spec.purpose that go first. The default is evaluation, testing and development.
 	CanaryPurposes []string `json:"canaryPurposes,omitempty"`
-	// Deadline is how long a canary may be in trouble before it is rolled back. The default is 10m.
+	// Deadline is how long an image may fail in a shoot before the shoot is rolled back. The default is 10m.
 	Deadline *metav1.Duration `json:"deadline,omitempty"`
-	// Soak is how long the canaries must be healthy until the image is proven. The default is 24h.
+	// Soak is how long an image must run steadily, in any shoot, until it is proven. The default is 24h.
 	Soak *metav1.Duration `json:"soak,omitempty"`
-	// Approved lists whole image references that need no trial, and are never rolled back.
+	// Approved lists whole image references that need no trial. A shoot in which one fails is still rolled back.
+	// A reference without a digest matches that tag with any digest.
 	Approved []string `json:"approved,omitempty"`
 }
 
