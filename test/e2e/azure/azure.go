@@ -46,6 +46,7 @@ type Cloud struct {
 	tokens  map[string]bool
 	signIns []SignIn
 	unknown []string
+	faults  []*Fault
 	group
 }
 
@@ -119,7 +120,10 @@ func (c *Cloud) handle(pattern string, handler func(*http.Request) answer) {
 	c.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		result := handler(r)
+		result, refused := c.refusalOf(r)
+		if !refused {
+			result = handler(r)
+		}
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(result.status)
 		if result.body != nil {
