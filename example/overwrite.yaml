@@ -12,5 +12,5 @@ images:
 
 # A tag alone keeps the repository, here the mirror above.
 - name: cloud-controller-manager
-  tag: v1.34.13-hotfix.1
+  tag: v1.34.15-hotfix.1
   targetVersion: 1.34.x

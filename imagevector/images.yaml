@@ -65,27 +65,27 @@ images:
 - name: cloud-controller-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager
-  tag: v1.33.16
+  tag: v1.33.17-1
   targetVersion: 1.33.x
 - name: cloud-controller-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager
-  tag: v1.34.13
+  tag: v1.34.15
   targetVersion: 1.34.x
 - name: cloud-controller-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager
-  tag: v1.35.8
+  tag: v1.35.10
   targetVersion: 1.35.x
 - name: cloud-controller-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager
-  tag: v1.36.4
+  tag: v1.36.7
   targetVersion: 1.36.x
 - name: cloud-controller-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager
-  tag: v1.37.0
+  tag: v1.37.6
   targetVersion: '>= 1.37, < 1.39'
 
 # Linux nodes run the same release as the cloud-controller-manager.
@@ -152,27 +152,27 @@ images:
 - name: cloud-node-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager
-  tag: v1.33.16
+  tag: v1.33.17-1
   targetVersion: 1.33.x
 - name: cloud-node-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager
-  tag: v1.34.13
+  tag: v1.34.15
   targetVersion: 1.34.x
 - name: cloud-node-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager
-  tag: v1.35.8
+  tag: v1.35.10
   targetVersion: 1.35.x
 - name: cloud-node-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager
-  tag: v1.36.4
+  tag: v1.36.7
   targetVersion: 1.36.x
 - name: cloud-node-manager
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager
-  tag: v1.37.0
+  tag: v1.37.6
   targetVersion: '>= 1.37, < 1.39'
 
 # Line v1.0 has no usable Windows image, and that of v1.1 runs on Windows Server 2019 only.
@@ -234,7 +234,7 @@ images:
 - name: cloud-node-manager-windows
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager
-  tag: v1.33.16-windows-hpc-1
+  tag: v1.33.17-windows-hpc-1
   targetVersion: 1.33.x
 - name: cloud-node-manager-windows
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
@@ -249,7 +249,7 @@ images:
 - name: cloud-node-manager-windows
   sourceRepository: github.com/kubernetes-sigs/cloud-provider-azure
   repository: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager
-  tag: v1.36.4-windows-hpc-1
+  tag: v1.36.5-windows-hpc-1
   targetVersion: '>= 1.36, < 1.38'
 
 # Gardener's fork of the in-tree provider, for shoots below the operator's outOfTreeSince.
@@ -268,12 +268,12 @@ images:
 - name: csi-driver-disk
   sourceRepository: github.com/kubernetes-sigs/azuredisk-csi-driver
   repository: mcr.microsoft.com/oss/v2/kubernetes-csi/azuredisk-csi
-  tag: v1.34.5
+  tag: v1.34.7-7
   targetVersion: '>= 1.32, < 1.39'
 - name: csi-driver-file
   sourceRepository: github.com/kubernetes-sigs/azurefile-csi-driver
   repository: mcr.microsoft.com/oss/v2/kubernetes-csi/azurefile-csi
-  tag: v1.35.7
+  tag: v1.35.10
   targetVersion: '>= 1.32, < 1.39'
 - name: csi-provisioner
   sourceRepository: github.com/kubernetes-csi/external-provisioner
@@ -298,7 +298,7 @@ images:
 - name: csi-resizer
   sourceRepository: github.com/kubernetes-csi/external-resizer
   repository: registry.k8s.io/sig-storage/csi-resizer
-  tag: v2.2.0
+  tag: v2.2.1
   targetVersion: '>= 1.34, < 1.39'
 - name: csi-snapshotter
   sourceRepository: github.com/kubernetes-csi/external-snapshotter

@@ -17,6 +17,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 )
 
 var _ = Describe("images list", func() {
@@ -36,8 +37,8 @@ var _ = Describe("images list", func() {
 	}
 
 	It("prints each reference of a minor once, with Windows and pins", func() {
-		Expect(list("--kubernetes", "1.34", "--config", configFile("pinnableVersions: [v1.34.11, v1.34.13, v1.33.2]"))).To(And(HaveLen(13), ContainElements(
-			upstream+"cloud-controller-manager:v1.34.11", upstream+"cloud-controller-manager:v1.34.13", upstream+"cloud-node-manager:v1.34.13-windows-hpc-1")))
+		Expect(list("--kubernetes", "1.34", "--config", configFile("pinnableVersions: [v1.34.11, v1.33.2, "+imagestest.CCM("1.34")+"]"))).To(And(HaveLen(13), ContainElements(
+			upstream+"cloud-controller-manager:v1.34.11", upstream+"cloud-controller-manager:"+imagestest.CCM("1.34"), upstream+"cloud-node-manager:"+imagestest.Windows("1.34"))))
 		Expect(list("--kubernetes", "1.24")).To(HaveLen(2), "Linux and Windows share an image")
 	})
 
@@ -95,7 +96,7 @@ var _ = Describe("images list", func() {
 		Entry("for a URL", 2, "without https://", "--mirror", "https://me:hunter2@m.example"),
 		Entry("for a path without a registry", 2, "write a registry and a path", "--mirror", "azure"),
 		Entry("for a version without images", 1, "no cloud-controller-manager image", "--mirror", "m.example", "--kubernetes", "1.99"),
-		Entry("for two images with one target", 1, "would both be copied to m.example/azure-cloud-node-manager:v1.37.0", "--mirror", "m.example"),
+		Entry("for two images with one target", 1, "would both be copied to m.example/azure-cloud-node-manager:"+imagestest.CNM("1.37"), "--mirror", "m.example"),
 	)
 
 	It("does not replace the overwrite that it reads", func() {

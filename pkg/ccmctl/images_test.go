@@ -5,6 +5,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 )
 
 const exampleOverwrite = "../../example/overwrite.yaml"
@@ -46,7 +48,7 @@ var _ = Describe("images explain", func() {
 			HaveField("Stdout", ContainSubstring("azure-cloud-controller-manager:v1.35.6")),
 			HaveField("Stderr", MatchRegexp(`overwrite.yaml:2: .*clipped.*\nWarning: .*was built for Kubernetes 1.35`)),
 		))
-		Expect(ccmctl("images", "explain", "1.36", "--overwrite=").Stdout).To(ContainSubstring("azure-cloud-controller-manager:v1.36.4"))
+		Expect(ccmctl("images", "explain", "1.36", "--overwrite=").Stdout).To(ContainSubstring("azure-cloud-controller-manager:" + imagestest.CCM("1.36")))
 	})
 
 	It("exits 1 on a version without images, or a wrong overwrite", func() {
@@ -63,16 +65,16 @@ var _ = Describe("images matrix", func() {
 			"1.21 v1.0.5 v1.0.5 - -",
 			"1.22 v1.1.1 v1.1.1 v1.1.1 HostProcess (feature gate)",
 			"1.30 v1.30.15 v1.30.15 v1.30.15-windows-hpc-1 HostProcess, Service",
-			"1.38 v1.37.0 v1.37.0 - -",
-			HavePrefix("1.38: cloud-controller-manager v1.37.0 was built for Kubernetes 1.37"),
+			"1.38 "+imagestest.CCM("1.37")+" "+imagestest.CNM("1.37")+" - -",
+			HavePrefix("1.38: cloud-controller-manager "+imagestest.CCM("1.37")+" was built for Kubernetes 1.37"),
 		))
 		Expect(ccmctl("images", "matrix", "-o", "wide").lines()).To(ContainElement("1.33 csi-provisioner registry.k8s.io/sig-storage/csi-provisioner:v5.3.0"))
 	})
 
 	It("adds rows where an overwrite splits a minor", func() {
-		overwrite := overwriteFile("name: cloud-controller-manager, tag: v1.34.20, targetVersion: 1.34.5")
+		overwrite := overwriteFile("name: cloud-controller-manager, tag: v1.34.90, targetVersion: 1.34.5")
 		Expect(ccmctl("images", "matrix", "--overwrite", overwrite).lines()).
-			To(ContainElements(HavePrefix("1.34 v1.34.13"), HavePrefix("1.34.5 v1.34.20"), HavePrefix("1.34.6 v1.34.13")))
+			To(ContainElements(HavePrefix("1.34 "+imagestest.CCM("1.34")), HavePrefix("1.34.5 v1.34.90"), HavePrefix("1.34.6 "+imagestest.CCM("1.34"))))
 	})
 
 	It("shows the minors that the operator's files leave without images", func() {
@@ -114,15 +116,15 @@ var _ = Describe("images diff", func() {
 		Expect(result.lines()[1:]).To(Equal(want))
 		Expect(result.Code).To(Equal(code))
 	},
-		Entry(nil, "name: cloud-controller-manager, tag: v1.34.100, targetVersion: 1.34.x", 0, "1.34 cloud-controller-manager upgrade v1.34.13 v1.34.100"),
-		Entry(nil, "name: cloud-node-manager, tag: v1.35.9, targetVersion: '>= 1.35'", 1,
-			"1.35 cloud-node-manager upgrade v1.35.8 v1.35.9", "1.36 cloud-node-manager DOWNGRADE v1.36.4 v1.35.9"),
+		Entry(nil, "name: cloud-controller-manager, tag: v1.34.100, targetVersion: 1.34.x", 0, "1.34 cloud-controller-manager upgrade "+imagestest.CCM("1.34")+" v1.34.100"),
+		Entry(nil, "name: cloud-node-manager, tag: v1.35.99, targetVersion: '>= 1.35'", 1,
+			"1.35 cloud-node-manager upgrade "+imagestest.CNM("1.35")+" v1.35.99", "1.36 cloud-node-manager DOWNGRADE "+imagestest.CNM("1.36")+" v1.35.99"),
 		Entry(nil, "name: cloud-node-manager, tag: v1.1.30, targetVersion: 1.23.x", 1, "1.23 cloud-node-manager DOWNGRADE v1.23.30 v1.1.30"),
 		Entry(nil, "name: csi-attacher, tag: v4.9.0, targetVersion: 1.33.x", 1, "1.33 csi-attacher DOWNGRADE v4.12.0 v4.9.0"),
 		Entry(nil, "name: csi-attacher, tag: v4.12.0-1, targetVersion: 1.33.x", 0, "1.33 csi-attacher build v4.12.0 v4.12.0-1"),
 		Entry(nil, "name: cloud-node-manager, repository: 'm.example:5000/cnm', targetVersion: 1.34.x", 0,
-			"1.34 cloud-node-manager repository v1.34.13 m.example:5000/cnm:v1.34.13"),
-		Entry(nil, "name: cloud-node-manager, tag: v1.34.20, targetVersion: 1.34.5", 0, "1.34.5 cloud-node-manager upgrade v1.34.13 v1.34.20"),
+			"1.34 cloud-node-manager repository "+imagestest.CNM("1.34")+" m.example:5000/cnm:"+imagestest.CNM("1.34")),
+		Entry(nil, "name: cloud-node-manager, tag: v1.34.90, targetVersion: 1.34.5", 0, "1.34.5 cloud-node-manager upgrade "+imagestest.CNM("1.34")+" v1.34.90"),
 		Entry(nil, "name: cloud-node-manager-windows, ref: 'm.example/w:v1.37.0', targetVersion: 1.38.x", 0, "1.38 cloud-node-manager-windows added - m.example/w:v1.37.0"),
 	)
 

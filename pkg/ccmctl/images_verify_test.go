@@ -20,6 +20,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 )
 
 var _ = Describe("images verify", func() {
@@ -117,7 +118,7 @@ var _ = Describe("images verify", func() {
 	It("lists the builds of Windows that it finds, and requires those that it is told to", func() {
 		push("cloud-node-manager-windows:v1.1.1", "windows/amd64:10.0.17763.1000")
 		push("cloud-node-manager-windows:v1.24.22", "linux/amd64", "windows/amd64:10.0.20348.1", "windows/amd64:10.0.17763.1", "windows/arm64:10.0.26100.1")
-		push("cloud-node-manager-windows:v1.34.13-windows-hpc-1", "windows/amd64")
+		push("cloud-node-manager-windows:"+imagestest.Windows("1.34"), "windows/amd64")
 		windows := []string{"--kubernetes=1.22,1.24,1.34", "--image=cloud-node-manager-windows"}
 
 		var result struct {
@@ -133,7 +134,7 @@ var _ = Describe("images verify", func() {
 			Expect(result.lines()[1:]).To(Equal([]string{
 				"incomplete cloud-node-manager-windows:v1.1.1 windows/amd64 (builds: 10.0.17763) lacks Windows Server 2022 (10.0.20348)",
 				"ok cloud-node-manager-windows:v1.24.22 windows/amd64 (builds: 10.0.17763, 10.0.20348) -",
-				"ok cloud-node-manager-windows:v1.34.13-windows-hpc-1 windows/amd64 (builds: any) -",
+				"ok cloud-node-manager-windows:" + imagestest.Windows("1.34") + " windows/amd64 (builds: any) -",
 			}))
 			Expect(result.Code).To(Equal(1))
 		}
@@ -146,7 +147,7 @@ var _ = Describe("images verify", func() {
 	})
 
 	It("notices an index whose manifests were not all copied", func() {
-		push("cloud-controller-manager:v1.34.13", "linux/amd64", "linux/arm64")
+		push("cloud-controller-manager:"+imagestest.CCM("1.34"), "linux/amd64", "linux/arm64")
 		arm, err := imageFor("linux/arm64").Digest()
 		Expect(err).NotTo(HaveOccurred())
 		manifest, err := name.NewDigest(host + "/cloud-controller-manager@" + arm.String())
@@ -169,7 +170,7 @@ var _ = Describe("images verify", func() {
 	})
 
 	It("logs in with Docker's credentials", func() {
-		push("cloud-controller-manager:v1.34.13", "linux/amd64", "linux/arm64")
+		push("cloud-controller-manager:"+imagestest.CCM("1.34"), "linux/amd64", "linux/arm64")
 		answerWith(func(w http.ResponseWriter, r *http.Request) bool {
 			if user, password, _ := r.BasicAuth(); user == "me" && password == "secret" {
 				return false
@@ -186,7 +187,7 @@ var _ = Describe("images verify", func() {
 	})
 
 	It("does without TLS only if it is told to", func() {
-		push("cloud-controller-manager:v1.34.13", "linux/amd64", "linux/arm64")
+		push("cloud-controller-manager:"+imagestest.CCM("1.34"), "linux/amd64", "linux/arm64")
 		// The library tries plain HTTP for 127.0.0.1, and takes this address for a public one.
 		listener, err := net.Listen("tcp", "127.0.0.2:0")
 		Expect(err).NotTo(HaveOccurred())

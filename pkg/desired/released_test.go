@@ -3,7 +3,6 @@ package desired_test
 import (
 	"encoding/json"
 	"os"
-	"reflect"
 	"strings"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -79,26 +78,26 @@ func parseReleased[T any](document string) *T {
 	return object
 }
 
-// runningPart returns the part of an object that running programs depend on: a workload's spec, or the data of a
-// ConfigMap or Secret. The agents' record is such data.
-func runningPart(object component.Object) []any {
+// runningPart returns, as JSON, the part of an object that running programs depend on: a workload's spec, or the data
+// of a ConfigMap or Secret. The agents' record is such data.
+func runningPart(object component.Object) string {
 	GinkgoHelper()
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 	Expect(err).NotTo(HaveOccurred())
 	if kind := managedresource.IDOf(object).Kind; kind == "Deployment" || kind == "DaemonSet" {
-		return []any{fields["spec"]}
+		return string(must(json.Marshal(fields["spec"])))
 	}
-	return []any{fields["data"], fields["stringData"]}
+	return string(must(json.Marshal([]any{fields["data"], fields["stringData"]})))
 }
 
-// withStorage lists what restarts from Kubernetes 1.32 on, where the storage drivers and the cloud config have changed.
+// withStorage lists what restarts from Kubernetes 1.32 on even without a new image, because the storage drivers and the cloud config have changed.
 var withStorage = []string{
 	"cloud-controller-manager", "csi-driver-controller-disk", "csi-driver-controller-file",
 	"csi-driver-node-disk", "csi-driver-node-file", "cloud-provider-disk-config", // the last is what the disk driver reads
 }
 
 var _ = DescribeTableSubtree("A shoot that the release has reconciled", func(name string, addOn bool, restarts []string) {
-	DescribeTable("loses nothing, and restarts only what docs/upgrading.md says", func(rollouts *configv1alpha1.Rollout) {
+	DescribeTable("loses nothing, and restarts only for a new image or for a reason that the changelog gives", func(rollouts *configv1alpha1.Rollout) {
 		state, decide := releasedState(name, addOn), desired.ControlPlane
 		if addOn {
 			decide = desired.Extension
@@ -117,6 +116,12 @@ var _ = DescribeTableSubtree("A shoot that the release has reconciled", func(nam
 		Expect(outcome).To(And(HaveField("Takeover", false), HaveField("SecondWriter", false), HaveField("Purge", false)))
 		Expect(outcome.Status.WindowsMode).To(Equal(state.Status.WindowsMode))
 		Expect(outcome.Status.Images).To(HaveLen(len(state.Status.Images)))
+
+		var moves []string
+		for name, image := range state.Status.Images {
+			moves = append(moves, image.Image+`"`, outcome.Status.Images[name].Image+`"`, image.Image+`\"`, outcome.Status.Images[name].Image+`\"`)
+		}
+		withNewImages := strings.NewReplacer(moves...)
 
 		var restarted []string
 		for resourceName, resource := range state.Resources {
@@ -141,7 +146,7 @@ var _ = DescribeTableSubtree("A shoot that the release has reconciled", func(nam
 				if deployment, ok := written[id].(*appsv1.Deployment); ok {
 					Expect(object).To(HaveField("Spec.Replicas", deployment.Spec.Replicas))
 				}
-				if !reflect.DeepEqual(runningPart(object), runningPart(written[id])) {
+				if withNewImages.Replace(runningPart(object)) != runningPart(written[id]) {
 					restarted = append(restarted, object.GetName())
 				}
 			}

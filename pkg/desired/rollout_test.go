@@ -13,6 +13,7 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
@@ -286,7 +287,7 @@ var _ = Describe("A rollout", func() {
 		Entry("a canary's minor upgrade", func() *shoot {
 			shoots[0].input.Shoot.Spec.Kubernetes.Version = "1.33.4"
 			return shoots[0].reconcile()
-		}, ":v1.33.16", true),
+		}, ":"+imagestest.CCM("1.33"), true),
 		Entry("a takeover", func() *shoot { shoots[0].runProviderAzure(); return shoots[0].reconcile() }, ":v1.31.12", false),
 		Entry("a canary's pin", func() *shoot {
 			return shoots[0].configure(`"cloudControllerManager": {"version": "v1.31.5"}`).reconcile()

@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -25,38 +26,38 @@ var _ = Describe("An overwrite", func() {
 			Expect(ccm(vector, kubernetes)).To(HaveField("Image", image), kubernetes)
 		}
 	},
-		Entry("a range spelled otherwise", want{"1.35.2": v2CCM + ":v1.35.9", "1.34.0": v2CCM + ":v1.34.13"},
+		Entry("a range spelled otherwise", want{"1.35.2": v2CCM + ":v1.35.9", "1.34.0": v2CCM + ":" + imagestest.CCM("1.34")},
 			"tag: v1.35.9, targetVersion: '>=1.35'"),
 		Entry("unquoted 1.30", want{"1.30.7": oldCCM + ":v1.30.99", "1.31.0": oldCCM + ":v1.31.12"},
 			"tag: v1.30.99, targetVersion: 1.30"),
-		Entry("a repository alone", want{"1.21.0": "m.example:5000/ccm:v1.0.5", "1.38.0": "m.example:5000/ccm:v1.37.0"},
+		Entry("a repository alone", want{"1.21.0": "m.example:5000/ccm:v1.0.5", "1.38.0": "m.example:5000/ccm:" + imagestest.CCM("1.37")},
 			"repository: 'm.example:5000/ccm'"),
-		Entry("a tag alone", want{"1.30.0": oldCCM + ":v1.30.15", "1.31.0": oldCCM + ":v1.31.1", "1.33.0": v2CCM + ":v1.33.16"},
+		Entry("a tag alone", want{"1.30.0": oldCCM + ":v1.30.15", "1.31.0": oldCCM + ":v1.31.1", "1.33.0": v2CCM + ":" + imagestest.CCM("1.33")},
 			"tag: v1.31.1"),
 		Entry("a tag of the line before, from that line's repository", want{"1.32.0": oldCCM + ":v1.31.12"}, "tag: v1.31.12, targetVersion: 1.32.x"),
 		Entry("a tag of the line before, from a mirror", want{"1.32.0": "m.example/ccm:v1.31.12"}, "tag: v1.31.12, targetVersion: 1.32.x", "repository: m.example/ccm"),
 		Entry("but not with a tag that upstream never had", want{"1.21.0": oldCCM + ":v1.0.5"}, "tag: v1.21.7, targetVersion: 1.21.x"),
 		Entry("unless that is an own build", want{"1.21.0": "m.example/ccm:v1.21.7"}, "repository: m.example/ccm, tag: v1.21.7, targetVersion: 1.21.x"),
 		Entry("nor with a renamed in-tree fork", want{"1.22.0": oldCCM + ":v1.1.1"}, renamedFork),
-		Entry("nor for another cloud", want{"1.34.0": v2CCM + ":v1.34.13"}, otherCloud),
+		Entry("nor for another cloud", want{"1.34.0": v2CCM + ":" + imagestest.CCM("1.34")}, otherCloud),
 		Entry("a digest", want{"1.34.0": v2CCM + "@" + digest}, "tag: '"+digest+"', targetVersion: 1.34.x"),
 		Entry("a tag with a digest", want{"1.34.0": v2CCM + ":v1.34.2@" + digest}, "tag: 'v1.34.2@"+digest+"'"),
 		Entry("a ref", want{"1.34.0": "m.example/ccm:v1.34.2@" + digest}, "ref: 'm.example/ccm:v1.34.2@"+digest+"'"),
-		Entry("a ref without a tag", want{"1.34.0": "m.example/ccm:v1.34.13"}, "ref: m.example/ccm"),
+		Entry("a ref without a tag", want{"1.34.0": "m.example/ccm:" + imagestest.CCM("1.34")}, "ref: m.example/ccm"),
 		Entry("a free-form tag", want{"1.34.0": v2CCM + ":hotfix"}, "tag: hotfix, targetVersion: 1.34"),
-		Entry("a digest with its version", want{"1.34.0": v2CCM + "@" + digest, "1.36.0": v2CCM + ":v1.36.4"},
+		Entry("a digest with its version", want{"1.34.0": v2CCM + "@" + digest, "1.36.0": v2CCM + ":" + imagestest.CCM("1.36")},
 			"tag: '"+digest+"', version: v1.34.2"),
-		Entry("some patches", want{"1.34.4": v2CCM + ":v1.34.13", "1.34.5": v2CCM + ":v1.34.20"},
+		Entry("some patches", want{"1.34.4": v2CCM + ":" + imagestest.CCM("1.34"), "1.34.5": v2CCM + ":v1.34.20"},
 			"tag: v1.34.20, targetVersion: '~1.34.5'"),
 		Entry("a minor that is not built in", want{"1.39.0": v2CCM + ":v1.39.1"}, "tag: v1.39.1, targetVersion: 1.39.x"),
-		Entry("a mirror and a hotfix", want{"1.34.0": "m.example/ccm:v1.34.20", "1.35.0": "m.example/ccm:v1.35.8"},
+		Entry("a mirror and a hotfix", want{"1.34.0": "m.example/ccm:v1.34.20", "1.35.0": "m.example/ccm:" + imagestest.CCM("1.35")},
 			"tag: v1.34.20, targetVersion: 1.34.x", "repository: m.example/ccm"),
-		Entry("the narrower range first", want{"1.34.0": "a.example/ccm:v1.34.13", "1.35.0": "b.example/ccm:v1.35.8"},
+		Entry("the narrower range first", want{"1.34.0": "a.example/ccm:" + imagestest.CCM("1.34"), "1.35.0": "b.example/ccm:" + imagestest.CCM("1.35")},
 			"repository: a.example/ccm, targetVersion: 1.34.x", "repository: b.example/ccm, targetVersion: '>= 1.30'"),
 		Entry("then the newer minor", want{"1.34.0": v2CCM + ":v1.34.1", "1.35.0": v2CCM + ":v1.35.1"}, "tag: v1.35.1", "tag: v1.34.1"),
 		Entry("then the later entry", want{"1.34.0": v2CCM + ":v1.34.1"},
 			"tag: v1.34.2, targetVersion: 1.34.x", "tag: v1.34.1, targetVersion: '~1.34'"),
-		Entry("the entry for amd64", want{"1.34.0": "a.example/ccm:v1.34.13"},
+		Entry("the entry for amd64", want{"1.34.0": "a.example/ccm:" + imagestest.CCM("1.34")},
 			"repository: a.example/ccm, architectures: [amd64]", "repository: b.example/ccm, architectures: [arm64]"),
 	)
 
@@ -70,7 +71,7 @@ var _ = Describe("An overwrite", func() {
 
 	DescribeTable("applies Azure's entry however its source is spelt", func(source string) {
 		vector := overwritten("repository: m.example/provider-aws/ccm, sourceRepository: '" + source + "'")
-		Expect(ccm(vector, "1.34")).To(HaveField("Image", "m.example/provider-aws/ccm:v1.34.13"))
+		Expect(ccm(vector, "1.34")).To(HaveField("Image", "m.example/provider-aws/ccm:"+imagestest.CCM("1.34")))
 		Expect(vector.Lint()).To(BeEmpty())
 	},
 		Entry(nil, "https://github.com/kubernetes-sigs/cloud-provider-azure/"),
@@ -94,7 +95,9 @@ var _ = Describe("An overwrite", func() {
 			HaveField("Release", release.Release{Minor: 33, Patch: 2}),
 			HaveField("Warning", ContainSubstring("was built for Kubernetes 1.33")),
 		))
-		Expect(ccm(vector, "1.35")).To(HaveField("Release", release.Release{Minor: 35, Patch: 8}))
+		builtIn, err := release.ParseTag(imagestest.CCM("1.35"))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(ccm(vector, "1.35")).To(And(HaveField("Release", builtIn), HaveField("ReleaseAssumed", true)))
 	})
 
 	It("accepts a landscape-wide file without a word", func() {

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -71,12 +72,24 @@ var _ = Describe("The built-in vector", func() {
 		Entry(nil, "1.23.17", oldCCM+":v1.23.30", oldCNM+":v1.23.30"),
 		Entry(nil, "1.27.1", oldCCM+":v1.27.21", oldCNM+":v1.27.21-windows-hpc"),
 		Entry(nil, "1.30", oldCCM+":v1.30.15", v2CNM+":v1.30.15-windows-hpc-1"),
-		Entry(nil, "1.32.1", v2CCM+":v1.32.18", v2CNM+":v1.32.16-windows-hpc-1"),
-		Entry(nil, "v1.34.3", v2CCM+":v1.34.13", v2CNM+":v1.34.13-windows-hpc-1"),
-		Entry(nil, "1.34.0-rc.1", v2CCM+":v1.34.13", v2CNM+":v1.34.13-windows-hpc-1"),
-		Entry(nil, "1.37.2", v2CCM+":v1.37.0", v2CNM+":v1.36.4-windows-hpc-1"),
-		Entry(nil, "1.38.0", v2CCM+":v1.37.0", ""),
 	)
+
+	DescribeTable("gives a minor that still gets patches a release of its line", func(kubernetes, line, windowsLine string) {
+		vector := images.BuiltIn()
+		Expect(ccm(vector, kubernetes)).To(HaveField("Image", HavePrefix(v2CCM+":"+line)))
+		Expect(vector.Resolve(images.CloudNodeManager, version(kubernetes))).To(HaveField("Image", HavePrefix(v2CNM+":"+line)))
+		Expect(vector.Resolve(images.CloudNodeManagerWindows, version(kubernetes))).
+			To(HaveField("Image", And(HavePrefix(v2CNM+":"+windowsLine), ContainSubstring("-windows-hpc-"))))
+	},
+		Entry(nil, "1.32.1", "v1.32.", "v1.32."),
+		Entry(nil, "v1.34.3", "v1.34.", "v1.34."),
+		Entry(nil, "1.34.0-rc.1", "v1.34.", "v1.34."),
+		Entry(nil, "1.37.2", "v1.37.", "v1.36."),
+	)
+
+	DescribeTable("has a release that keeps a Service's deny rule in the security group", func(kubernetes string, firstPatch int) {
+		Expect(ccm(images.BuiltIn(), kubernetes)).To(HaveField("Release.Patch", BeNumerically(">=", firstPatch)))
+	}, Entry(nil, "1.34", 15), Entry(nil, "1.35", 10), Entry(nil, "1.36", 7), Entry(nil, "1.37", 2))
 
 	It("says why", func() {
 		Expect(ccm(images.BuiltIn(), "1.21.5")).To(Equal(images.Choice{
@@ -85,7 +98,7 @@ var _ = Describe("The built-in vector", func() {
 	})
 
 	It("warns only past the newest release", func() {
-		Expect(ccm(images.BuiltIn(), "1.38.1")).To(HaveField("Warning", ContainSubstring("v1.37.0 was built for Kubernetes 1.37")))
+		Expect(ccm(images.BuiltIn(), "1.38.1")).To(HaveField("Warning", ContainSubstring(imagestest.CCM("1.37")+" was built for Kubernetes 1.37")))
 		Expect(images.BuiltIn().Resolve(images.CloudNodeManagerWindows, version("1.37"))).To(HaveField("Warning", BeEmpty()))
 	})
 

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
@@ -94,7 +95,7 @@ var _ = Describe("For", func() {
 		}, `featureGates: "A=true,$(B)" is not the name of a feature gate`),
 		Entry("a feature gate that the release lacks", func() {
 			input.ControlPlane.Spec.ProviderConfig = raw(`{"cloudControllerManager": {"featureGates": {"RotateKubeletServerCertificate": true}}}`)
-		}, `v1.33.16 has no feature gate "RotateKubeletServerCertificate"`),
+		}, imagestest.CCM("1.33")+` has no feature gate "RotateKubeletServerCertificate"`),
 		Entry("an annotation that would add to it too", func() { input.Shoot.Annotations = map[string]string{annotation + "volume-attach-limit": "1 --v=9"} },
 			`volume-attach-limit]: "1 --v=9" is not a whole number`),
 		Entry("a pod network that is none", func() { input.Shoot.Spec.Networking.Pods = new("pods") }, `spec.networking.pods: "pods" is not a network`),

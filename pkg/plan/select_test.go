@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
@@ -66,21 +67,21 @@ var _ = Describe("Select", func() {
 	DescribeTable("chooses the release of the shoot's minor",
 		func(version, tag string, imageCount int) {
 			selection := selected(newShoot(version, ""))
-			Expect(selection.Images[ccm].Tag).To(Equal(tag))
-			Expect(selection.Images[linux].Tag).To(Equal(tag))
+			Expect(selection.Images[ccm].Tag).To(HavePrefix(tag))
+			Expect(selection.Images[linux].Tag).To(HavePrefix(tag))
 			Expect(selection.Images).To(HaveLen(imageCount))
 			Expect(selection.Warnings).To(BeEmpty())
 		},
 		Entry(nil, "1.21.14", "v1.0.5", 2),
 		Entry(nil, "1.22.0", "v1.1.1", 2),
 		Entry(nil, "1.31.9", "v1.31.12", 2),
-		Entry(nil, "1.32.0", "v1.32.18", 11),
-		Entry(nil, "v1.34.3", "v1.34.13", 11),
-		Entry(nil, "1.34.0-rc.1", "v1.34.13", 11),
+		Entry(nil, "1.32.0", "v1.32.", 11),
+		Entry(nil, "v1.34.3", "v1.34.", 11),
+		Entry(nil, "1.34.0-rc.1", "v1.34.", 11),
 	)
 
 	It("warns when a shoot runs the release of the minor before", func() {
-		Expect(selected(newShoot("1.38.0", "")).Warnings).To(ContainElement(ContainSubstring("v1.37.0")))
+		Expect(selected(newShoot("1.38.0", "")).Warnings).To(ContainElement(ContainSubstring(imagestest.CCM("1.37"))))
 	})
 
 	It("keeps the in-tree fork, with no node manager, below outOfTreeSince", func() {
@@ -121,7 +122,7 @@ var _ = Describe("Select", func() {
 		Entry("a verbosity out of range", "1.34.3", `"cloudControllerManager": {"verbosity": 11}`, "cloudControllerManager.verbosity: 11 is out of range"),
 		Entry("a period without a unit", "1.34.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5"}`, `"5" is not a duration of whole seconds`),
 		Entry("a period that the release lacks", "1.32.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`,
-			"needs Kubernetes 1.33 or later, because cloud-controller-manager v1.32.18 has no such setting. Upgrade the shoot, or"),
+			"needs Kubernetes 1.33 or later, because cloud-controller-manager "+imagestest.CCM("1.32")+" has no such setting. Upgrade the shoot, or"),
 		Entry("labels that the release lacks", "1.25.3", `"cloudNodeManager": {"betaTopologyLabels": true}`, "betaTopologyLabels needs Kubernetes 1.26 or later"),
 	)
 
@@ -175,13 +176,17 @@ var _ = Describe("Select", func() {
 			Expect(plan.Select(operator, withGate("1.34.1", "Watchlist"))).Error().To(MatchError(HaveSuffix(`Did you mean "WatchList"?`)))
 		})
 
+		It("stays refused on a newer patch of the line", func() {
+			overwrite("name: cloud-controller-manager, tag: v1.34.99")
+			Expect(plan.Select(operator, withGate("1.34.0", kubelets))).Error().To(MatchError(ContainSubstring("v1.34.99 has no feature gate")))
+		})
+
 		DescribeTable("only warns where the release's gates are not known", func(version, gate, entry string) {
 			overwrite("name: cloud-controller-manager, " + entry)
 			operator.Config.OutOfTreeSince = "1.22"
 			Expect(selected(withGate(version, gate)).Warnings).To(ContainElement(ContainSubstring("may lack " + gate)))
 		},
 			Entry("a new line", "1.38.0", kubelets, "tag: v1.38.0"),
-			Entry("a new patch", "1.34.0", kubelets, "tag: v1.34.99"),
 			Entry("a free-form tag", "1.34.0", kubelets, "tag: hotfix"),
 			Entry("a patch on older libraries", "1.33.0", "StrictCostEnforcementForVAP", "tag: v1.33.2"),
 			Entry("the in-tree fork", "1.21.0", kubelets, "repository: m.example/ccm"),
@@ -207,20 +212,20 @@ var _ = Describe("Select", func() {
 		It("moves the cloud-controller-manager alone", func() {
 			selection := selected(newShoot("1.34.3", pin))
 			Expect(selection.Images[ccm].Image).To(Equal("mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.34.11"))
-			Expect(selection.Images[linux].Tag).To(Equal("v1.34.13"))
+			Expect(selection.Images[linux].Tag).To(Equal(imagestest.CNM("1.34")))
 			Expect(selection.LapsedPin).To(Succeed())
 		})
 
 		It("lapses when the shoot leaves its minor", func() {
 			selection := selected(newShoot("1.35.0", pin))
-			Expect(selection.Images[ccm].Tag).To(Equal("v1.35.8"))
+			Expect(selection.Images[ccm].Tag).To(Equal(imagestest.CCM("1.35")))
 			Expect(selection.Warnings).To(ConsistOf(ContainSubstring("it is for Kubernetes 1.34, not 1.35")))
 		})
 
 		It("lapses when the operator withdraws it", func() {
 			operator.Config.PinnableVersions = nil
 			selection := selected(newShoot("1.34.3", pin))
-			Expect(selection.Images[ccm].Tag).To(Equal("v1.34.13"))
+			Expect(selection.Images[ccm].Tag).To(Equal(imagestest.CCM("1.34")))
 			Expect(selection.LapsedPin).To(MatchError(ContainSubstring("not among the operator's pinnableVersions")))
 		})
 

@@ -1,19 +1,14 @@
 package release
 
-// gatesReadAt is the patch of each line whose gates are listed below. A later one may have more.
-var gatesReadAt = map[Minor]int{
-	21: 5, 22: 1, 23: 30, 24: 22, 25: 24, 26: 22, 27: 21, 28: 14, 29: 15, 30: 18, 31: 14, 32: 20, 33: 17, 34: 13, 35: 8, 36: 5, 37: 6,
-}
-
 // librariesRaisedAt is the patch with which a line moved to the libraries of a later Kubernetes, which bring the gates.
 // The patches before it may still have gates of the line before.
 var librariesRaisedAt = map[Minor]int{27: 1, 32: 20, 33: 12}
 
 // SurelyLacksGate reports whether a feature gate is certain to stop the release's cloud-controller-manager.
+// A line's gates hold for its newer patches too, so that raising a tag lets no wrong gate through.
 func (r Release) SurelyLacksGate(name string) bool {
-	readAt, read := gatesReadAt[r.Minor]
 	inherited := r.Patch < librariesRaisedAt[r.Minor] && Release{Minor: r.Minor - 1}.Knows(FeatureGate, name)
-	return read && r.Patch <= readAt && !inherited && !r.Knows(FeatureGate, name)
+	return r.Minor <= Newest && !inherited && !r.Knows(FeatureGate, name)
 }
 
 // featureGates are those that Newest registers. For older lines they are all that the source of the release and of

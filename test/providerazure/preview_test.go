@@ -44,7 +44,7 @@ var _ = Describe("The preview of a takeover", func() {
 		}
 		return code, lines, errOut.String()
 	}
-	const diskMove = `mcr\S+/azuredisk-csi:v1.34.4 -> mcr\S+/azuredisk-csi:v1.34.\d+$`
+	const diskMove = `mcr\S+/azuredisk-csi:v1.34.4 -> mcr\S+/azuredisk-csi:v1\.\S+$`
 
 	It("names each image that moves, and no other", func() {
 		add(providerazure.Shoot{Name: "plain", Version: "1.34.3"}, nil)
@@ -100,6 +100,7 @@ var _ = Describe("The preview of a takeover", func() {
 			"1 routes turned off",
 			MatchRegexp("^4 image "+diskMove),
 			MatchRegexp("^4 image .*azurefile-csi"),
+			MatchRegexp("^4 image .*csi-resizer"),
 			MatchRegexp("^3 image .*controller-manager:v1.34"),
 			MatchRegexp("^3 image .*node-manager:v1.34"),
 			MatchRegexp("^1 image .*controller-manager:v1.35"),

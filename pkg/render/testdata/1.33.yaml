@@ -72,7 +72,7 @@ spec:
         - --tls-cipher-suites=TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_AES_128_GCM_SHA256,TLS_AES_256_GCM_SHA384,TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384,TLS_CHACHA20_POLY1305_SHA256,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305
         - --v=2
         - --cluster-cidr=192.0.2.0/24
-        image: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.33.16
+        image: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.33.17-1
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 2
@@ -437,7 +437,7 @@ spec:
         env:
         - name: AZURE_CREDENTIAL_FILE
           value: /etc/kubernetes/cloudprovider/cloudprovider.conf
-        image: mcr.microsoft.com/oss/v2/kubernetes-csi/azuredisk-csi:v1.34.5
+        image: mcr.microsoft.com/oss/v2/kubernetes-csi/azuredisk-csi:v1.34.7-7
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 5
@@ -772,7 +772,7 @@ spec:
         env:
         - name: AZURE_CREDENTIAL_FILE
           value: /etc/kubernetes/cloudprovider/cloudprovider.conf
-        image: mcr.microsoft.com/oss/v2/kubernetes-csi/azurefile-csi:v1.35.7
+        image: mcr.microsoft.com/oss/v2/kubernetes-csi/azurefile-csi:v1.35.10
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 5
@@ -1503,7 +1503,7 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.nodeName
-        image: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager:v1.33.16
+        image: mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-node-manager:v1.33.17-1
         imagePullPolicy: IfNotPresent
         name: cloud-node-manager
         resources:
@@ -1666,7 +1666,7 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.nodeName
-        image: mcr.microsoft.com/oss/v2/kubernetes-csi/azuredisk-csi:v1.34.5
+        image: mcr.microsoft.com/oss/v2/kubernetes-csi/azuredisk-csi:v1.34.7-7
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 5
@@ -1851,7 +1851,7 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.nodeName
-        image: mcr.microsoft.com/oss/v2/kubernetes-csi/azurefile-csi:v1.35.7
+        image: mcr.microsoft.com/oss/v2/kubernetes-csi/azurefile-csi:v1.35.10
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 5

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -68,7 +69,7 @@ var _ = Describe("Add-on mode", Ordered, func() {
 	It("follows a Kubernetes upgrade", func() {
 		f.Shoot.Spec.Kubernetes.Version = "1.34.3"
 		reconcileExtension()
-		Expect(container(daemonSet().Spec.Template).Image).To(HaveSuffix(":v1.34.13-windows-hpc-1"))
+		Expect(container(daemonSet().Spec.Template).Image).To(HaveSuffix(":" + imagestest.Windows("1.34")))
 	})
 
 	It("refuses settings that need owner mode, and writes nothing", func() {

@@ -16,6 +16,7 @@ import (
 	vpav1 "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/apis/autoscaling.k8s.io/v1"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -41,14 +42,14 @@ var _ = Describe("A shoot's life", Ordered, func() {
 		Expect(status.Kubernetes).To(Equal("1.33.4"))
 		Expect(status.WindowsMode).To(BeEquivalentTo("HostProcess"))
 		Expect(status.Warnings).To(BeEmpty())
-		Expect(status.Images[ccmName].Image).To(Equal(newRegistry + "azure-cloud-controller-manager:v1.33.16"))
+		Expect(status.Images[ccmName].Image).To(Equal(newRegistry + "azure-cloud-controller-manager:" + imagestest.CCM("1.33")))
 		Expect(status.Images[ccmName].Reason).To(ContainSubstring("1.33"))
 		Expect(Must(f.Extension().Reconcile(ctx)).Status.LastError).To(BeNil())
 	})
 
 	It("has the cloud-controller-manager in the seed, with all around it", func() {
 		program := container(ccm(f).Spec.Template)
-		Expect(program.Image).To(Equal(newRegistry + "azure-cloud-controller-manager:v1.33.16"))
+		Expect(program.Image).To(Equal(newRegistry + "azure-cloud-controller-manager:" + imagestest.CCM("1.33")))
 		Expect(program.Command).To(ContainElements("--cluster-name="+f.Namespace, "--feature-gates=AllAlpha=true,AllBeta=false"))
 
 		Expect(Get[corev1.Service](seed.Client, f.Namespace, ccmName).Spec.Ports[0].Port).To(BeEquivalentTo(10258))
@@ -73,9 +74,9 @@ var _ = Describe("A shoot's life", Ordered, func() {
 	It("has both node managers in the shoot", func() {
 		linux, windows := daemonSet(linuxName).Spec.Template, daemonSet(windowsName).Spec.Template
 
-		Expect(container(linux).Image).To(Equal(newRegistry + "azure-cloud-node-manager:v1.33.16"))
+		Expect(container(linux).Image).To(Equal(newRegistry + "azure-cloud-node-manager:" + imagestest.CNM("1.33")))
 		Expect(linux.Spec.Tolerations).To(ConsistOf(corev1.Toleration{Operator: "Exists"}))
-		Expect(container(windows).Image).To(Equal(newRegistry + "azure-cloud-node-manager:v1.33.16-windows-hpc-1"))
+		Expect(container(windows).Image).To(Equal(newRegistry + "azure-cloud-node-manager:" + imagestest.Windows("1.33")))
 		Expect(windows.Spec.SecurityContext.WindowsOptions.HostProcess).To(HaveValue(BeTrue()))
 	})
 
@@ -89,9 +90,9 @@ var _ = Describe("A shoot's life", Ordered, func() {
 		f.Shoot.Spec.Kubernetes.Version = "1.34.3"
 		Expect(reconcileShoot(f).Kubernetes).To(Equal("1.34.3"))
 
-		Expect(container(ccm(f).Spec.Template).Image).To(HaveSuffix(":v1.34.13"))
-		Expect(container(daemonSet(linuxName).Spec.Template).Image).To(HaveSuffix(":v1.34.13"))
-		Expect(container(daemonSet(windowsName).Spec.Template).Image).To(HaveSuffix(":v1.34.13-windows-hpc-1"))
+		Expect(container(ccm(f).Spec.Template).Image).To(HaveSuffix(":" + imagestest.CCM("1.34")))
+		Expect(container(daemonSet(linuxName).Spec.Template).Image).To(HaveSuffix(":" + imagestest.CNM("1.34")))
+		Expect(container(daemonSet(windowsName).Spec.Template).Image).To(HaveSuffix(":" + imagestest.Windows("1.34")))
 	})
 
 	It("rolls the cloud-controller-manager once for new credentials, in that reconcile, and passes them unchanged", func() {

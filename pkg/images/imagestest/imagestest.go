@@ -1,0 +1,35 @@
+// Package imagestest gives tests the built-in tags, so that raising a tag breaks only the tests that are about it.
+package imagestest
+
+import (
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+)
+
+// Tag returns the built-in tag of an image for a Kubernetes version such as "1.34". It panics if there is none.
+func Tag(name, kubernetes string) string {
+	version, err := release.ParseKubernetes(kubernetes)
+	if err != nil {
+		panic(err)
+	}
+	choice, err := images.BuiltIn().Resolve(name, version)
+	if err != nil {
+		panic(err)
+	}
+	return choice.Tag
+}
+
+// CCM returns the built-in tag of the cloud-controller-manager.
+func CCM(kubernetes string) string {
+	return Tag(images.CloudControllerManager, kubernetes)
+}
+
+// CNM returns the built-in tag of the cloud-node-manager for Linux.
+func CNM(kubernetes string) string {
+	return Tag(images.CloudNodeManager, kubernetes)
+}
+
+// Windows returns the built-in tag of the cloud-node-manager for Windows.
+func Windows(kubernetes string) string {
+	return Tag(images.CloudNodeManagerWindows, kubernetes)
+}
