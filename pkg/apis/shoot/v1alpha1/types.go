@@ -103,28 +103,14 @@ const (
 type Image struct {
 	Image  string `json:"image"`
 	Reason string `json:"reason"`
-	// Rollout is set while a staged rollout decides which image the shoot runs.
+	// Executable is the program's path inside the Windows image.
+	Executable string `json:"executable,omitempty"`
+	// StillRunning lists other references that ran in this one's place at the last look, such as that of an old pod.
+	StillRunning []string `json:"stillRunning,omitempty"`
+	// Rollout is set while the shoot runs an unproven image, or another one than the vector offers.
 	Rollout *Rollout `json:"rollout,omitempty"`
+	// Watch is set until the image is proven, and for a day after a move.
+	Watch *Watch `json:"watch,omitempty"`
+	// Rollback is the shoot's latest return from an image.
+	Rollback *Rollback `json:"rollback,omitempty"`
 }
-
-// Rollout is a shoot's part in the rollout of an image, as of its last reconcile or verdict.
-type Rollout struct {
-	State RolloutState `json:"state"`
-	// Image is the one that is being rolled out. The shoot runs it in the states Canary and Unproven.
-	Image  string `json:"image"`
-	Reason string `json:"reason"`
-}
-
-// RolloutState is a shoot's part in a rollout.
-type RolloutState string
-
-const (
-	// RolloutCanary tries the image.
-	RolloutCanary RolloutState = "Canary"
-	// RolloutHeld runs another image until this one is proven.
-	RolloutHeld RolloutState = "Held"
-	// RolloutRolledBack has tried the image, and returned to its previous one.
-	RolloutRolledBack RolloutState = "RolledBack"
-	// RolloutUnproven has got the image without a trial, at a time when the seed's verdicts could not record that.
-	RolloutUnproven RolloutState = "Unproven"
-)
