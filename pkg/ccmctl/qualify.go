@@ -17,7 +17,8 @@ func newQualifyCommand() *cobra.Command {
 		Use:   "qualify",
 		Short: "Check the objects for every kind of shoot, offline",
 		Long: `Render every Kubernetes minor with each Windows variant, kind of credentials and network layout, awake and
-hibernated, and check the objects. No server or registry is contacted.
+hibernated, and check the objects. No server or registry is contacted, so an image is judged by its reference alone.
+"ccmctl images verify --contents" looks inside.
 
   refusals      what cannot work is refused, and nothing else is
   images        each release may serve its Kubernetes version
@@ -90,6 +91,9 @@ func writeQualification(w io.Writer, report *qualify.Report) error {
 		cases, refused = cases+version.Cases, refused+version.Refused
 	}
 
+	if err := writeJudgedImages(w, report); err != nil {
+		return err
+	}
 	header := strings.Fields(strings.ToUpper("kubernetes cases refused " + strings.Join(checks, " ")))
 	if err := writeTable(w, header, rows); err != nil {
 		return err
@@ -97,6 +101,30 @@ func writeQualification(w io.Writer, report *qualify.Report) error {
 	findings := findingLines(report)
 	summary := fmt.Sprintf("%d cases: %d rendered, %d refused. Findings: %d.", cases, cases-refused, refused, len(findings))
 	return writeLines(w, slices.Concat([]string{""}, findings, []string{summary})...)
+}
+
+// writeJudgedImages lists each image once, with the Kubernetes versions that get it.
+func writeJudgedImages(w io.Writer, report *qualify.Report) error {
+	var judged []qualify.Image
+	versions := map[qualify.Image][]string{}
+	for _, version := range report.Versions {
+		for _, image := range version.Images {
+			if versions[image] == nil {
+				judged = append(judged, image)
+			}
+			versions[image] = append(versions[image], shortVersion(version.Kubernetes))
+		}
+	}
+	slices.SortStableFunc(judged, func(a, b qualify.Image) int { return strings.Compare(a.Name, b.Name) })
+
+	var rows [][]string
+	for _, image := range judged {
+		rows = append(rows, []string{image.Name, image.Image, strings.Join(versions[image], ",")})
+	}
+	if err := writeTable(w, []string{"NAME", "IMAGE", "KUBERNETES"}, rows); err != nil {
+		return err
+	}
+	return writeLines(w, "")
 }
 
 func findingLines(report *qualify.Report) []string {

@@ -52,6 +52,31 @@ var _ = Describe("ccmctl qualify", func() {
 		))
 	})
 
+	It("names the images that it has judged, in each kind of output", func() {
+		const nginx = "registry.example.com/nginx:v1.34.1"
+		junitPath := filepath.Join(GinkgoT().TempDir(), "junit.xml")
+		args := []string{"qualify", "--config", configFile("pinnableVersions: [v1.34.11]\n"), "--overwrite", overwriteFile(
+			"name: cloud-controller-manager, repository: registry.example.com/nginx, tag: v1.34.1, targetVersion: 1.34.x",
+			"name: csi-attacher, repository: registry.example.com/attacher, tag: v9.9.9")}
+
+		Expect(ccmctl(append(args, "--junit", junitPath)...).lines()).To(ContainElements(
+			"NAME IMAGE KUBERNETES",
+			"cloud-controller-manager "+nginx+" 1.34",
+			"cloud-controller-manager registry.example.com/nginx:v1.34.11 1.34",
+			MatchRegexp(`^cloud-node-manager-windows \S+:v1\.34\.\d+-windows-hpc\S* 1\.34$`),
+			MatchRegexp(`^csi-attacher registry.example.com/attacher:v9.9.9 \S*,1\.34,1\.35,`),
+		))
+		Expect(os.ReadFile(junitPath)).To(ContainSubstring(`<property name="cloud-controller-manager" value="` + nginx + `">`))
+
+		var report qualify.Report
+		ccmctl(append(args, "-o", "json")...).decode(&report)
+		Expect(report.Versions).To(ContainElements(
+			And(HaveField("Kubernetes", "1.34.0"), HaveField("Images", And(HaveLen(13), ContainElement(qualify.Image{Name: "cloud-controller-manager", Image: nginx})))),
+			And(HaveField("Kubernetes", "1.21.0"), HaveField("Images", HaveLen(2))),
+			And(HaveField("Kubernetes", "1.20.0"), HaveField("Images", BeEmpty())),
+		))
+	})
+
 	It("follows pins, the in-tree fork and an overwrite, and says what that takes away", func() {
 		result := ccmctl("qualify", "-o", "json",
 			"--config", configFile("outOfTreeSince: '1.23'\npinnableVersions: [v1.34.11]\n"),

@@ -76,6 +76,7 @@ func run(operator plan.Operator, cases []Case, renderCase func(Case) (*Output, e
 			continue
 		}
 		s.read(output)
+		s.recordImages(version)
 		for _, outputCheck := range outputChecks {
 			check(outputCheck.name, outputCheck.run)
 		}

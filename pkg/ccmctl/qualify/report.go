@@ -19,8 +19,16 @@ type Version struct {
 	Cases      int    `json:"cases"`
 	// Refused counts those of the cases that were refused, rightly or not.
 	Refused int `json:"refused"`
+	// Images are those that the rendered cases name. Only their references were judged.
+	Images []Image `json:"images"`
 	// Checks leaves out those that had no case to look at.
 	Checks []*Check `json:"checks"`
+}
+
+// Image is a reference, with its name in the vector.
+type Image struct {
+	Name  string `json:"name"`
+	Image string `json:"image"`
 }
 
 // Check is the result of one check on one Kubernetes version. It has passed if there are no findings.
@@ -47,7 +55,7 @@ type Exception struct {
 }
 
 func (r *Report) version(kubernetes string) *Version {
-	return findOrAdd(&r.Versions, func(v *Version) bool { return v.Kubernetes == kubernetes }, Version{Kubernetes: kubernetes})
+	return findOrAdd(&r.Versions, func(v *Version) bool { return v.Kubernetes == kubernetes }, Version{Kubernetes: kubernetes, Images: []Image{}})
 }
 
 func (v *Version) check(name string) *Check {
