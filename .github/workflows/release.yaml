@@ -9,7 +9,7 @@ permissions:
 
 jobs:
   images:
-    name: Check the version, and that every image in the vector can be pulled
+    name: Check the version, and that every image in the vector can be pulled and holds its program
     runs-on: ubuntu-24.04
     steps:
     - uses: actions/checkout@v5
@@ -20,7 +20,7 @@ jobs:
         go-version-file: go.mod
     - run: |
         [[ $GITHUB_REF_NAME == "$(<VERSION)" ]] || { echo "The tag is $GITHUB_REF_NAME, but VERSION holds $(<VERSION)."; exit 1; }
-    - run: go run ./cmd/ccmctl images verify
+    - run: go run ./cmd/ccmctl images verify --contents
 
   ci:
     needs: images

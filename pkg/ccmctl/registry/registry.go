@@ -1,4 +1,4 @@
-// Package registry asks container registries what they hold. It reads manifests and never pulls a layer.
+// Package registry asks container registries what they hold.
 package registry
 
 import (
@@ -27,23 +27,33 @@ type Image struct {
 	Platforms []string
 	// WindowsBuilds are those that it serves, such as 10.0.20348 or AnyBuild, if Windows was asked for.
 	WindowsBuilds []string
+	// Manifests are those of the platforms asked for. Windows has one for each build.
+	Manifests []v1.Descriptor
+
+	puller    *remote.Puller
+	reference name.Reference
 }
 
 // AnyBuild stands for an entry that names no build of Windows, as in a hostProcess image.
 const AnyBuild = "any"
 
-// Inspect looks an image up with the user's Docker credentials and proxy settings.
-// With plainHTTP, a registry that offers no TLS is accepted.
-func Inspect(ctx context.Context, image string, platforms []string, plainHTTP bool) (Image, error) {
+// connect uses the user's Docker credentials and proxy settings. With plainHTTP, it accepts a registry that offers no TLS.
+func connect(image string, plainHTTP bool) (*remote.Puller, name.Reference, error) {
 	var naming []name.Option
 	if plainHTTP {
 		naming = append(naming, name.Insecure)
 	}
 	reference, err := name.ParseReference(image, naming...)
 	if err != nil {
-		return Image{}, err
+		return nil, nil, err
 	}
 	puller, err := remote.NewPuller(remote.WithAuthFromKeychain(authn.DefaultKeychain))
+	return puller, reference, err
+}
+
+// Inspect reads an image's manifests, and no layer.
+func Inspect(ctx context.Context, image string, platforms []string, plainHTTP bool) (Image, error) {
+	puller, reference, err := connect(image, plainHTTP)
 	if err != nil {
 		return Image{}, err
 	}
@@ -56,19 +66,20 @@ func Inspect(ctx context.Context, image string, platforms []string, plainHTTP bo
 		return Image{}, explain(err, reference)
 	}
 
-	found := Image{Digest: descriptor.Digest.String()}
+	found := Image{Digest: descriptor.Digest.String(), puller: puller, reference: reference}
 	var dangling []string
 	for _, manifest := range manifests {
 		if manifest.Platform == nil {
 			continue
 		}
-		platform := manifest.Platform.OS + "/" + manifest.Platform.Architecture
+		platform := NameOf(*manifest.Platform)
 		if !slices.Contains(platforms, platform) {
 			continue
 		}
 		// A partial copy to a mirror leaves an index that lists manifests which are not there.
 		if _, err := puller.Head(ctx, reference.Context().Digest(manifest.Digest.String())); err == nil {
 			found.Platforms = append(found.Platforms, platform)
+			found.Manifests = append(found.Manifests, manifest)
 			if manifest.Platform.OS == "windows" {
 				found.WindowsBuilds = append(found.WindowsBuilds, buildOf(manifest.Platform.OSVersion))
 			}
@@ -83,6 +94,22 @@ func Inspect(ctx context.Context, image string, platforms []string, plainHTTP bo
 	found.WindowsBuilds = slices.Compact(slices.Sorted(slices.Values(found.WindowsBuilds)))
 	return found, nil
 }
+
+// Read hands one of the Manifests to read, whose layers are downloaded as read asks for them.
+func (i Image) Read(ctx context.Context, manifest v1.Descriptor, read func(v1.Image) error) error {
+	descriptor, err := i.puller.Get(ctx, i.reference.Context().Digest(manifest.Digest.String()))
+	if err != nil {
+		return explain(err, i.reference)
+	}
+	image, err := descriptor.Image()
+	if err == nil {
+		err = read(image)
+	}
+	return explain(err, i.reference)
+}
+
+// NameOf returns a name such as linux/amd64, without the variant and the build.
+func NameOf(platform v1.Platform) string { return platform.OS + "/" + platform.Architecture }
 
 // buildOf drops the patch level, which a node need not match.
 func buildOf(osVersion string) string {

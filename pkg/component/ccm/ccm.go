@@ -21,6 +21,12 @@ import (
 // Name is the name of the Deployment, of its Service, and of its ServiceAccount in the shoot.
 const Name = "cloud-controller-manager"
 
+// Where the program lies in upstream's images, and in those of the in-tree fork.
+const (
+	Executable       = "/usr/local/bin/cloud-controller-manager"
+	InTreeExecutable = "/azure-cloud-controller-manager"
+)
+
 const (
 	containerName  = "azure-cloud-controller-manager"
 	port           = 10258
@@ -109,14 +115,14 @@ func container(values Values) corev1.Container {
 
 func command(values Values) []string {
 	command := []string{
-		"/usr/local/bin/cloud-controller-manager",
+		Executable,
 		"--allocate-node-cidrs=false",
 		"--controllers=*,-cloud-node", // the cloud-node-manager initialises nodes
 		"--route-reconciliation-period=10s",
 	}
 	if values.InTree {
 		// The fork starts its route controller only together with --allocate-node-cidrs.
-		command = []string{"/azure-cloud-controller-manager", "--allocate-node-cidrs=true", "--port=0"}
+		command = []string{InTreeExecutable, "--allocate-node-cidrs=true", "--port=0"}
 	}
 
 	command = append(command,

@@ -12,6 +12,9 @@ import (
 // LinuxName is the name of the Linux DaemonSet and of the objects around it.
 const LinuxName = "cloud-node-manager"
 
+// LinuxExecutable is looked for in the image's PATH.
+const LinuxExecutable = "cloud-node-manager"
+
 // LinuxValues configures the Linux DaemonSet.
 type LinuxValues struct {
 	Values
@@ -21,7 +24,7 @@ type LinuxValues struct {
 
 // Linux returns the objects for Linux nodes.
 func Linux(values LinuxValues) []component.Object {
-	container := values.container("cloud-node-manager")
+	container := values.container(LinuxExecutable)
 	container.SecurityContext = workload.Unprivileged()
 
 	daemonSet := workload.NodeAgent(LinuxName, corev1.Linux, selector(LinuxName), corev1.PodTemplateSpec{
