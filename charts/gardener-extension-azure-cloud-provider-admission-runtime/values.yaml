@@ -1,4 +1,4 @@
-# Give mode, config and imageVectorOverwrite the values that the extension's chart has, or the webhook will judge
+# Give mode, config and imageVectorOverwrite the top-level values of the extension's chart, or the webhook will judge
 # a Shoot differently from the seed.
 
 # AddOn or Owner. While seeds differ, use Owner: AddOn refuses the settings that need an owner.
@@ -23,6 +23,10 @@ resources:
   requests:
     cpu: 10m
     memory: 50Mi
+# These go into the pods as they are. An annotation of the chart's own wins over one with the same key.
+nodeSelector: {}
+tolerations: []
+podAnnotations: {}
 vpa:
   enabled: true
 metrics:

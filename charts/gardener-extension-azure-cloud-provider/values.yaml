@@ -7,6 +7,9 @@ mode: AddOn
 config: {}
 # An image vector overwrite, as text or as an object.
 imageVectorOverwrite:
+# Other values for some seeds. Each entry has seeds, a list of names, and any of mode, config and imageVectorOverwrite.
+# On a seed that it names, each of those keys replaces the one above whole. A seed can be in one group only.
+seedGroups: []
 
 image:
   # No image is published. `make publish` pushes one, and names it in the registrations that it writes.
@@ -25,6 +28,10 @@ resources:
   requests:
     cpu: 20m
     memory: 128Mi
+# These go into the pods as they are. An annotation of the chart's own wins over one with the same key.
+nodeSelector: {}
+tolerations: []
+podAnnotations: {}
 vpa:
   enabled: true
 metrics:

@@ -30,8 +30,8 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		Example: `  # Can every shoot of this seed be taken over?
   ccmctl diff --kubeconfig seed.yaml --summary
 
-  # What exactly would change for one shoot, with this overwrite?
-  ccmctl diff --kubeconfig seed.yaml -n shoot--team--dev --overwrite overwrite.yaml --fields
+  # What exactly would change for one shoot, with these values?
+  ccmctl diff --kubeconfig seed.yaml -n shoot--team--dev --values extension.yaml --seed eu1 --fields
 
   # The same from an export.
   ns=shoot--team--dev
@@ -41,10 +41,9 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 	}
 	var (
 		source        = addSeedFlags(cmd)
-		operatorFiles = addOperatorFlags(cmd)
+		operatorFiles = addOperatorFlags(cmd).withMode(cmd)
 		out           = addOutputFlag(cmd)
 		namespace     = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of one shoot; the default is all")
-		addOn         = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant")
 		withFields    = cmd.Flags().Bool("fields", false, "list the fields that change; json and yaml always do")
 		summarized    = cmd.Flags().Bool("summary", false, "group the shoots by image change, refusal and warning")
 	)
@@ -55,12 +54,14 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		if err != nil {
 			return err
 		}
-		operator.AddOn = *addOn
 		seed, err := source.read(cmd, *namespace, func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error) {
 			return export.Fetch(ctx, client, namespace, operator.Config.Rollout != nil)
 		})
 		if err != nil {
 			return err
+		}
+		if seed.Live && !operatorFiles.given() {
+			warn(cmd, "this preview assumes the default configuration and the built-in images, not those that the seed has. Name yours with --values.")
 		}
 		previewer, err := diff.NewPreviewer(seed, operator)
 		if err != nil {

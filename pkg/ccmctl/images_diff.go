@@ -1,13 +1,11 @@
 package ccmctl
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -48,8 +46,8 @@ func newImagesDiffCommand() *cobra.Command {
 		Short: "Show which Kubernetes minors a change of the overwrite moves",
 		Long: `Show which Kubernetes minors a change of the overwrite moves.
 
-OLD defaults to --overwrite, and without that to the built-in vector, for which "" stands too.
-With no argument, --overwrite is compared with the built-in vector.
+OLD defaults to the overwrite of --overwrite or --values, and without that to the built-in vector, for which "" stands too.
+With no argument, that overwrite is compared with the built-in vector.
 A downgrade or a removed image makes the exit code 1.`,
 		Example: `  ccmctl images diff overwrite.yaml
   ccmctl images diff deployed.yaml proposed.yaml
@@ -60,18 +58,26 @@ A downgrade or a removed image makes the exit code 1.`,
 	}
 	flags, out := addOperatorFlags(cmd), addOutputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 && flags.overwritePath == "" {
+		if len(args) == 0 && flags.overwritePath == "" && flags.valuesPath == "" {
 			return usageErrorf("nothing to compare: name an overwrite file")
 		}
-		paths := slices.Concat([]string{"", flags.overwritePath}, args)
-		before, err := plan.LoadOperator(flags.configPath, paths[len(paths)-2])
+		if len(args) == 2 {
+			flags.overwritePath = "" // Both sides are named, so it does not matter what $IMAGEVECTOR_OVERWRITE holds.
+		}
+		operator, err := flags.read(cmd)
 		if err != nil {
 			return err
 		}
-		after := before
-		if after.Images, err = images.Load(paths[len(paths)-1]); err != nil {
-			return err
+		vectors := []*images.Vector{images.BuiltIn(), operator.Images}
+		for _, path := range args {
+			vector, err := images.Load(path)
+			if err != nil {
+				return err
+			}
+			vectors = append(vectors, vector)
 		}
+		before, after := operator, operator
+		before.Images, after.Images = vectors[len(vectors)-2], vectors[len(vectors)-1]
 		warn(cmd, after.Images.Warnings()...)
 
 		moves := compareImages(before, after)
@@ -100,7 +106,7 @@ func compareImages(before, after plan.Operator) imageMoves {
 func classifyMove(from, to images.Choice) string {
 	_, fromContent := imageref.Split(from.Image)
 	_, toContent := imageref.Split(to.Image)
-	switch order := compareReleases(from, to); {
+	switch order := images.CompareReleases(from, to); {
 	case from.Image == "":
 		return moveAdded
 	case to.Image == "":
@@ -114,20 +120,6 @@ func classifyMove(from, to images.Choice) string {
 	default:
 		return moveBuild
 	}
-}
-
-// compareReleases ignores what follows a version in a tag: that names a build, not a pre-release.
-func compareReleases(a, b images.Choice) int {
-	if a.Release != (release.Release{}) {
-		return cmp.Or(cmp.Compare(a.Release.Minor, b.Release.Minor), cmp.Compare(a.Release.Patch, b.Release.Patch))
-	}
-	versionA, errA := semver.NewVersion(a.Tag)
-	versionB, errB := semver.NewVersion(b.Tag)
-	if errA != nil || errB != nil {
-		return 0
-	}
-	parts := func(v *semver.Version) []uint64 { return []uint64{v.Major(), v.Minor(), v.Patch()} }
-	return slices.Compare(parts(versionA), parts(versionB))
 }
 
 func (m imageMoves) write(w io.Writer) error {

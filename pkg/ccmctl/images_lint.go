@@ -28,29 +28,34 @@ Without an overwrite, the built-in vector is checked. Any finding makes the exit
 Only those marked "invalid" would stop the extension's start.`,
 		Example: `  ccmctl images lint overwrite.yaml
 
+  # The overwrite inside a registration:
+  ccmctl images lint --values extension.yaml
+
   # The overwrite of a running extension:
   ccmctl images lint <(kubectl get configmap imagevector-overwrite -o yaml)`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	var path string
-	addOverwriteFlag(cmd, &path)
-	out := addOutputFlag(cmd)
+	flags, out := addOverwriteFlags(cmd), addOutputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 1 {
-			if cmd.Flags().Changed("overwrite") {
-				return usageErrorf("name the file either as an argument or with --overwrite")
+			if cmd.Flags().Changed("overwrite") || cmd.Flags().Changed("values") {
+				return usageErrorf("name the file either as an argument or with --overwrite or --values")
 			}
-			path = args[0]
+			flags.overwritePath = args[0]
 		}
-		result := lint(path)
+		operator, err := flags.read(cmd)
+		if errors.As(err, new(usageError)) {
+			return err
+		}
+		result := lint(operator.Images, err)
 		return errors.Join(out.print(cmd, result, result.write), failIf(len(result.Findings), "finding"))
 	}
 	return cmd
 }
 
-func lint(path string) lintResult {
+// lint takes the outcome of reading an overwrite.
+func lint(vector *images.Vector, err error) lintResult {
 	result := lintResult{Applied: []string{}, Findings: []images.Finding{}}
-	vector, err := images.Load(path)
 	if err != nil {
 		for _, message := range errorLines(err) {
 			result.Findings = append(result.Findings, images.Finding{Check: checkInvalid, Message: message})

@@ -2,43 +2,13 @@ package ccmctl
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/yamlfile"
 )
-
-// operatorFlags name the two files that an operator gives to the extension.
-type operatorFlags struct {
-	configPath    string
-	overwritePath string
-}
-
-// addOperatorFlags adds --config and --overwrite.
-func addOperatorFlags(cmd *cobra.Command) *operatorFlags {
-	f := &operatorFlags{}
-	cmd.Flags().StringVar(&f.configPath, "config", "", "`file` with the operator's ControllerConfiguration")
-	addOverwriteFlag(cmd, &f.overwritePath)
-	return f
-}
-
-// load reads both files as the extension does, and prints the overwrite's warnings.
-func (f *operatorFlags) load(cmd *cobra.Command) (plan.Operator, error) {
-	operator, err := plan.LoadOperator(f.configPath, f.overwritePath)
-	if err == nil {
-		warn(cmd, operator.Images.Warnings()...)
-	}
-	return operator, err
-}
-
-func addOverwriteFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "overwrite", os.Getenv(images.OverwriteEnv), "`file` with an image vector overwrite; $"+images.OverwriteEnv+" sets the default")
-}
 
 // fileFlags is the repeatable flag -f.
 type fileFlags struct {
@@ -56,7 +26,18 @@ func (f *fileFlags) read(cmd *cobra.Command) (*export.Objects, error) {
 	if len(f.paths) == 0 {
 		return nil, usageErrorf("no input: name a file with -f, or use -f - for stdin")
 	}
-	var all []yamlfile.Document
+	all, err := f.documents(cmd)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := export.Read(all)
+	if err == nil {
+		warn(cmd, objects.Warnings...)
+	}
+	return objects, err
+}
+
+func (f *fileFlags) documents(cmd *cobra.Command) (all []yamlfile.Document, err error) {
 	for _, path := range f.paths {
 		documents, err := readInput(cmd, path)
 		if err != nil {
@@ -64,11 +45,7 @@ func (f *fileFlags) read(cmd *cobra.Command) (*export.Objects, error) {
 		}
 		all = append(all, documents...)
 	}
-	objects, err := export.Read(all)
-	if err == nil {
-		warn(cmd, objects.Warnings...)
-	}
-	return objects, err
+	return all, nil
 }
 
 func readInput(cmd *cobra.Command, path string) ([]yamlfile.Document, error) {

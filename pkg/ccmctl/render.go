@@ -44,10 +44,9 @@ Deployment or ManagedResource, if the input holds one.`,
 	}
 	var (
 		files         = addFileFlags(cmd)
-		operatorFiles = addOperatorFlags(cmd)
+		operatorFiles = addOperatorFlags(cmd).withMode(cmd)
 		out           = addOutputFlag(cmd, formatYAML, formatJSON)
 		showSecrets   = cmd.Flags().Bool("show-secrets", false, "print the credentials in the cloud config")
-		addOn         = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant")
 		namespace     = cmd.Flags().StringP("namespace", "n", "", "control plane `namespace` of the shoot, if the input holds several")
 	)
 
@@ -60,7 +59,6 @@ Deployment or ManagedResource, if the input holds one.`,
 		if err != nil {
 			return err
 		}
-		operator.AddOn = *addOn
 		state, err := chooseState(cmd, objects, operator, *namespace)
 		if err != nil {
 			return err

@@ -62,6 +62,7 @@ ccmctl exits 0 on success, 1 on a refusal or a finding, and 2 on wrong usage.`,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.AddCommand(
+		newCheckCommand(),
 		newImagesCommand(),
 		newQualifyCommand(),
 		newRenderCommand(),

@@ -67,6 +67,9 @@ func (r *reader) read(documents []yamlfile.Document) error {
 }
 
 func (r *reader) items(d yamlfile.Document) ([]yamlfile.Document, error) {
+	if holdsChartValues(d) {
+		return nil, d.Errorf("", "holds the chart's values, not an image vector. Give ccmctl the file with --values, which reads its imageVectorOverwrite")
+	}
 	unknown, err := fileKeys.check(d)
 	if err != nil {
 		return nil, err
@@ -83,6 +86,12 @@ func (r *reader) items(d yamlfile.Document) ([]yamlfile.Document, error) {
 
 	items, err := d.Items("images")
 	return keep(items, func(item yamlfile.Document) bool { return len(item.Keys()) > 0 }), err
+}
+
+func holdsChartValues(d yamlfile.Document) bool {
+	keys := d.Keys()
+	return !slices.Contains(keys, "images") &&
+		(d.Kind == "Extension" || d.Kind == "ControllerDeployment" || slices.Contains(keys, "imageVectorOverwrite") || slices.Contains(keys, "seedGroups"))
 }
 
 func (r *reader) add(d yamlfile.Document) error {

@@ -94,12 +94,17 @@ func Load(overwritePath string) (*Vector, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Read(overwritePath, documents)
+}
+
+// Read is Load for the documents of an overwrite, which a warning calls by the name.
+func Read(name string, documents []yamlfile.Document) (*Vector, error) {
 	r := reader{builtIn: BuiltIn().builtIn}
 	if err := r.read(documents); err != nil {
 		return nil, err
 	}
 	if r.count == 0 {
-		r.warnings = append(r.warnings, Finding{Check: checkEmpty, Message: overwritePath + ": lists no images, so the built-in ones are used"})
+		r.warnings = append(r.warnings, Finding{Check: checkEmpty, Message: name + ": lists no images, so the built-in ones are used"})
 	}
 	for _, entries := range r.entries {
 		slices.SortFunc(entries, byPrecedence)

@@ -47,13 +47,23 @@ func loadConfig(path string) (config configv1alpha1.ControllerConfiguration, err
 	if err != nil {
 		return config, err
 	}
+	return ReadConfigFile(path, documents)
+}
+
+// ReadConfigFile reads the documents of a configuration file, which an error calls by the name.
+func ReadConfigFile(name string, documents []yamlfile.Document) (config configv1alpha1.ControllerConfiguration, err error) {
 	if len(documents) != 1 {
-		return config, fmt.Errorf("%s: holds %d documents. Give it exactly one %s", path, len(documents), configv1alpha1.KindControllerConfiguration)
+		return config, fmt.Errorf("%s: holds %d documents. Give it exactly one %s", name, len(documents), configv1alpha1.KindControllerConfiguration)
 	}
 	file := documents[0]
 	if file.APIVersion != configv1alpha1.APIVersion || file.Kind != configv1alpha1.KindControllerConfiguration {
 		return config, fmt.Errorf("%s: apiVersion and kind must be %s and %s", file.Position(), configv1alpha1.APIVersion, configv1alpha1.KindControllerConfiguration)
 	}
+	return ReadConfig(file)
+}
+
+// ReadConfig reads and checks the fields of a configuration. As in the chart's values, they need no apiVersion and kind.
+func ReadConfig(file yamlfile.Document) (config configv1alpha1.ControllerConfiguration, err error) {
 	if err := file.DecodeStrict(&config); err != nil {
 		return config, err
 	}
@@ -139,6 +149,18 @@ func isPin(tag string) bool {
 func (o Operator) keepsInTree(minor release.Minor) bool {
 	since, err := release.ParseKubernetes(o.Config.OutOfTreeSince)
 	return err == nil && minor < since.Minor
+}
+
+// ImageNames lists the images that an owner needs for a shoot of a minor with Windows nodes.
+func (o Operator) ImageNames(minor release.Minor) []string {
+	names := []string{images.CloudControllerManager, images.CloudNodeManager, images.CloudNodeManagerWindows}
+	if o.keepsInTree(minor) {
+		names = []string{images.CloudControllerManagerInTree}
+	}
+	if minor >= release.Storage {
+		names = append(names, storageImages...)
+	}
+	return names
 }
 
 func (o Operator) allowsPin(tag string) bool {

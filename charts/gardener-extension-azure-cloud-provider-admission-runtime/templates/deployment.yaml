@@ -1,3 +1,4 @@
+{{- $annotations := dict "checksum/config" (include (print .Template.BasePath "/configmap.yaml") . | sha256sum) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -11,8 +12,7 @@ spec:
       {{- include "admission.labels" . | nindent 6 }}
   template:
     metadata:
-      annotations:
-        checksum/config: {{ include (print .Template.BasePath "/configmap.yaml") . | sha256sum | quote }}
+      annotations: {{- merge $annotations (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
       labels:
         {{- include "admission.labels" . | nindent 8 }}
         networking.gardener.cloud/to-dns: allowed
@@ -32,6 +32,12 @@ spec:
           type: RuntimeDefault
       {{- with .Values.imagePullSecrets }}
       imagePullSecrets: {{- toYaml . | nindent 6 }}
+      {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with .Values.tolerations }}
+      tolerations: {{- toYaml . | nindent 6 }}
       {{- end }}
       containers:
       - name: admission

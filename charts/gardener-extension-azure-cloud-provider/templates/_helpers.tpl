@@ -13,12 +13,26 @@ namespace: {{ .Release.Namespace | quote }}
 labels: {{- include "extension.labels" . | nindent 2 }}
 {{- end }}
 
+{{/* The mode, config and imageVectorOverwrite of this seed, as JSON. A key of its group replaces the top-level one whole. */}}
+{{- define "extension.settings" -}}
+{{- $settings := pick .Values "mode" "config" "imageVectorOverwrite" }}
+{{- $seed := ((.Values.gardener).seed).name }}
+{{- range .Values.seedGroups }}
+{{- if has $seed .seeds }}
+{{- range $key, $value := omit . "seeds" }}
+{{- $_ := set $settings $key $value }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- toJson $settings }}
+{{- end }}
+
 {{/*
 The garden's runtime cluster has no shoots. If it is a seed too, gardenlet installs the chart there as well,
 and an installation by gardener-operator would be a second writer.
 */}}
 {{- define "extension.mode" -}}
-{{ if (.Values.gardener).runtimeCluster }}Standby{{ else }}{{ .Values.mode }}{{ end }}
+{{ if (.Values.gardener).runtimeCluster }}Standby{{ else }}{{ (include "extension.settings" . | fromJson).mode }}{{ end }}
 {{- end }}
 
 {{/* Neither the garden's runtime cluster nor a self-hosted shoot that is no seed has a seed's monitoring. */}}
@@ -44,8 +58,9 @@ and an installation by gardener-operator would be a second writer.
 {{/* The operator's files as JSON. Each has the name of its ConfigMap, which changes with its text. */}}
 {{- define "extension.files" -}}
 {{- $kind := dict "apiVersion" "azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1" "kind" "ControllerConfiguration" }}
-{{- $texts := dict "config" (merge $kind (.Values.config | default dict) | toYaml) }}
-{{- with .Values.imageVectorOverwrite }}
+{{- $settings := include "extension.settings" . | fromJson }}
+{{- $texts := dict "config" (merge $kind ($settings.config | default dict) | toYaml) }}
+{{- with $settings.imageVectorOverwrite }}
 {{- $_ := set $texts "overwrite" (kindIs "string" . | ternary . (toYaml .)) }}
 {{- end }}
 {{- $files := dict }}

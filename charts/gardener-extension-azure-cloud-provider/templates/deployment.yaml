@@ -1,5 +1,11 @@
 {{- $mode := include "extension.mode" . }}
 {{- $files := include "extension.files" . | fromJson }}
+{{- $annotations := include "extension.references" . | fromYaml }}
+{{- if .Values.metrics.enableScraping }}
+{{- $_ := set $annotations "prometheus.io/scrape" "true" }}
+{{- $_ := set $annotations "prometheus.io/port" (include "extension.metricsPort" .) }}
+{{- $_ := set $annotations "prometheus.io/name" (include "extension.name" .) }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -26,12 +32,7 @@ spec:
         # The extension looks for a user's own Windows DaemonSet before it first deploys one.
         networking.resources.gardener.cloud/to-all-shoots-kube-apiserver-tcp-443: allowed
         {{- end }}
-      annotations: {{- include "extension.references" . | nindent 8 }}
-        {{- if .Values.metrics.enableScraping }}
-        prometheus.io/scrape: "true"
-        prometheus.io/port: {{ include "extension.metricsPort" . | quote }}
-        prometheus.io/name: {{ include "extension.name" . }}
-        {{- end }}
+      annotations: {{- merge $annotations (.Values.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
       priorityClassName: {{ ((.Values.gardener).runtimeCluster).priorityClassName | default "gardener-system-900" | quote }}
       serviceAccountName: {{ include "extension.name" . }}
@@ -45,6 +46,12 @@ spec:
           type: RuntimeDefault
       {{- with .Values.imagePullSecrets }}
       imagePullSecrets: {{- toYaml . | nindent 6 }}
+      {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with .Values.tolerations }}
+      tolerations: {{- toYaml . | nindent 6 }}
       {{- end }}
       containers:
       - name: extension

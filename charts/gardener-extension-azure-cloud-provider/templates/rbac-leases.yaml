@@ -20,7 +20,7 @@ rules:
   resourceNames: [gardener-extension-heartbeat]
   verbs: [get, patch]
 {{- if ne (include "extension.mode" .) "Standby" }}
-{{- $rollouts := hasKey (.Values.config | default dict) "rollout" }}
+{{- $rollouts := hasKey ((include "extension.settings" . | fromJson).config | default dict) "rollout" }}
 # This holds the rollouts' verdicts. Without rollouts, the extension deletes those of earlier ones.
 - apiGroups: [""]
   resources: [configmaps]

@@ -1,4 +1,5 @@
 {{- $mode := include "extension.mode" . }}
+{{- $config := (include "extension.settings" . | fromJson).config | default dict }}
 {{- $owner := eq $mode "Owner" }}
 {{- if ne $mode "Standby" }}
 apiVersion: rbac.authorization.k8s.io/v1
@@ -30,7 +31,7 @@ rules:
 # With rollouts, the health of all shoots says which of them could be canaries.
 - apiGroups: [resources.gardener.cloud]
   resources: [managedresources]
-  verbs: [list, create{{ if hasKey (.Values.config | default dict) "rollout" }}, watch{{ end }}]
+  verbs: [list, create{{ if hasKey $config "rollout" }}, watch{{ end }}]
 - apiGroups: [resources.gardener.cloud]
   resources: [managedresources]
   verbs: [get, patch, delete]
@@ -63,7 +64,7 @@ rules:
   resources: [deployments]
   verbs: [get]
   resourceNames: [kube-apiserver{{ if not $owner }}, cloud-controller-manager{{ end }}]
-{{- if and $owner (.Values.config).retireRemedyController }}
+{{- if and $owner $config.retireRemedyController }}
 - apiGroups: [apps]
   resources: [deployments]
   verbs: [get]

@@ -60,10 +60,11 @@ func read(path string) string {
 }
 
 // documentedValues returns the examples of docs/operators.md: one with the overwrite as text, and one as an object.
+// A third shows seed groups.
 func documentedValues() (asText, asObject string) {
 	GinkgoHelper()
 	examples := captures("(?s)```yaml\n(.*?)```", read("docs/operators.md"))
-	Expect(examples).To(HaveLen(2))
+	Expect(examples).To(HaveLen(3))
 	return examples[0], examples[1]
 }
 

@@ -167,7 +167,7 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		leader.Stop()
 		Eventually(ctx, describe).Should(ContainElement(HavePrefix("AzureCloudProviderDown: ")))
 
-		install(ctx, "config: {pinnableVersions: [latest]}")
+		install(ctx, refusedByProgram)
 		refusing := startPod(ctx, Must(seed.StartProxy()))
 		DeferCleanup(refusing.Stop)
 		_, alerts = startPrometheusPair(ctx, objects, refusing)

@@ -2,6 +2,7 @@ package chart_test
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/gardener/gardener/pkg/resourcemanager/controller/garbagecollector/references"
@@ -12,9 +13,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
+
+// refusedByProgram breaks the skew policy, which the chart does not know.
+const refusedByProgram = "imageVectorOverwrite: {images: [{name: cloud-controller-manager, tag: v1.35.2, targetVersion: 1.34.x}]}"
 
 func podOf(objects []client.Object) *corev1.Pod {
 	GinkgoHelper()
@@ -60,6 +66,56 @@ var _ = Describe("Values", func() {
 		Entry("a soak that is no duration", "config: {rollout: {soak: soon}}", "soak"),
 		Entry("negative canaries", "config: {rollout: {canaries: -1}}", "canaries"),
 		Entry("no workers", "concurrentSyncs: 0", "concurrentSyncs"),
+		Entry("a misspelt key of a toleration", "tolerations: [{keys: a}]", "keys"),
+		Entry("an annotation that is no text", "podAnnotations: {a: true}", "podAnnotations"),
+	)
+
+	DescribeTable("of the config are judged as the program judges them", func(config, refusedField string) {
+		_, byChart := template(name, "config: {"+config+"}")
+		file := "{apiVersion: " + configv1alpha1.APIVersion + ", kind: ControllerConfiguration, " + config + "}"
+		_, byProgram := plan.LoadOperator(Must(sb.WriteFile("config.yaml", []byte(file))), "")
+
+		if refusedField == "" {
+			Expect(errors.Join(byChart, byProgram)).To(Succeed())
+			return
+		}
+		Expect([]error{byChart, byProgram}).To(HaveEach(MatchError(And(ContainSubstring(refusedField+": "), Not(ContainSubstring("made-up"))))))
+	},
+		Entry(nil, "outOfTreeSince: v1.30.0, pinnableVersions: [v1.0.5, v1.34.13-2], windows: {executable: 'a\\b.exe'}", ""),
+		Entry(nil, "rollout: {soak: 1.5h0m, approved: ['localhost:5000/a/b_c:v1@"+digest+"']}, deniedImages: ['a.example/b@"+digest+"']", ""),
+		Entry(nil, "outOfTreeSince: '1.3'", "outOfTreeSince"),
+		Entry(nil, "outOfTreeSince: '1.30.2'", "outOfTreeSince"),
+		Entry(nil, "pinnableVersions: [v1.34.13, latest]", "pinnableVersions[1]"),
+		Entry(nil, "windows: {executable: 'C:\\a.exe'}", "windows.executable"),
+		Entry(nil, "rollout: {deadline: 0s}", "rollout.deadline"),
+		Entry(nil, "rollout: {soak: 1..5h}", "rollout.soak"),
+		Entry(nil, "rollout: {approved: [v1.34.13]}", "rollout.approved[0]"),
+		Entry(nil, "deniedImages: ['a.example:5000/ccm']", "deniedImages[0]"),
+		Entry(nil, "deniedImages: ['https://user:made-up@a.example/ccm:v1']", "deniedImages[0]"),
+	)
+
+	DescribeTable("are refused where the overwrite's text", func(text, message string) {
+		Expect(template(name, asValue("imageVectorOverwrite", text))).Error().To(MatchError(ContainSubstring("imageVectorOverwrite: " + message)))
+	},
+		Entry("is a file's name", "overwrite.yaml", "is not an image vector"),
+		Entry("is indented with a tab", "images:\n\t- name: a", "line 2: found character"),
+	)
+
+	DescribeTable("place and annotate the pods", func(chart string) {
+		values := `{nodeSelector: {pool: "on"}, tolerations: [{key: dedicated, operator: Exists}], podAnnotations: {example.com/a: "1.30"}}`
+		plain := podOf(Must(sandbox.Decode([]byte(Must(template(chart))))))
+		plain.Spec.NodeSelector = map[string]string{"pool": "on"}
+		plain.Spec.Tolerations = []corev1.Toleration{{Key: "dedicated", Operator: corev1.TolerationOpExists}}
+		plain.Annotations["example.com/a"] = "1.30"
+
+		own := "podAnnotations: {checksum/config: other}"
+		if chart == name {
+			own = "podAnnotations: {prometheus.io/port: other}"
+		}
+		Expect(podOf(Must(sandbox.Decode([]byte(Must(template(chart, values, own))))))).To(Equal(plain))
+	},
+		Entry("of the extension", name),
+		Entry("of the webhook", name+"-admission-runtime"),
 	)
 
 	DescribeTable("name the image", func(tag, suffix string) {
@@ -115,7 +171,7 @@ var _ = Describe("Values", func() {
 			Expect(podOf(render(before)).Spec.Volumes).NotTo(Equal(podOf(render(after)).Spec.Volumes))
 		},
 			Entry("config", "{}", "config: {outOfTreeSince: '1.23'}"),
-			Entry("overwrite", "imageVectorOverwrite: a", "imageVectorOverwrite: b"),
+			Entry("overwrite", "imageVectorOverwrite: 'images: []'", "imageVectorOverwrite: 'images: [{}]'"),
 		)
 
 		It("are safe from Gardener's garbage collector while in use", func() {
@@ -129,11 +185,11 @@ var _ = Describe("Values", func() {
 		})
 
 		It("leave the pod ready, with the reason in its log, if the program refuses them", func(ctx context.Context) {
-			install(ctx, "config: {pinnableVersions: [latest]}")
+			install(ctx, refusedByProgram)
 			refusing := startPod(ctx, Must(seed.StartProxy()))
 			DeferCleanup(refusing.Stop)
 
-			Expect(refusing.Log()).To(ContainSubstring(`pinnableVersions[0]: \"latest\" is not the tag of a release`))
+			Expect(refusing.Log()).To(ContainSubstring("v1.35.2 may serve only Kubernetes"))
 			Expect(refusing.metrics(ctx)).To(ContainSubstring("config_refused 1"))
 		})
 	})

@@ -1,0 +1,25 @@
+// Package charts holds the Helm charts that take an operator's values, so that ccmctl can judge those as Gardener will.
+package charts
+
+import "embed"
+
+// The charts' folders in FS.
+const (
+	Extension = "gardener-extension-azure-cloud-provider"
+	Admission = "gardener-extension-azure-cloud-provider-admission-runtime"
+)
+
+// FS holds the charts.
+//
+//go:embed all:gardener-extension-azure-cloud-provider all:gardener-extension-azure-cloud-provider-admission-runtime
+var FS embed.FS
+
+// Mode is the charts' value mode.
+type Mode string
+
+// The modes that docs/operators.md describes. ModeAddOn is the default.
+const (
+	ModeAddOn   Mode = "AddOn"
+	ModeOwner   Mode = "Owner"
+	ModeStandby Mode = "Standby"
+)
