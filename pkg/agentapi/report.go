@@ -20,6 +20,11 @@ type Report struct {
 	AgentVersion  string `json:"agentVersion"`
 	// Image is what the service runs. It differs from the Record's after a failed download or a rollback.
 	Image string `json:"image,omitempty"`
+	// FailedImage is the Record's image while it cannot be downloaded or does not stay up, also after the agent has
+	// gone back to the previous one. The extension rolls the shoot back for it.
+	FailedImage string `json:"failedImage,omitempty"`
+	// Supplied is set on a host that depends on an administrator's executable. It shows nothing about any image.
+	Supplied bool `json:"supplied,omitempty"`
 	// TokenExpires is when the service's token ends. A working agent keeps it hours ahead.
 	TokenExpires time.Time `json:"tokenExpires,omitzero"`
 	// Problem says why the host is not in the wanted state.
