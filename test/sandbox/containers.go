@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 // Behaviour is what a container does under the stand-in kubelet.
 type Behaviour struct {
 	unpullable bool
+	stuck      bool
 	up, down   time.Duration
 }
 
@@ -20,11 +22,13 @@ var (
 	Works = Behaviour{}
 	// FailsToPull keeps a pod pending. A container that has started already is not affected.
 	FailsToPull = Behaviour{unpullable: true}
+	// NeverStarts keeps a pod pending with no error, as a volume does that cannot be mounted.
+	NeverStarts = Behaviour{stuck: true}
 	// CrashLoops is ready for one second in four.
 	CrashLoops = CrashLoop(time.Second, 3*time.Second)
 )
 
-// CrashLoop is ready for up, crashes, and starts again after down. With an up of 0 it is never ready.
+// CrashLoop is ready for up, exits with the code 2, and starts again after down. With an up of 0 it is never ready.
 func CrashLoop(up, down time.Duration) Behaviour { return Behaviour{up: up, down: down} }
 
 type imageRule struct {
@@ -58,16 +62,21 @@ func (k *Kubelet) behaviourOf(namespace, image string) Behaviour {
 
 // podRun is what the kubelet remembers of a pod.
 type podRun struct {
-	mounted    bool
+	mounted bool
+	// out is set while its Node is not ready.
+	out        bool
 	lastMount  time.Time
 	containers map[string]*containerRun
 }
 
 type containerRun struct {
-	// since is when it last started or crashed, and zero before its first start.
-	since   time.Time
-	running bool
-	crashes int32
+	// started is zero before its first start.
+	started  time.Time
+	running  bool
+	restarts int32
+	// ended and endedAt tell of the end of its last run.
+	ended   *corev1.ContainerStateTerminated
+	endedAt time.Time
 }
 
 // status moves the containers on, and returns what the pod's status should be.
@@ -84,18 +93,19 @@ func (r *podRun) status(pod *corev1.Pod, behaviourOf func(namespace, image strin
 			run = &containerRun{}
 			r.containers[container.Name] = run
 		}
-		state := waiting("ContainerCreating")
+		state := waiting("ContainerCreating", "")
 		if r.mounted {
-			state = run.advance(behaviourOf(pod.Namespace, container.Image))
+			state = run.advance(container.Image, behaviourOf(pod.Namespace, container.Image))
 		}
-		if run.since.IsZero() {
+		if run.started.IsZero() {
 			status.Phase = corev1.PodPending
 		}
 		if !run.running {
 			ready = corev1.ConditionFalse
 		}
 		status.ContainerStatuses = append(status.ContainerStatuses, corev1.ContainerStatus{
-			Name: container.Name, Image: container.Image, State: state, Ready: run.running, RestartCount: run.crashes,
+			Name: container.Name, Image: container.Image, State: state, Ready: run.running, Started: new(run.running),
+			RestartCount: run.restarts, LastTerminationState: corev1.ContainerState{Terminated: run.ended},
 		})
 	}
 
@@ -110,23 +120,45 @@ func (r *podRun) status(pod *corev1.Pod, behaviourOf func(namespace, image strin
 	return status
 }
 
-func (c *containerRun) advance(behaviour Behaviour) corev1.ContainerState {
-	if c.since.IsZero() && behaviour.unpullable {
-		return waiting("ImagePullBackOff")
+// reboot ends the containers as a kubelet finds them after a loss of power.
+func (r *podRun) reboot() {
+	for _, container := range r.containers {
+		if container.running {
+			container.end(255, "Unknown")
+		}
 	}
-	if !c.running && time.Since(c.since) >= behaviour.down {
-		c.running, c.since = true, time.Now()
-	}
-	if c.running && behaviour.down > 0 && time.Since(c.since) >= behaviour.up {
-		c.running, c.since = false, time.Now()
-		c.crashes++
-	}
-	if !c.running {
-		return waiting("CrashLoopBackOff")
-	}
-	return corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.NewTime(c.since).Rfc3339Copy()}}
 }
 
-func waiting(reason string) corev1.ContainerState {
-	return corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason}}
+func (c *containerRun) advance(image string, behaviour Behaviour) corev1.ContainerState {
+	if c.started.IsZero() && behaviour.unpullable {
+		return waiting("ImagePullBackOff", fmt.Sprintf("Back-off pulling image %q", image))
+	}
+	if c.started.IsZero() && behaviour.stuck {
+		return waiting("ContainerCreating", "")
+	}
+	if c.started.IsZero() {
+		c.running, c.started = true, time.Now()
+	} else if !c.running && time.Since(c.endedAt) >= behaviour.down {
+		c.running, c.started = true, time.Now()
+		c.restarts++
+	}
+	if c.running && behaviour.down > 0 && time.Since(c.started) >= behaviour.up {
+		c.end(2, "Error")
+	}
+	if !c.running {
+		return waiting("CrashLoopBackOff", fmt.Sprintf("back-off %s restarting failed container", behaviour.down))
+	}
+	return corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: inSeconds(c.started)}}
+}
+
+func (c *containerRun) end(exitCode int32, reason string) {
+	c.running, c.endedAt = false, time.Now()
+	c.ended = &corev1.ContainerStateTerminated{ExitCode: exitCode, Reason: reason, StartedAt: inSeconds(c.started), FinishedAt: inSeconds(c.endedAt)}
+}
+
+// inSeconds rounds as the API server does, so that an unchanged status is not written again.
+func inSeconds(t time.Time) metav1.Time { return metav1.NewTime(t).Rfc3339Copy() }
+
+func waiting(reason, message string) corev1.ContainerState {
+	return corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}}
 }

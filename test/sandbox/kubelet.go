@@ -27,7 +27,7 @@ const ownKubeletAnnotation = "sandbox.example.com/own-kubelet"
 
 // Kubelet stands in for the kubelets of one Node or of many. It starts no container, but reports what would happen:
 // a pod stays pending while a Secret, ConfigMap or key that it mounts is missing, and then does what SetImage says.
-// It does nothing for a Node that a test has marked as not ready.
+// It does nothing for a Node that a test has marked as not ready, and restarts its containers when it is ready again.
 type Kubelet struct {
 	// Stop ends the kubelet and waits for it. Its Nodes and pods stay as they are.
 	Stop func()
@@ -127,7 +127,12 @@ func (k *Kubelet) syncPods(ctx context.Context) {
 		runs[pod.UID] = run
 
 		if node, found, _ := k.nodes.GetByKey(pod.Spec.NodeName); !found || !k.serves(node.(*corev1.Node)) {
+			run.out = true
 			continue
+		}
+		if run.out {
+			run.out = false
+			run.reboot()
 		}
 		if pod.DeletionTimestamp != nil {
 			_ = k.client.Pods(pod.Namespace).Delete(ctx, pod.Name, metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(pod.UID))})

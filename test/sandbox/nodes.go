@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -91,18 +93,52 @@ func (n *Nodes) Add(ctx context.Context, node *corev1.Node) error {
 	})
 }
 
+// PowerOff marks a Node and its pods as Kubernetes does when a kubelet falls silent. The containers keep their last status.
+func (n *Nodes) PowerOff(ctx context.Context, name string) error {
+	if err := n.setReady(ctx, name, corev1.ConditionUnknown, "NodeStatusUnknown"); err != nil {
+		return err
+	}
+	notReady := client.RawPatch(types.StrategicMergePatchType, []byte(`{"status": {"conditions": [{"type": "Ready", "status": "False"}]}}`))
+	return eventually(ctx, func(ctx context.Context) error {
+		// The kubelet would undo the change until it has seen that its Node is out.
+		if node, found, _ := n.nodes.GetByKey(name); !found || n.serves(node.(*corev1.Node)) {
+			return fmt.Errorf("the kubelet still serves Node %s", name)
+		}
+		return n.forPodsOn(ctx, name, func(pod *corev1.Pod) error { return n.server.Client.Status().Patch(ctx, pod, notReady) })
+	})
+}
+
+// PowerOn brings a Node back. Each of its containers starts again.
+func (n *Nodes) PowerOn(ctx context.Context, name string) error {
+	return n.setReady(ctx, name, corev1.ConditionTrue, "KubeletReady")
+}
+
+func (n *Nodes) setReady(ctx context.Context, name string, status corev1.ConditionStatus, reason string) error {
+	patch, err := json.Marshal(map[string]map[string][]corev1.NodeCondition{"status": {"conditions": {
+		{Type: corev1.NodeReady, Status: status, Reason: reason, LastHeartbeatTime: metav1.Now(), LastTransitionTime: metav1.Now()},
+	}}})
+	if err == nil {
+		_, err = n.client.Nodes().PatchStatus(ctx, name, patch)
+	}
+	return err
+}
+
 // Remove deletes a Node and its pods. Kubernetes would take a minute to collect those.
 func (n *Nodes) Remove(ctx context.Context, name string) error {
 	c := n.server.Client
 	if err := c.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
 		return err
 	}
+	return n.forPodsOn(ctx, name, func(pod *corev1.Pod) error { return c.Delete(ctx, pod, client.GracePeriodSeconds(0)) })
+}
+
+func (n *Nodes) forPodsOn(ctx context.Context, node string, change func(*corev1.Pod) error) error {
 	pods := &corev1.PodList{}
-	if err := c.List(ctx, pods, client.MatchingFields{"spec.nodeName": name}); err != nil {
+	if err := n.server.Client.List(ctx, pods, client.MatchingFields{"spec.nodeName": node}); err != nil {
 		return err
 	}
 	for _, pod := range pods.Items {
-		if err := c.Delete(ctx, &pod, client.GracePeriodSeconds(0)); client.IgnoreNotFound(err) != nil {
+		if err := change(&pod); client.IgnoreNotFound(err) != nil {
 			return err
 		}
 	}

@@ -18,6 +18,19 @@ import (
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
+func containersOf(ctx context.Context, c client.Reader, selector client.ListOption) (containers []corev1.ContainerStatus, err error) {
+	pods := &corev1.PodList{}
+	err = c.List(ctx, pods, selector)
+	for _, pod := range pods.Items {
+		containers = append(containers, pod.Status.ContainerStatuses...)
+	}
+	return containers, err
+}
+
+func haveRestartedAfter(exitCode int32) OmegaMatcher {
+	return And(HaveField("RestartCount", BeNumerically(">", 0)), HaveField("LastTerminationState.Terminated", HaveValue(HaveField("ExitCode", exitCode))))
+}
+
 var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 	const (
 		ccmImage     = "/azure-cloud-controller-manager:"
@@ -71,6 +84,15 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 		}
 		seed.Nodes.SetImage(ccmImage, sandbox.Works)
 		Expect(seed.WaitHealthy(ctx, fixture.Namespace)).To(Succeed())
+		Expect(containersOf(ctx, seed.Client, client.MatchingLabels{"role": "cloud-controller-manager"})).To(ConsistOf(haveRestartedAfter(2)))
+	})
+
+	It("restarts the containers of a Node that was out", func(ctx context.Context) {
+		onNode := client.MatchingFields{"spec.nodeName": "windows-1"}
+		Expect(shoot.Nodes.PowerOff(ctx, "windows-1")).To(Succeed())
+		Eventually(Getter[appsv1.DaemonSet](shoot.Client, "kube-system", "cloud-node-manager-windows")).Should(HaveField("Status.NumberReady", BeZero()))
+		Expect(shoot.Nodes.PowerOn(ctx, "windows-1")).To(Succeed())
+		Eventually(containersOf).WithArguments(ctx, shoot.Client, onNode).Should(ConsistOf(haveRestartedAfter(255)))
 	})
 
 	It("shows an image that a new node cannot pull, until it can", func(ctx context.Context) {
