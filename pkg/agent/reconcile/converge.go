@@ -14,7 +14,10 @@ import (
 // looksPerProbation is how often watch asks for the service's process.
 const looksPerProbation = 30
 
-var errDamaged = errors.New("is missing or damaged")
+var (
+	errDamaged = errors.New("is missing or damaged")
+	errEnded   = errors.New("the service did not stay up")
+)
 
 // keepGood makes the service run the last revision that stayed up. After a failed or interrupted upgrade, this is the
 // rollback. It needs no network, and does nothing to a service that already runs that revision.
@@ -73,7 +76,7 @@ func (p *pass) watch(ctx context.Context) error {
 			first = status.PID
 		}
 		if !status.Running() || status.PID != first {
-			return fmt.Errorf("the service did not stay up for %s; see %s", p.config.Probation.Duration, p.store.Log(ManagerService))
+			return fmt.Errorf("%w for %s; see %s", errEnded, p.config.Probation.Duration, p.store.Log(ManagerService))
 		}
 		select {
 		case <-ctx.Done():

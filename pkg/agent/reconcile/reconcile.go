@@ -160,7 +160,16 @@ func (p *pass) report() *agentapi.Report {
 	if p.state.Good != nil {
 		report.Image = p.state.Good.Record.Image
 	}
+	if report.Supplied = p.dependsOnSupplied(); !report.Supplied {
+		report.FailedImage = p.state.FailedImage
+	}
 	return report
+}
+
+// dependsOnSupplied holds until the host has shown that it can download an executable by itself.
+func (p *pass) dependsOnSupplied() bool {
+	supplied, good := p.config.Supplied, p.state.Good
+	return supplied != nil && (supplied.Image == p.state.Wanted.Image || good == nil || good.Executable == supplied.Executable)
 }
 
 func (p *pass) prune() error {

@@ -30,10 +30,16 @@ func (p *pass) rollOut(ctx context.Context, record agentapi.Record) error {
 	if p.state.Setback != nil && !store.SameService(p.state.Setback.Record, record) {
 		p.state.Setback = nil
 	}
+	if p.state.FailedImage != record.Image {
+		p.state.FailedImage = ""
+	}
 	if p.reached(record) {
 		// A lost or damaged executable is fetched again below.
 		if err := p.keepGood(ctx); !errors.Is(err, errDamaged) {
-			p.state.Setback = nil
+			p.state.Setback, p.state.FailedImage = nil, ""
+			if errors.Is(err, errEnded) && p.shootAnswers(ctx) {
+				p.state.FailedImage = record.Image
+			}
 			return err
 		}
 	}
@@ -63,6 +69,7 @@ func (p *pass) reached(record agentapi.Record) bool {
 func (p *pass) attempt(ctx context.Context, record agentapi.Record) (time.Duration, error) {
 	executable, err := p.obtain(ctx, record)
 	if err != nil {
+		p.blame(record)
 		return shortPause, err
 	}
 
@@ -72,16 +79,33 @@ func (p *pass) attempt(ctx context.Context, record agentapi.Record) (time.Durati
 	}
 	if err != nil {
 		err = fmt.Errorf("trying %s: %w", record.Image, err)
-		// The cloud-node-manager also exits when the API server is away, which says nothing about the executable.
-		if _, outage := p.cluster.Record(ctx); outage != nil || p.state.Good == nil {
+		if !p.shootAnswers(ctx) {
+			return shortPause, err
+		}
+		p.blame(record)
+		if p.state.Good == nil {
 			return shortPause, err
 		}
 		return longPause, err
 	}
 
 	p.log.Info("The service stayed up", "image", record.Image, "sha256", executable.SHA256)
-	p.state.Good, p.state.Setback = &candidate, nil
+	p.state.Good, p.state.Setback, p.state.FailedImage = &candidate, nil, ""
 	return 0, p.save()
+}
+
+// shootAnswers matters because the cloud-node-manager also exits when the API server is away. That says nothing about
+// the executable.
+func (p *pass) shootAnswers(ctx context.Context) bool {
+	_, err := p.cluster.Record(ctx)
+	return err == nil
+}
+
+// blame puts a failed attempt down to the record's image, unless only the arguments or the path are new.
+func (p *pass) blame(record agentapi.Record) {
+	if p.state.Good == nil || p.state.Good.Record.Image != record.Image {
+		p.state.FailedImage = record.Image
+	}
 }
 
 func (p *pass) setBack(record agentapi.Record, reason error, pause time.Duration) error {

@@ -50,6 +50,8 @@ type State struct {
 	Good *Revision `json:"good,omitempty"`
 	// Setback is set while Wanted cannot be reached.
 	Setback *Setback `json:"setback,omitempty"`
+	// FailedImage is Wanted's image, from a failure that may be its fault until the service stays up with it.
+	FailedImage string `json:"failedImage,omitempty"`
 	// Started is a fingerprint of what the service's process read at its start. It is empty during a restart.
 	Started string    `json:"started,omitempty"`
 	Token   TokenInfo `json:"token,omitzero"`

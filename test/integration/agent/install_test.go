@@ -160,6 +160,7 @@ var _ = Describe("Installing", func() {
 		want(ctx, "unreachable")
 		Expect(n.pass(ctx)).To(complain("run `cloud-node-agent install` again with the --executable of that image"))
 		Expect(n.Running()).To(Equal("local"))
+		Expect(n.parsedReport(ctx)).To(And(HaveField("Supplied", true), HaveField("FailedImage", "")))
 
 		for _, content := range []string{"newer", "corrected"} {
 			n.install(ctx, supply(content)...)

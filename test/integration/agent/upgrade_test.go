@@ -12,11 +12,18 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
+
+// parsedReport reads the report as the extension does.
+func (n *node) parsedReport(ctx context.Context) agentapi.Report {
+	GinkgoHelper()
+	return Must(agentapi.ParseReport(n.object(ctx).Annotations[reportAnnotation]))
+}
 
 var _ = Describe("Upgrading", func() {
 	var n *node
@@ -66,6 +73,7 @@ var _ = Describe("Upgrading", func() {
 
 		Expect(n.pass(ctx)).To(complain("getting other.exe from"))
 		Expect(n.Started()).To(Equal([]string{"first"}))
+		Expect(n.parsedReport(ctx)).To(HaveField("FailedImage", ""))
 	})
 
 	DescribeTable("goes back to the previous executable and arguments", func(ctx context.Context, release, complaint string) {
@@ -79,6 +87,7 @@ var _ = Describe("Upgrading", func() {
 		Expect(n.service(managerService).Command).To(Equal(command))
 		Expect(n.files()).To(onlyTheFilesInUse())
 		Expect(n.report(ctx)).To(And(HaveField("Image", imageOf("first")), HaveField("Problem", ContainSubstring(imageOf(release)))))
+		Expect(n.parsedReport(ctx)).To(HaveField("FailedImage", imageOf(release)))
 	},
 		Entry("if the new one cannot start", windowsnode.Unstartable, "did not respond to the start request"),
 		Entry("if it ends", windowsnode.Crashing, "did not stay up"),
@@ -97,6 +106,7 @@ var _ = Describe("Upgrading", func() {
 				n.Advance((minutes - 5) * time.Minute)
 				Expect(n.pass(ctx)).To(complain("did not stay up"))
 				Expect(n.Started()).To(HaveLen(starts))
+				Expect(n.parsedReport(ctx)).To(HaveField("FailedImage", imageOf(windowsnode.Crashing)))
 
 				n.Advance(5 * time.Minute)
 				Expect(n.pass(ctx)).To(complain("did not stay up"))
@@ -114,6 +124,7 @@ var _ = Describe("Upgrading", func() {
 			want(ctx, "first")
 			Expect(n.pass(ctx)).To(Succeed())
 			Expect(n.Started()).To(Equal([]string{"first", "crashing", "first"}))
+			Expect(n.parsedReport(ctx)).To(HaveField("FailedImage", ""))
 		})
 
 		It("downloads and tries again at once after another install", func(ctx context.Context) {
@@ -138,6 +149,7 @@ var _ = Describe("Upgrading", func() {
 		Eventually(n.Running).Should(Equal("first"))
 		stop()
 		Eventually(ended).Should(Receive())
+		Expect(n.read("state.json")).NotTo(ContainSubstring("failedImage"))
 
 		n.Advance(time.Minute)
 		want(ctx, "second")
@@ -154,11 +166,13 @@ var _ = Describe("Upgrading", func() {
 		Expect(registry.Requests.Load()).To(Equal(requests))
 		Expect(n.Started()).To(Equal([]string{"first"}))
 		Expect(n.files()).To(onlyTheFilesInUse())
+		Expect(n.parsedReport(ctx)).To(HaveField("FailedImage", imageOf("late")))
 
 		publish(ctx, "late")
 		n.Advance(time.Minute)
 		Expect(n.pass(ctx)).To(Succeed())
 		Expect(n.Running()).To(Equal("late"))
+		Expect(n.parsedReport(ctx)).To(HaveField("FailedImage", ""))
 	})
 
 	It("never starts a damaged executable, and fetches it again", func(ctx context.Context) {
@@ -186,6 +200,7 @@ var _ = Describe("Upgrading", func() {
 
 		Expect(n.Stop(managerService)).To(Succeed())
 		Eventually(ended).Should(Receive(complain("did not stay up")))
+		Expect(n.parsedReport(ctx)).To(HaveField("FailedImage", imageOf("first")))
 	})
 
 	It("keeps the proven executable while the service is somebody else's", func(ctx context.Context) {
