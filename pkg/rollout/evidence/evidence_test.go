@@ -64,10 +64,13 @@ var _ = DescribeTable("A container in a Deployment", judging(images.CloudControl
 	Entry("last failed on a Node that is out", func(s *shoot) { s.pod().crashLoops(3, minutesAgo(2)).losesNode() }, showsNothing("not ready")),
 	Entry("last failed on a Node that is gone", func(s *shoot) { s.pod().crashLoops(3, minutesAgo(2)); s.nodes = nil }, showsNothing("not ready")),
 	Entry("restarted as its Node came back", func(s *shoot) {
-		setReady(s.pod().restarted(1, minutesAgo(2)).node, corev1.ConditionTrue, minutesAgo(2))
+		setReady(s.pod().restarted(1, minutesAgo(0)).node, corev1.ConditionTrue, minutesAgo(0))
 	}, showsNothing("Node was out")),
+	Entry("has run for a while since", func(s *shoot) {
+		setReady(s.pod().restarted(1, minutesAgo(1)).node, corev1.ConditionTrue, minutesAgo(1))
+	}, works),
 	Entry("was lost in a quick reboot", func(s *shoot) {
-		s.pod().restarted(1, minutesAgo(2)).status().LastTerminationState.Terminated.Reason = "Unknown"
+		s.pod().restarted(1, minutesAgo(0)).status().LastTerminationState.Terminated.Reason = "Unknown"
 	}, showsNothing("Node was out")),
 	Entry("restarts while the API server is away", func(s *shoot) { s.pod().crashLoops(3, minutesAgo(1)); s.apiServer.Status.AvailableReplicas = 0 }, showsNothing("API server")),
 	Entry("still waits to restart after that", func(s *shoot) { s.pod().crashLoops(3, minutesAgo(3)); s.apiServerCameUp(minutesAgo(2)) }, showsNothing("API server")),

@@ -47,10 +47,14 @@ func (l look) atPod(container rollout.Container, pod *corev1.Pod) rollout.Observ
 	case slices.ContainsFunc(pod.Status.ContainerStatuses, func(other corev1.ContainerStatus) bool { return startProblem(other) != "" }):
 		return noEvidence("another container of %s cannot start", container.Name)
 	case exit != nil:
-		if excuse := l.excuse(container, pod, node, exit); excuse != "" {
-			return noEvidence("container %s of %s has restarted while %s", container.Container, container.Name, excuse)
+		excuse := l.excuse(container, pod, node, exit)
+		if excuse == "" {
+			return failing("container %s of %s exits with code %d (%s)", container.Container, container.Name, exit.ExitCode, quote(cmp.Or(exit.Reason, "Error")))
 		}
-		return failing("container %s of %s exits with code %d (%s)", container.Container, container.Name, exit.ExitCode, quote(cmp.Or(exit.Reason, "Error")))
+		if status.Ready && l.Now.Sub(l.outageEnd(status)) > l.settling() {
+			return working()
+		}
+		return noEvidence("container %s of %s has restarted while %s", container.Container, container.Name, excuse)
 	case status.Ready:
 		return working()
 	}
