@@ -9,6 +9,7 @@ require (
 	github.com/docker/cli v29.9.2+incompatible
 	github.com/gardener/gardener v1.155.2
 	github.com/gardener/gardener/pkg/apis v1.155.2
+	github.com/go-json-experiment/json v1.27.2
 	github.com/go-logr/logr v1.4.4
 	github.com/google/go-containerregistry v0.22.1
 	github.com/google/pprof v0.0.0-20261016150608-1facf8f91b50

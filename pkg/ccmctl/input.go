@@ -26,33 +26,38 @@ func (f *fileFlags) read(cmd *cobra.Command) (*export.Objects, error) {
 	if len(f.paths) == 0 {
 		return nil, usageErrorf("no input: name a file with -f, or use -f - for stdin")
 	}
-	all, err := f.documents(cmd)
-	if err != nil {
+	objects := export.NewObjects()
+	if err := f.each(cmd, objects.Add); err != nil {
 		return nil, err
 	}
-	objects, err := export.Read(all)
-	if err == nil {
-		warn(cmd, objects.Warnings...)
-	}
-	return objects, err
+	warn(cmd, objects.Warnings...)
+	return objects, nil
 }
 
-func (f *fileFlags) documents(cmd *cobra.Command) (all []yamlfile.Document, err error) {
+// each passes every object in the files to visit.
+func (f *fileFlags) each(cmd *cobra.Command, visit func(yamlfile.Document) error) error {
 	for _, path := range f.paths {
-		documents, err := readInput(cmd, path)
-		if err != nil {
-			return nil, err
+		if err := readInput(cmd, path, visit); err != nil {
+			return err
 		}
-		all = append(all, documents...)
 	}
-	return all, nil
+	return nil
 }
 
-func readInput(cmd *cobra.Command, path string) ([]yamlfile.Document, error) {
+func readInput(cmd *cobra.Command, path string, visit func(yamlfile.Document) error) error {
 	if path == "-" {
-		return yamlfile.Read("stdin", cmd.InOrStdin())
+		return yamlfile.Read("stdin", cmd.InOrStdin(), visit)
 	}
-	return yamlfile.ReadFile(path)
+	return yamlfile.ReadFile(path, visit)
+}
+
+// documents returns all the objects at once, which suits only a few.
+func (f *fileFlags) documents(cmd *cobra.Command) (all []yamlfile.Document, err error) {
+	err = f.each(cmd, func(d yamlfile.Document) error {
+		all = append(all, d)
+		return nil
+	})
+	return all, err
 }
 
 // seedFlags name a live seed, or the files with its export.

@@ -118,7 +118,7 @@ spec:
 		DescribeTable("names a mistake", func(right, wrong string, code int, message string) {
 			Expect(renderWith(hostProcess, right, wrong)).To(And(HaveField("Code", code), HaveField("Stderr", ContainSubstring(message))))
 		},
-			Entry(nil, "providerConfig", "providerconfig", 0, `stdin:7: spec.extensions[0].providerconfig: unknown key. Did you mean "providerConfig"?`),
+			Entry(nil, "providerConfig", "providerconfig", 0, `stdin, object 1: spec.extensions[0].providerconfig: unknown key. Did you mean "providerConfig"?`),
 			Entry(nil, "type: azure-cloud-provider", "type: azure-cloudprovider", 0, `"azure-cloudprovider" is not this extension`),
 			Entry(nil, "{mode: HostProcess}", "", 0, "The windows block needs a mode"),
 			Entry(nil, "kind: Shoot\n", "kind: shoot\n", 1, `Did you mean "core.gardener.cloud/v1beta1 Shoot"?`),
@@ -157,7 +157,7 @@ spec:
 		Entry("on a version with no image", func() []string { return []string{"-f", bareShoot("1.99.0", "")} }, "spec.kubernetes.version"),
 		Entry("on an object that is given twice", func() []string { return []string{"-f", linuxShoot, "-f", linuxShoot} }, "is given twice"),
 		Entry("on another namespace", func() []string { return []string{"-f", linuxShoot, "-n", "other"} }, `in namespace "other". Correct --namespace`),
-		Entry("on an object without a kind", func() []string { return []string{"-f", tempFile("a.yaml", "apiVersion: v1")} }, "a.yaml:1: is not a Kubernetes object"),
+		Entry("on an object without a kind", func() []string { return []string{"-f", tempFile("a.yaml", "apiVersion: v1")} }, "a.yaml, object 1: is not a Kubernetes object"),
 		Entry("on a YAML List that is cut off before its kind", func() []string {
 			return []string{"-f", tempFile("a.yaml", "apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Secret\n")}
 		}, "If it is a List from kubectl, it was cut off"),

@@ -68,7 +68,7 @@ var builtIn = sync.OnceValue(func() *Vector {
 })
 
 func parseBuiltIn(text string) (*Vector, error) {
-	documents, err := yamlfile.Read("imagevector/images.yaml", strings.NewReader(text))
+	documents, err := yamlfile.ParseSettings("imagevector/images.yaml", []byte(text))
 	if err != nil {
 		return nil, err
 	}

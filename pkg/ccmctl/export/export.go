@@ -47,13 +47,16 @@ type Objects struct {
 	Shoots map[types.NamespacedName]*gardencorev1beta1.Shoot
 	// Warnings name the keys and kinds that look misspelt. Any other unknown one may be from a newer Gardener.
 	Warnings []string
+
+	// readers are by apiVersion and kind.
+	readers map[string]func(yamlfile.Document) (warnings []string, err error)
 }
 
-// Read collects the objects that matter from the documents, and passes over other kinds.
-func Read(documents []yamlfile.Document) (*Objects, error) {
+// NewObjects returns an empty collection, which Add fills.
+func NewObjects() *Objects {
 	objects := &Objects{}
 	extensions := extensionsv1alpha1.SchemeGroupVersion.String()
-	readers := map[string]func(yamlfile.Document) ([]string, error){
+	objects.readers = map[string]func(yamlfile.Document) ([]string, error){
 		extensions + " Cluster":      into(&objects.Clusters),
 		extensions + " ControlPlane": into(&objects.ControlPlanes),
 		extensions + " DNSRecord":    into(&objects.DNSRecords),
@@ -64,28 +67,24 @@ func Read(documents []yamlfile.Document) (*Objects, error) {
 		"v1 ConfigMap":       into(&objects.Verdicts),
 		"v1 Secret":          into(&objects.Secrets),
 	}
-	kinds := slices.Sorted(maps.Keys(readers))
-	for _, doc := range documents {
-		if doc.APIVersion == "" || doc.Kind == "" {
-			return nil, doc.Errorf("", "is not a Kubernetes object. Give it an apiVersion and a kind. If it is a List from kubectl, it was cut off: export it again")
-		}
-		if kind := doc.APIVersion + " " + doc.Kind; readers[kind] != nil {
-			warnings, err := readers[kind](doc)
-			if err != nil {
-				return nil, err
-			}
-			objects.Warnings = append(objects.Warnings, warnings...)
-		} else if meant, ok := yamlfile.Suggest(kind, kinds); ok {
-			objects.Warnings = append(objects.Warnings, doc.Errorf("kind", "%q is passed over. Did you mean %q?", kind, meant).Error())
-		}
+	return objects
+}
+
+// Add takes a document if it is an object that matters, and passes over other kinds.
+func (o *Objects) Add(doc yamlfile.Document) error {
+	if doc.APIVersion == "" || doc.Kind == "" {
+		return doc.Errorf("", "is not a Kubernetes object. Give it an apiVersion and a kind. If it is a List from kubectl, it was cut off: export it again")
 	}
-	maps.DeleteFunc(objects.Verdicts, func(_ types.NamespacedName, configMap *corev1.ConfigMap) bool {
-		return configMap.Labels[rollout.Label] == ""
-	})
-	for _, secret := range objects.Secrets {
-		mergeStringData(secret)
+	kind := doc.APIVersion + " " + doc.Kind
+	if read := o.readers[kind]; read != nil {
+		warnings, err := read(doc)
+		o.Warnings = append(o.Warnings, warnings...)
+		return err
 	}
-	return objects, nil
+	if meant, ok := yamlfile.Suggest(kind, slices.Sorted(maps.Keys(o.readers))); ok {
+		o.Warnings = append(o.Warnings, doc.Errorf("kind", "%q is passed over. Did you mean %q?", kind, meant).Error())
+	}
+	return nil
 }
 
 // into decodes documents into an index. It refuses a second object of the same name, since either could be meant.
@@ -97,12 +96,23 @@ func into[T any, P interface {
 	return func(doc yamlfile.Document) ([]string, error) {
 		object := P(new(T))
 		warnings, err := doc.DecodeAndWarn(object)
+		if err != nil {
+			return nil, err
+		}
+		switch typed := any(object).(type) {
+		case *corev1.Secret:
+			mergeStringData(typed)
+		case *corev1.ConfigMap:
+			if typed.Labels[rollout.Label] == "" {
+				return warnings, nil
+			}
+		}
 		key := types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
-		if err == nil && (*index)[key] != nil {
-			err = doc.Errorf("", "%s %s is given twice. Remove one", doc.Kind, key.Name)
+		if (*index)[key] != nil {
+			return nil, doc.Errorf("", "%s %s is given twice. Remove one", doc.Kind, key.Name)
 		}
 		(*index)[key] = object
-		return warnings, err
+		return warnings, nil
 	}
 }
 

@@ -38,7 +38,7 @@ var (
 
 // Fetch reads one namespace of a live seed, or all for "". It asks for Secrets by name, and only for those it needs.
 func Fetch(ctx context.Context, client dynamic.Interface, namespace string, withVerdicts bool) (*Objects, error) {
-	f := &fetcher{client: client}
+	f := newFetcher(client)
 	err := f.list(ctx, controlPlanes, namespace, metav1.ListOptions{})
 	if err == nil && withVerdicts {
 		err = f.list(ctx, configMaps, "", metav1.ListOptions{LabelSelector: rollout.Label})
@@ -46,31 +46,24 @@ func Fetch(ctx context.Context, client dynamic.Interface, namespace string, with
 	if err != nil {
 		return nil, err
 	}
-	found, err := Read(f.documents)
-	if err != nil {
-		return nil, err
-	}
-	for _, controlPlane := range found.Azure() {
+	for _, controlPlane := range f.objects.Azure() {
 		if err := f.shoot(ctx, controlPlane); err != nil {
 			return nil, err
 		}
 	}
-	return f.objects()
-}
-
-func (f *fetcher) objects() (*Objects, error) {
-	seed, err := Read(f.documents)
-	if err != nil {
-		return nil, err
-	}
-	seed.Live = true
-	return seed, nil
+	return f.objects, nil
 }
 
 // fetcher makes the export that an operator could have made by hand.
 type fetcher struct {
-	client    dynamic.Interface
-	documents []yamlfile.Document
+	client  dynamic.Interface
+	objects *Objects
+}
+
+func newFetcher(client dynamic.Interface) *fetcher {
+	objects := NewObjects()
+	objects.Live = true
+	return &fetcher{client: client, objects: objects}
 }
 
 func (f *fetcher) shoot(ctx context.Context, controlPlane *extensionsv1alpha1.ControlPlane) error {
@@ -139,7 +132,5 @@ func (f *fetcher) add(object *unstructured.Unstructured) error {
 	if err != nil {
 		return err
 	}
-	documents, err := yamlfile.Read(managedresource.IDOf(object).String(), bytes.NewReader(encoded))
-	f.documents = append(f.documents, documents...)
-	return err
+	return yamlfile.Read(managedresource.IDOf(object).String(), bytes.NewReader(encoded), f.objects.Add)
 }

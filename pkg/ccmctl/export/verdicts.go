@@ -62,7 +62,7 @@ func (o *Objects) Extension(namespace string) *extensionsv1alpha1.Extension {
 
 // FetchStatus reads what a live seed says about one namespace, or about all for "". It reads no Secret.
 func FetchStatus(ctx context.Context, client dynamic.Interface, namespace string) (*Objects, error) {
-	f := &fetcher{client: client}
+	f := newFetcher(client)
 	named := func(name string) metav1.ListOptions {
 		return metav1.ListOptions{FieldSelector: "metadata.name=" + name}
 	}
@@ -89,7 +89,7 @@ func FetchStatus(ctx context.Context, client dynamic.Interface, namespace string
 			return nil, err
 		}
 	}
-	return f.objects()
+	return f.objects, nil
 }
 
 // list adds all that match to the export.

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -10,7 +11,6 @@ import (
 
 	kjson "sigs.k8s.io/json"
 	"sigs.k8s.io/structured-merge-diff/v6/value"
-	"sigs.k8s.io/yaml"
 )
 
 // Decode fills a value by its json tags as the API server does, and ignores unknown keys.
@@ -37,50 +37,86 @@ func (d Document) DecodeAndWarn(into any) (warnings []string, err error) {
 	return warnings, err
 }
 
+// UnknownKeys returns a warning for each key in a JSON value that the struct lacks. The path leads to the value.
+func UnknownKeys(path string, data []byte, into any) (warnings []string) {
+	d := Document{path: path, json: bytes.TrimSpace(data)}
+	// A wrong value is for the caller's own decoding to report.
+	_ = d.decode(reflect.ValueOf(into).Elem(), func(block Document, key string, known []string) error {
+		warnings = append(warnings, cmp.Or(block.NearMiss(key, known), block.Errorf(key, "unknown key.")).Error())
+		return nil
+	})
+	return warnings
+}
+
+// unknownKeyFunc is told of a key that a block's struct lacks. Its error ends the decoding.
+type unknownKeyFunc func(block Document, key string, known []string) error
+
 // decode leaves the work to the library. Where that objects, it tries each part, to find the field and its spelling.
-func (d Document) decode(target reflect.Value, onUnknown func(block Document, key string, known []string) error) (err error) {
-	into := target.Addr().Interface()
-	if unknown, err := kjson.UnmarshalStrict(d.json, into, kjson.DisallowUnknownFields); d.json == nil || err == nil && (unknown == nil || onUnknown == nil) {
+func (d Document) decode(target reflect.Value, onUnknown unknownKeyFunc) error {
+	if len(d.json) == 0 {
 		return nil
 	}
+	into := target.Addr().Interface()
+	unknown, err := kjson.UnmarshalStrict(d.json, into, kjson.DisallowUnknownFields)
+	if err == nil && (unknown == nil || onUnknown == nil) {
+		return nil
+	}
+
 	_, custom := into.(json.Unmarshaler)
 	switch kind, opener := target.Kind(), d.json[0]; {
 	case kind == reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		return d.decode(target.Elem(), onUnknown)
 	case kind == reflect.Slice && opener == '[' && !custom:
-		items := d.items()
-		target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
-		for i := 0; i < len(items) && err == nil; i++ {
-			err = items[i].decode(target.Index(i), onUnknown)
-		}
-		return err
-	case (kind == reflect.Struct || kind == reflect.Map) && opener == '{' && !custom:
-		fields, known := d.fields(), value.TypeReflectEntryOf(target.Type()).Fields()
-		if kind == reflect.Map {
-			target.Set(reflect.MakeMap(target.Type()))
-		}
-		for _, key := range d.Keys() {
-			if kind == reflect.Map {
-				element := reflect.New(target.Type().Elem()).Elem()
-				err = d.part(key, fields[key]).decode(element, onUnknown)
-				target.SetMapIndex(reflect.ValueOf(key).Convert(target.Type().Key()), element)
-			} else if field, ok := known[key]; ok {
-				err = d.part(key, fields[key]).decode(field.GetFrom(target), onUnknown)
-			} else if onUnknown != nil {
-				err = onUnknown(d, key, slices.Sorted(maps.Keys(known)))
-			}
-			if err != nil {
-				return err
-			}
-		}
+		return d.decodeSlice(target, onUnknown)
+	case kind == reflect.Map && opener == '{' && !custom:
+		return d.decodeMap(target, onUnknown)
+	case kind == reflect.Struct && opener == '{' && !custom:
+		return d.decodeStruct(target, onUnknown)
+	case d.decodeUnquoted(target):
 		return nil
-	case opener != '{' && opener != '[' && opener != '"' && d.outline.node != nil:
-		if spelling, _ := json.Marshal(d.outline.node.Value); json.Unmarshal(spelling, into) == nil || target.CanInt() && yaml.Unmarshal(d.json, into) == nil {
-			return nil // text without quotes, or a whole number such as 30.0
-		}
 	}
 	return d.Errorf("", "expected %s", cmp.Or(expected[target.Type().String()], expected[target.Kind().String()], "a whole number in range, without quotes"))
+}
+
+func (d Document) decodeSlice(target reflect.Value, onUnknown unknownKeyFunc) error {
+	items := d.items()
+	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
+	for i, item := range items {
+		if err := item.decode(target.Index(i), onUnknown); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d Document) decodeMap(target reflect.Value, onUnknown unknownKeyFunc) error {
+	target.Set(reflect.MakeMap(target.Type()))
+	for key, data := range d.members('{') {
+		element := reflect.New(target.Type().Elem()).Elem()
+		if err := d.part(key, data).decode(element, onUnknown); err != nil {
+			return err
+		}
+		target.SetMapIndex(reflect.ValueOf(key).Convert(target.Type().Key()), element)
+	}
+	return nil
+}
+
+func (d Document) decodeStruct(target reflect.Value, onUnknown unknownKeyFunc) error {
+	structFields := value.TypeReflectEntryOf(target.Type()).Fields()
+	known := slices.Sorted(maps.Keys(structFields))
+	for key, data := range d.members('{') {
+		var err error
+		if field, ok := structFields[key]; ok {
+			err = d.part(key, data).decode(field.GetFrom(target), onUnknown)
+		} else if onUnknown != nil {
+			err = onUnknown(d, key, known)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // expected is by type, or else by kind. It stands in for the library's errors, which may quote the value.

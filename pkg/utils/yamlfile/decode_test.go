@@ -1,6 +1,8 @@
 package yamlfile_test
 
 import (
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -28,7 +30,7 @@ type settings struct {
 	} `json:"windows"`
 }
 
-var _ = Describe("Decode", func() {
+var _ = DescribeTableSubtree("Decode", func(readOne func(string) yamlfile.Document) {
 	decode := func(text string) (s settings) {
 		GinkgoHelper()
 		Expect(readOne(text).Decode(&s)).To(Succeed())
@@ -44,22 +46,13 @@ var _ = Describe("Decode", func() {
 		Expect(decode(`{"burst": 30.0}`).Burst).To(BeEquivalentTo(30))
 	})
 
-	It("gives an embedded object as kubectl sends it", func() {
-		Expect(string(decode("raw: {since: 1.30, mode: 0644, enabled: y, text: 'yes', none: ~}").Raw.Raw)).
-			To(Equal(`{"enabled":true,"mode":420,"none":null,"since":1.3,"text":"yes"}`))
-	})
-
-	It("keeps the position of parts that are decoded later", func() {
-		parts, err := readOne("parts:\n- a: 1\n- a: 1\n  b: 2").Items("parts")
-		Expect(err).NotTo(HaveOccurred())
-		part := parts[1]
-		Expect(part.Keys()).To(Equal([]string{"a", "b"}))
-		Expect(part.Errorf("b", "is %s", "wrong")).To(MatchError("in.yaml:4: parts[1].b: is wrong"))
+	It("keeps the spelling of an item in a List", func() {
+		Expect(decode("apiVersion: v1\nitems:\n- apiVersion: v1\n  since: 1.30\nkind: List").Since).To(Equal("1.30"))
 	})
 
 	It("warns of near misses, and passes over other unknown keys", func() {
 		Expect(readOne("future: 1\nwindows:\n  Executable: a").DecodeAndWarn(new(settings))).
-			To(ConsistOf(`in.yaml:3: windows.Executable: unknown key. Did you mean "executable"?`))
+			To(ConsistOf(HaveSuffix(`: windows.Executable: unknown key. Did you mean "executable"?`)))
 	})
 
 	It("agrees with the decoder of Kubernetes", func() {
@@ -85,9 +78,26 @@ spec:
 		Expect(yaml.UnmarshalStrict([]byte(text), &theirs)).To(Succeed())
 		Expect(ours).To(BeComparableTo(theirs))
 	})
+}, Entry("of an object", readOne), Entry("of settings", parseOne))
 
+var _ = It("Decode gives an embedded object as kubectl sends it", func() {
+	var s settings
+	Expect(readOne("raw: {since: 1.30, mode: 0644, enabled: y, text: 'yes', none: ~}").Decode(&s)).To(Succeed())
+	Expect(string(s.Raw.Raw)).To(Equal(`{"enabled":true,"mode":420,"none":null,"since":1.3,"text":"yes"}`))
+})
+
+var _ = It("UnknownKeys names every key that a struct lacks", func() {
+	Expect(yamlfile.UnknownKeys("spec", []byte(`{"future": 1, "since": "a", "windows": {"Executable": "a"}}`), new(settings))).To(Equal([]string{
+		"spec.future: unknown key.", `spec.windows.Executable: unknown key. Did you mean "executable"?`,
+	}))
+})
+
+var _ = Describe("DecodeStrict", func() {
 	DescribeTable("refuses with line and path, and without the value", func(text, want string) {
-		Expect(readOne("qps: 0.5\n" + text).DecodeStrict(new(settings))).To(MatchError(want))
+		Expect(parseOne("qps: 0.5\n" + text).DecodeStrict(new(settings))).To(MatchError(want))
+
+		_, withoutLine, _ := strings.Cut(want, ": ")
+		Expect(readOne("qps: 0.5\n" + text).DecodeStrict(new(settings))).To(MatchError("in.yaml, object 1: " + withoutLine))
 	},
 		Entry(nil, "windows:\n  executble: hunter2", `in.yaml:3: windows.executble: unknown key. Did you mean "executable"?`),
 		Entry(nil, "windows: {path: hunter2}", "in.yaml:2: windows.path: unknown key. Remove it, or use one of: executable"),

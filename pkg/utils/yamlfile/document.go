@@ -1,13 +1,16 @@
 package yamlfile
 
 import (
-	"encoding/json"
+	"bytes"
+	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -15,67 +18,116 @@ import (
 type Document struct {
 	metav1.TypeMeta
 
+	file string
+	// line is 0 except in settings.
+	line int
 	// path leads to the part from the top of its object, such as images[2].
-	path    string
-	json    json.RawMessage
-	outline outline
+	path string
+	// json is compact, or nil for a field that is absent.
+	json []byte
+	// outline is nil for an object that was written as JSON. It may have to parse the text, so it is called sparingly.
+	outline func() outline
+	// aliases is shared by the settings within one file.
+	aliases *aliasBudget
 }
 
 // objects returns the document itself, or the items if it is a sequence, a List or a typed list.
 func (d Document) objects(inherited metav1.TypeMeta) (objects []Document, err error) {
-	if d.path = ""; d.json[0] != '[' {
-		if err := d.Decode(&d.TypeMeta); err != nil || string(d.json) == "null" || string(d.json) == "{}" {
-			return nil, err
+	d.path = ""
+	switch {
+	case string(d.json) == "null" || string(d.json) == "{}":
+		return nil, nil
+	case d.json[0] == '[':
+		for _, item := range d.items() {
+			inner, err := item.objects(inherited)
+			if err != nil {
+				return nil, err
+			}
+			objects = append(objects, inner...)
 		}
-		if d.Kind == "" && inherited.Kind != "" {
-			d.TypeMeta = inherited
-		}
-		itemKind, isList := strings.CutSuffix(d.Kind, "List")
-		if !isList || d.field("items").json == nil {
-			return []Document{d}, nil
-		}
-		// The API server leaves the kind out of the items of a typed list.
-		return d.field("items").objects(metav1.TypeMeta{APIVersion: d.APIVersion, Kind: itemKind})
+		return objects, nil
+	case d.json[0] != '{':
+		return nil, d.Errorf("", "expected keys with values")
 	}
-	for _, item := range d.items() {
-		inner, err := item.objects(inherited)
-		if objects = append(objects, inner...); err != nil {
-			return nil, err
-		}
+
+	fields := d.fields()
+	if err := cmp.Or(d.part("apiVersion", fields["apiVersion"]).Decode(&d.APIVersion), d.part("kind", fields["kind"]).Decode(&d.Kind)); err != nil {
+		return nil, err
 	}
-	return objects, nil
+	if d.Kind == "" && inherited.Kind != "" {
+		d.TypeMeta = inherited
+	}
+	if strings.HasSuffix(d.Kind, "List") && fields["items"] != nil {
+		return d.part("items", fields["items"]).objects(itemType(d.TypeMeta))
+	}
+	return []Document{d}, nil
 }
 
-func (d Document) part(key string, value json.RawMessage) Document {
-	where, ok := d.outline.parts[key]
-	if !ok {
-		where = outline{file: d.outline.file, line: d.outline.line}
+// itemType returns the type that the API server leaves out of the items of a typed list.
+func itemType(list metav1.TypeMeta) metav1.TypeMeta {
+	return metav1.TypeMeta{APIVersion: list.APIVersion, Kind: strings.TrimSuffix(list.Kind, "List")}
+}
+
+func (d Document) part(key string, value []byte) Document {
+	// A key may be as long as the file, and each part below it repeats the path.
+	part := Document{file: d.file, line: d.line, path: strings.Trim(fmt.Sprintf("%s.%.400s", d.path, key), "."), json: value, aliases: d.aliases}
+	if whole := d.outline; whole != nil {
+		part.outline = func() outline { return whole().parts[key] }
+		if d.line > 0 {
+			part.line = cmp.Or(part.outline().line, d.line)
+		}
 	}
-	return Document{path: strings.Trim(d.path+"."+key, "."), json: value, outline: where}
+	return part
 }
 
-func (d Document) field(key string) Document {
-	return d.part(key, d.fields()[key])
+// members yields the fields of an object by key, or the items of a list by index. The opener says which is wanted.
+func (d Document) members(opener jsontext.Kind) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(d.json), lastKeyWins)
+		if token, err := decoder.ReadToken(); err != nil || token.Kind() != opener {
+			return
+		}
+		for i := 0; ; i++ {
+			key := strconv.Itoa(i)
+			if opener == '{' {
+				token, err := decoder.ReadToken()
+				if err != nil {
+					return
+				}
+				key = token.String()
+			}
+			// The JSON is valid, so an error is its end.
+			value, err := decoder.ReadValue()
+			end := int(decoder.InputOffset())
+			if err != nil || !yield(key, d.json[end-len(value):end:end]) {
+				return
+			}
+		}
+	}
 }
 
-func (d Document) fields() (fields map[string]json.RawMessage) {
-	_ = json.Unmarshal(d.json, &fields) // Anything else has none.
-	return fields
+func (d Document) fields() map[string][]byte {
+	return maps.Collect(d.members('{'))
 }
 
 func (d Document) items() (items []Document) {
-	var values []json.RawMessage
-	_ = json.Unmarshal(d.json, &values) // Anything else has none.
-	for i, value := range values {
-		items = append(items, d.part(strconv.Itoa(i), value))
-		items[i].path = fmt.Sprintf("%s[%d]", d.path, i)
+	for index, value := range d.members('[') {
+		item := d.part(index, value)
+		item.path = d.path + "[" + index + "]"
+		items = append(items, item)
 	}
 	return items
 }
 
+// Field returns the value under a key. If the key is absent, decoding the result changes nothing.
+func (d Document) Field(key string) Document {
+	return d.part(key, d.fields()[key])
+}
+
 // Items returns the items of the list under a key, which must all be keys with values.
 func (d Document) Items(key string) ([]Document, error) {
-	return d.field(key).items(), d.field(key).Decode(new([]struct{}))
+	list := d.Field(key)
+	return list.items(), list.Decode(new([]struct{}))
 }
 
 // Keys returns the document's own keys, sorted.
@@ -83,17 +135,21 @@ func (d Document) Keys() []string {
 	return slices.Sorted(maps.Keys(d.fields()))
 }
 
-// Position returns "file:line".
+// Position returns "file:line" in settings, and "file, object 3" among objects.
 func (d Document) Position() string {
-	return d.outline.String()
+	if d.line == 0 {
+		return d.file
+	}
+	return fmt.Sprintf("%s:%d", d.file, d.line)
 }
 
-// PositionOf returns the "file:line" of a key, or that of the document if it lacks the key.
+// PositionOf returns the position of a key, or that of the document if it lacks the key.
 func (d Document) PositionOf(key string) string {
 	return d.part(key, nil).Position()
 }
 
 // Errorf returns an error that starts with the position and the path of a key, or of the document for "".
 func (d Document) Errorf(key, format string, args ...any) error {
-	return fmt.Errorf("%s: %w", strings.TrimSuffix(d.PositionOf(key)+": "+d.part(key, nil).path, ": "), fmt.Errorf(format, args...))
+	part := d.part(key, nil)
+	return fmt.Errorf("%s: %w", strings.Trim(part.Position()+": "+part.path, ": "), fmt.Errorf(format, args...))
 }

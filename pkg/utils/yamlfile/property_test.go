@@ -48,7 +48,7 @@ func (w writer) shoot() string {
 }
 
 func (w writer) save(text string) string {
-	text = w.pick("", "---\n", "# title\n---\n---\n") + text + w.pick("", "---\n", "...\n")
+	text = w.pick("", "---\n", "# title\n---\n---\n") + text + w.pick("", "---\n", "# end\n")
 	text = strings.ReplaceAll(text, "\n", w.pick("\n", "\r\n"))
 	return w.pick(text, "\uFEFF"+text, utf16(text, unicode.LittleEndian, unicode.UseBOM))
 }
