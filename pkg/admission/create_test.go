@@ -1,6 +1,8 @@
 package admission_test
 
 import (
+	"strings"
+
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -53,6 +55,21 @@ var _ = Describe("A new Shoot", func() {
 		Entry("settings for Linux nodes", azure("1.34.3", settings("cloudNodeManager: {verbosity: 4}")), refuses("cloudNodeManager")),
 		Entry("a version that only the owner needs images for", azure("1.99.0", settings("")), passes),
 	)
+
+	It("gets few and short warnings, however much looks wrong", func() {
+		misspelt := azure("1.34.3")
+		for range 500 {
+			settings("")(misspelt)
+		}
+		for i := range misspelt.Spec.Extensions {
+			misspelt.Spec.Extensions[i].Type = strings.Repeat("x", 2000)
+		}
+
+		warnings := handle(requestFor(nil, misspelt)).Warnings
+
+		Expect(len(strings.Join(warnings, ""))).To(BeNumerically("<", 11_000))
+		Expect(warnings).To(ContainElements(HaveSuffix(`Did you mean "azure-cloud-provider"?`), HaveSuffix("490 more warnings are not shown (500 in all).")))
+	})
 
 	It("passes with a warning if it cannot be read", func() {
 		response := handle(admissionv1.AdmissionRequest{Operation: admissionv1.Create, Object: runtime.RawExtension{Raw: []byte(`{"spec": 1}`)}})

@@ -62,7 +62,7 @@ func deny(shoot *gardencorev1beta1.Shoot, problems refusal.Problems) admission.R
 
 // warn names the extension in each warning, because clients do not say which webhook sent it.
 func warn(response admission.Response, warnings ...string) admission.Response {
-	for _, warning := range warnings {
+	for _, warning := range refusal.FewWarnings(warnings) {
 		response = response.WithWarnings(shootv1alpha1.ExtensionType + ": " + warning)
 	}
 	return response

@@ -35,7 +35,7 @@ func review(operator plan.Operator, old, shoot *gardencorev1beta1.Shoot) (refuse
 	}
 	refused = append(refused, without(brokenByControlPlaneConfig(operator, old, shoot, problems), refused)...)
 
-	for _, problem := range without(problems, refused).Few() {
+	for _, problem := range without(problems, refused) {
 		warnings = append(warnings, problem.String())
 	}
 	if selection, err := plan.Select(operator, shoot); err == nil && whyNotServed(shoot) == "" {

@@ -77,6 +77,17 @@ func (p Problems) Few() Problems {
 	return few
 }
 
+// FewWarnings bounds warnings as Few bounds problems.
+func FewWarnings(warnings []string) (few []string) {
+	for _, warning := range warnings[:min(len(warnings), maxShown)] {
+		few = append(few, shorten(warning))
+	}
+	if len(warnings) > maxShown {
+		few = append(few, fmt.Sprintf("%d more warnings are not shown (%d in all).", len(warnings)-maxShown, len(warnings)))
+	}
+	return few
+}
+
 // shorten keeps the end of a text too, where the remedy is.
 func shorten(text string) string {
 	if len(text) <= maxLength {
