@@ -74,7 +74,11 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		var result diffResult
 		for _, controlPlane := range seed.Azure() {
 			if *namespace == "" || controlPlane.Namespace == *namespace {
-				result.Shoots = append(result.Shoots, previewer.Preview(controlPlane))
+				shoot := previewer.Preview(controlPlane)
+				if input, err := seed.For(controlPlane); err == nil {
+					shoot.Warnings = append(shoot.Warnings, unknownProviderKeys(input.Shoot)...)
+				}
+				result.Shoots = append(result.Shoots, shoot)
 			}
 		}
 		if len(result.Shoots) == 0 {

@@ -113,6 +113,12 @@ var _ = Describe("diff", func() {
 		Entry(nil, "text"), Entry(nil, "json"), Entry(nil, "yaml"),
 	)
 
+	It("warns of a key of provider-azure that it does not know", func() {
+		newer := editedFile(input, "        workers:\n", "        controlPlaneConfig: {loadBalancer: {}}\n        workers:\n")
+
+		Expect(diff(newer).Stderr).To(ContainSubstring(namespace + ": spec.provider.controlPlaneConfig.loadBalancer: unknown key."))
+	})
+
 	It("shows that turning Windows off deletes its objects", func() {
 		result := diff(editedFile(input, "- type: azure-cloud-provider", "- type: another"))
 

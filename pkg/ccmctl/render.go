@@ -63,6 +63,7 @@ Deployment or ManagedResource, if the input holds one.`,
 		if err != nil {
 			return err
 		}
+		warn(cmd, unknownProviderKeys(state.Input.Shoot)...)
 		outcome, err := desired.FromScratch(state, desired.Decide)
 		if err != nil {
 			return err

@@ -110,6 +110,21 @@ spec:
 			Entry(nil, "networks: {zones: [{name: 1, natGateway: {enabled: true}}, {name: 2}]}", true, false),
 		)
 
+		It("shows a self-hosted one in kube-system", func() {
+			Expect(renderWith("", "{name: a}", "{name: a, controlPlane: {}}").Stdout).To(And(ContainSubstring("--cluster-name=kube-system"), Not(ContainSubstring("shoot--team"))))
+		})
+
+		It("knows every key of provider-azure's settings", func() {
+			const gateway = "natGateway: {enabled: true, idleConnectionTimeoutMinutes: 4, sku: StandardV2, zone: 1, ipAddresses: [{name: a, resourceGroup: a, zone: 1}]}"
+			Expect(renderWith("", workers, workers+`, infrastructureConfig: {apiVersion: a, kind: a, zoned: true, resourceGroup: {name: a},
+    identity: {name: a, resourceGroup: a, acrAccess: true},
+    networks: {vnet: {name: a, resourceGroup: a, cidr: a, ddosProtectionPlanID: a}, workers: a, serviceEndpoints: [a], `+gateway+`,
+      zones: [{name: 1, cidr: a, serviceEndpoints: [a], `+gateway+`}]}},
+    controlPlaneConfig: {apiVersion: a, kind: a, cloudControllerManager: {featureGates: {AllAlpha: false}},
+      storage: {managedDefaultStorageClass: true, managedDefaultVolumeSnapshotClass: true}}`)).
+				To(And(HaveField("Code", 0), HaveField("Stderr", Not(ContainSubstring("unknown key")))))
+		})
+
 		It("reads it as kubectl does", func() {
 			Expect(renderWith("cloudNodeManager: {betaTopologyLabels: y, windows: {mode: Service, <<: {mode: HostProcess}}}").Stdout).
 				To(And(ContainSubstring("hostProcess: true"), ContainSubstring("--enable-deprecated-beta-topology-labels=true")))
@@ -122,6 +137,12 @@ spec:
 			Entry(nil, "type: azure-cloud-provider", "type: azure-cloudprovider", 0, `"azure-cloudprovider" is not this extension`),
 			Entry(nil, "{mode: HostProcess}", "", 0, "The windows block needs a mode"),
 			Entry(nil, "kind: Shoot\n", "kind: shoot\n", 1, `Did you mean "core.gardener.cloud/v1beta1 Shoot"?`),
+			Entry(nil, workers, workers+", infrastructureConfig: {networks: {natgateway: {enabled: true}}}", 0,
+				`spec.provider.infrastructureConfig.networks.natgateway: unknown key. Did you mean "natGateway"?`),
+			Entry(nil, workers, workers+", infrastructureConfig: {networks: {subnet: {name: a}}}", 0,
+				"spec.provider.infrastructureConfig.networks.subnet: unknown key. The preview ignores it"),
+			Entry(nil, workers, workers+", controlPlaneConfig: {storage: {managedDefaultClass: false}}", 0,
+				`spec.provider.controlPlaneConfig.storage.managedDefaultClass: unknown key. Did you mean "managedDefaultStorageClass"?`),
 			Entry(nil, workers, "", 1, "does not serve workerless shoots"),
 			Entry(nil, "name: dev", "name: My Shoot", 1, `metadata.name: "My Shoot" is not a valid name`),
 			Entry(nil, "garden-team", "garden-Team", 1, "metadata.namespace: "),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -47,12 +48,13 @@ func Input(shoot *gardencorev1beta1.Shoot) (plan.Input, error) {
 	}
 
 	project := cmp.Or(strings.TrimPrefix(shoot.Namespace, "garden-"), strings.ToLower(Text))
-	namespace := cmp.Or(shoot.Status.TechnicalID, "shoot--"+project+"--"+shoot.Name)
-	for _, name := range [][2]string{{"metadata.name", shoot.Name}, {"metadata.namespace", project}, {"status.technicalID", namespace}} {
+	shoot.Status.TechnicalID = cmp.Or(shoot.Status.TechnicalID, "shoot--"+project+"--"+shoot.Name)
+	for _, name := range [][2]string{{"metadata.name", shoot.Name}, {"metadata.namespace", project}, {"status.technicalID", shoot.Status.TechnicalID}} {
 		if len(validation.IsDNS1123Label(name[1])) > 0 {
 			return plan.Input{}, refusal.New(refusal.Settings, name[0], "%q is not a valid name. Use at most 63 lower-case letters, digits and inner hyphens.", name[1])
 		}
 	}
+	namespace := v1beta1helper.ControlPlaneNamespaceForShoot(shoot)
 	credentials := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: v1beta1constants.SecretNameCloudProvider}, Data: map[string][]byte{}}
 	for _, key := range []string{"tenantID", "subscriptionID", "clientID", "clientSecret"} {
 		credentials.Data[key] = []byte(Text)

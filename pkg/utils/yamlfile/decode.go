@@ -42,7 +42,11 @@ func UnknownKeys(path string, data []byte, into any) (warnings []string) {
 	d := Document{path: path, json: bytes.TrimSpace(data)}
 	// A wrong value is for the caller's own decoding to report.
 	_ = d.decode(reflect.ValueOf(into).Elem(), func(block Document, key string, known []string) error {
-		warnings = append(warnings, cmp.Or(block.NearMiss(key, known), block.Errorf(key, "unknown key.")).Error())
+		warning := block.Errorf(key, "unknown key.")
+		if meant, ok := closest(key, known); ok {
+			warning = block.Errorf(key, "unknown key. Did you mean %q?", meant)
+		}
+		warnings = append(warnings, warning.Error())
 		return nil
 	})
 	return warnings

@@ -35,3 +35,21 @@ func (d Document) NearMiss(key string, known []string) error {
 	}
 	return nil
 }
+
+// closest is Suggest for a key that is reported in any case, where a wrong guess costs little. It also allows for
+// a word that was left out or added.
+func closest(word string, known []string) (best string, ok bool) {
+	if best, ok := Suggest(word, known); ok {
+		return best, true
+	}
+	least := float32(0.7)
+	for _, candidate := range known {
+		if len(word) > 2*len(candidate) {
+			continue
+		}
+		if similarity, err := edlib.StringsSimilarity(word, candidate, edlib.Levenshtein); err == nil && similarity > least {
+			best, least = candidate, similarity
+		}
+	}
+	return best, best != ""
+}
