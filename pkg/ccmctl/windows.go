@@ -30,8 +30,8 @@ func newJoinCommand() *cobra.Command {
 		Short: "Write the files with which a Windows VM joins a live shoot",
 		Long: `Write the files with which a Windows VM joins a live shoot, and create a short-lived bootstrap token for it.
 
-VM is the machine's name in Azure, which may differ from its computer name. The token is written only to the file
-bootstrap-kubeconfig. Until it expires, whoever has it can join the shoot under any name.`,
+VM is the machine's name in Azure. In a shoot without zones it must be its computer name too. The token is written
+only to the file bootstrap-kubeconfig. Until it expires, whoever has it can join the shoot under any name.`,
 		Example: `  ccmctl windows join winworker-1 --kubeconfig shoot.kubeconfig --dry-run
 
   # For a VM outside the shoot's resource group:
@@ -94,12 +94,16 @@ func serverForHost(config *rest.Config, override string) (clientcmdapi.Cluster, 
 	if err := errors.Join(err, rest.LoadTLSFiles(config)); err != nil {
 		return clientcmdapi.Cluster{}, fmt.Errorf("reading the kubeconfig: %w", err)
 	}
-	server := clientcmdapi.Cluster{Server: host, TLSServerName: config.ServerName, CertificateAuthorityData: config.CAData}
+	server := clientcmdapi.Cluster{Server: host, CertificateAuthorityData: config.CAData}
 	if override != "" {
 		if address, err := url.Parse(override); err != nil || address.Scheme != "https" || address.Host == "" || address.User != nil {
 			return server, usageErrorf("--server: write a URL such as https://api.dev.example.com")
 		}
-		server.Server, server.TLSServerName = override, ""
+		server.Server = override
+	}
+	if address, err := url.Parse(host); override == "" && config.ServerName != "" && (err != nil || address.Hostname() != config.ServerName) {
+		return server, fmt.Errorf("the kubeconfig sets tls-server-name, which the kubelet drops once it has joined. "+
+			"Give --server an address that the API server's certificate names, such as https://%s", config.ServerName)
 	}
 	if len(config.CAData) == 0 {
 		return server, errors.New("the kubeconfig names no certificate-authority, which the VM needs to recognise the API server. " +

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -47,8 +48,20 @@ func (a Access) Check() error {
 		}
 	}
 	_, transportErr := a.transport()
-	_, authErr := a.credentials()
-	return errors.Join(transportErr, authErr)
+	return errors.Join(transportErr, a.checkCredentials())
+}
+
+func (a Access) checkCredentials() error {
+	file, err := a.credentials()
+	if err != nil {
+		return err
+	}
+	for _, helper := range file.CredentialHelpers {
+		if _, err := exec.LookPath("docker-credential-" + helper); helper != "" && err != nil {
+			return fmt.Errorf("--registry-auth: %s names a program under credHelpers; put it on the machine's PATH, or remove the entry: %w", a.AuthFile, err)
+		}
+	}
+	return nil
 }
 
 // Locate returns where this host gets an image: at the mirror with the longest match, or else at its own address.
@@ -101,7 +114,21 @@ func (a Access) credentials() (*configfile.ConfigFile, error) {
 		// err may quote a credential.
 		return nil, fmt.Errorf(`--registry-auth: %s is not of the form {"auths": {"<registry>": {"username": …, "password": …}}}`, a.AuthFile)
 	}
+	if file.CredentialsStore != "" && len(file.CredentialHelpers) == 0 && !holdsCredentials(file) {
+		return nil, fmt.Errorf(`--registry-auth: %s leaves its credentials to a credsStore, which belongs to a user and not to the service; `+
+			`write them into the file as {"auths": {"<registry>": {"username": …, "password": …}}}`, a.AuthFile)
+	}
+	file.CredentialsStore = "" // It would outrank the credentials in the file.
 	return file, nil
+}
+
+func holdsCredentials(file *configfile.ConfigFile) bool {
+	for _, entry := range file.AuthConfigs {
+		if entry.Password != "" || entry.IdentityToken != "" || entry.RegistryToken != "" {
+			return true
+		}
+	}
+	return false
 }
 
 func (a Access) authenticator(registry name.Registry) (authn.Authenticator, error) {
@@ -122,6 +149,9 @@ func (a Access) authenticator(registry name.Registry) (authn.Authenticator, erro
 
 // withRemedy says how to get past a registry's refusal. The remedy comes first, since the report cuts a long problem short.
 func withRemedy(err error) error {
+	if errors.Is(err, errPrivateRedirect) {
+		return fmt.Errorf("have the registry redirect to a DNS name, or serve its blobs itself: %w", err)
+	}
 	switch registryerror.CauseOf(err) {
 	case registryerror.UnknownCA:
 		return fmt.Errorf("unknown CA; install the agent again, with that CA in --registry-ca: %w", err)
@@ -152,4 +182,27 @@ func (t tlsOnly) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, fmt.Errorf("refusing plain HTTP to %s; serve it over TLS, and give its CA to --registry-ca", request.URL.Host)
 	}
 	return t.next.RoundTrip(request)
+}
+
+var errPrivateRedirect = errors.New("a redirect to a private IP address is refused")
+
+// namedRedirects refuses the redirects that the library refuses, but with an error that withRemedy can recognise.
+type namedRedirects struct {
+	next     http.RoundTripper
+	registry string
+}
+
+func (t namedRedirects) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := t.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	target, err := response.Location()
+	if err != nil || target.Hostname() == (&url.URL{Host: t.registry}).Hostname() {
+		return response, nil
+	}
+	if ip := net.ParseIP(target.Hostname()); ip.IsPrivate() || ip.IsLoopback() || ip.IsLinkLocalUnicast() {
+		return nil, errors.Join(fmt.Errorf("%w: %s", errPrivateRedirect, ip), response.Body.Close())
+	}
+	return response, nil
 }

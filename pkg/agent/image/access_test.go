@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -45,6 +46,12 @@ var _ = Describe("Access", func() {
 		Entry("a CA file without certificates", func() image.Access { return image.Access{CAFile: file("text")} }, "--registry-ca"),
 		Entry("credentials in another form", func() image.Access { return image.Access{AuthFile: file("me:hunter2")} }, "--registry-auth"),
 		Entry("an empty file of credentials", func() image.Access { return image.Access{AuthFile: file("{}")} }, "--registry-auth"),
+		Entry("what docker login leaves with a store", func() image.Access {
+			return image.Access{AuthFile: file(`{"auths": {"a.example": {}}, "credsStore": "wincred"}`)}
+		}, "--registry-auth"),
+		Entry("a helper that is not installed", func() image.Access {
+			return image.Access{AuthFile: file(`{"credHelpers": {"a.example": "absent"}}`)}
+		}, "--registry-auth"),
 	)
 
 	Describe("to a private mirror", func() {
@@ -87,6 +94,13 @@ var _ = Describe("Access", func() {
 			Entry("UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 		)
 
+		It("takes the credentials in the file, although it also names a store", func(ctx context.Context) {
+			address := mirror.Listener.Addr().String()
+			access := image.Access{CAFile: file(certificate), AuthFile: file(`{"credsStore": "absent", ` + credentialsFor(address)[1:])}
+			Expect(access.Check()).To(Succeed())
+			Expect(extract(ctx, access, address+"/oss/cnm:v1", "cloud-node-manager.exe")).To(Equal("windows/amd64"))
+		})
+
 		// The test server's certificate names example.com. Only the proxy is ever dialled, and it leads to the mirror.
 		It("goes through a proxy that wants a password", func(ctx context.Context) {
 			proxy := serve(httptest.NewServer, func(w http.ResponseWriter, r *http.Request) {
@@ -119,6 +133,29 @@ var _ = Describe("Access", func() {
 		Expect(extract(ctx, image.Access{}, plain.Listener.Addr().String()+"/oss/cnm:v1", "cloud-node-manager.exe")).Error().To(
 			MatchError(ContainSubstring("serve it over TLS")))
 	})
+
+	DescribeTable("meets a mirror that redirects its blobs", func(ctx context.Context, host string, outcome OmegaMatcher) {
+		registry := startRegistry()
+		registry.push(indexFor("windows/amd64"))
+		storage := &httptest.Server{Listener: must(net.Listen("tcp", host+":0")), Config: &http.Server{Handler: registry}}
+		storage.Start()
+		DeferCleanup(storage.Close)
+		_, port, _ := net.SplitHostPort(storage.Listener.Addr().String())
+		mirror := serve(httptest.NewServer, func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.URL.Path, "/blobs/") {
+				http.Redirect(w, r, "http://"+host+":"+port+r.URL.Path, http.StatusTemporaryRedirect)
+				return
+			}
+			registry.ServeHTTP(w, r)
+		})
+
+		_, err := extract(ctx, image.Access{}, mirror.Listener.Addr().String()+"/oss/cnm:v1", "cloud-node-manager.exe")
+		Expect(err).To(outcome)
+	},
+		Entry("to a name", "localhost", Succeed()),
+		Entry("to its own address", "127.0.0.1", Succeed()),
+		Entry("to another private address", "127.0.0.2", MatchError(MatchRegexp(`redirect to a DNS name.*127\.0\.0\.2`))),
+	)
 
 	It("does not fall back to plain HTTP for a private name", func(ctx context.Context) {
 		registry := startRegistry()

@@ -54,7 +54,7 @@ func extract(ctx context.Context, access Access, location string, request Reques
 	defer transport.CloseIdleConnections()
 
 	descriptor, err := remote.Get(reference, remote.WithContext(ctx), remote.WithAuth(auth),
-		remote.WithTransport(tlsOnly{transport}), remote.WithUserAgent("cloud-node-agent"))
+		remote.WithTransport(namedRedirects{tlsOnly{transport}, reference.Context().RegistryStr()}), remote.WithUserAgent("cloud-node-agent"))
 	if err != nil {
 		return err
 	}

@@ -21,12 +21,20 @@ const (
 
 	bootstrapFile = "bootstrap-kubeconfig"
 	configFile    = "kubelet-config.yaml"
+	clientCAFile  = "kubelet-ca.crt"
 	flagsFile     = "kubelet-flags.txt"
 	scriptFile    = "join.ps1"
 )
 
+// emptyResolvConf is the first minor whose kubelet does not replace an empty resolvConf with /etc/resolv.conf.
+const emptyResolvConf release.Minor = 23
+
 // The scripts are the same for every VM, so nothing that a user typed can become a command.
 var (
+	//go:embed begin.ps1
+	beginScript string
+	//go:embed computername.ps1
+	computerNameScript string
 	//go:embed kubelet.ps1
 	kubeletScript string
 	//go:embed agent.ps1
@@ -52,6 +60,9 @@ func (j *Join) flags() []string {
 	if j.minor < release.WithoutDockershim {
 		flags = append(flags, "--container-runtime=remote")
 	}
+	if j.minor < emptyResolvConf {
+		flags = append(flags, "--resolv-conf=")
+	}
 	return flags
 }
 
@@ -60,14 +71,42 @@ func (j *Join) flags() []string {
 // It asks for no serving certificate, because Gardener denies one to a Node without a Machine.
 type kubeletConfiguration struct {
 	metav1.TypeMeta    `json:",inline"`
-	ClusterDNS         []string        `json:"clusterDNS,omitempty"`
-	ClusterDomain      string          `json:"clusterDomain"`
-	RotateCertificates bool            `json:"rotateCertificates"`
-	FeatureGates       map[string]bool `json:"featureGates,omitempty"`
+	ClusterDNS         []string              `json:"clusterDNS,omitempty"`
+	ClusterDomain      string                `json:"clusterDomain"`
+	RotateCertificates bool                  `json:"rotateCertificates"`
+	FeatureGates       map[string]bool       `json:"featureGates,omitempty"`
+	Authentication     kubeletAuthentication `json:"authentication,omitzero"`
 	// The defaults of these three are for Linux.
 	CgroupsPerQOS          bool     `json:"cgroupsPerQOS"`
 	EnforceNodeAllocatable []string `json:"enforceNodeAllocatable"`
 	ResolvConf             string   `json:"resolvConf"`
+}
+
+type kubeletAuthentication struct {
+	X509 struct {
+		ClientCAFile string `json:"clientCAFile"`
+	} `json:"x509"`
+}
+
+// names lists the files that the host gets.
+func (j *Join) names() []string {
+	names := []string{bootstrapFile, configFile, flagsFile, scriptFile}
+	if j.clientCA != nil {
+		names = append(names, clientCAFile)
+	}
+	return names
+}
+
+func (j *Join) script() string {
+	parts := []string{beginScript}
+	if !j.zoned {
+		parts = append(parts, computerNameScript)
+	}
+	parts = append(parts, kubeletScript)
+	if j.Mode == shootv1alpha1.WindowsModeService {
+		parts = append(parts, agentScript)
+	}
+	return strings.Join(parts, "\n")
 }
 
 // contents returns each file by its name.
@@ -90,16 +129,16 @@ func (j *Join) contents(token string) (map[string][]byte, error) {
 	if j.minor < release.HostProcessByDefault {
 		settings.FeatureGates = map[string]bool{release.HostProcessGate: true}
 	}
+	if j.clientCA != nil {
+		settings.Authentication.X509.ClientCAFile = HostDirectory + `\` + clientCAFile
+	}
 	config, configErr := yaml.Marshal(settings)
 
-	script := kubeletScript
-	if j.Mode == shootv1alpha1.WindowsModeService {
-		script += "\n" + agentScript
-	}
 	return map[string][]byte{
 		bootstrapFile: bootstrap,
 		configFile:    config,
 		flagsFile:     []byte(strings.Join(j.KubeletFlags, "\n") + "\n"),
-		scriptFile:    []byte(script),
+		scriptFile:    []byte(j.script()),
+		clientCAFile:  j.clientCA,
 	}, errors.Join(bootstrapErr, configErr)
 }

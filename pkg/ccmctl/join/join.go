@@ -53,6 +53,9 @@ type Join struct {
 	// groupLabel is empty for a VM in the shoot's resource group.
 	groupLabel string
 	clusterDNS []string
+	zoned      bool
+	// clientCA is the CA by which the kubelet recognises the API server. It is nil if the shoot does not show it.
+	clientCA []byte
 }
 
 // Perform writes the files and creates the token. After an error neither is left.

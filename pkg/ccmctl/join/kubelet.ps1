@@ -1,12 +1,3 @@
-#Requires -RunAsAdministrator
-# Joins this VM to the shoot. It needs a running containerd, and in C:\k the kubelet.exe and the files that
-# `ccmctl windows join` wrote. It is safe to run again.
-$ErrorActionPreference = 'Stop'
-
-foreach ($file in 'kubelet.exe', 'bootstrap-kubeconfig', 'kubelet-config.yaml', 'kubelet-flags.txt') {
-    if (-not (Test-Path "C:\k\$file")) { throw "C:\k\$file is missing. Copy it there." }
-}
-
 # Only SYSTEM and administrators may read the kubelet's credentials, or replace its program.
 icacls.exe C:\k /inheritance:r /grant:r '*S-1-5-18:(OI)(CI)F' '*S-1-5-32-544:(OI)(CI)F'
 if ($LASTEXITCODE) { throw 'C:\k could not be protected.' }

@@ -11,16 +11,12 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
-	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
 )
 
@@ -35,10 +31,17 @@ func NodeName(vm string) (string, error) {
 	return name, nil
 }
 
+const longestComputerName = 15
+
+// canBeComputerName applies Azure's rules for Windows to a Node's name.
+func canBeComputerName(node string) bool {
+	return len(node) <= longestComputerName && !strings.Contains(node, ".") && strings.Trim(node, "0123456789") != ""
+}
+
 // Prepare checks that the VM can join the shoot, and works out how.
 func Prepare(ctx context.Context, client kubernetes.Interface, request Request) (*Join, error) {
 	j := &Join{request: request, Node: request.Node, Server: request.Server.Server, Warnings: []string{}}
-	for _, step := range []func(context.Context, kubernetes.Interface) error{j.readMode, j.checkAllowed, j.readNodes, j.readDNS, j.readVersion} {
+	for _, step := range []func(context.Context, kubernetes.Interface) error{j.readMode, j.checkAllowed, j.readNodes, j.readDNS, j.readClientCA, j.readVersion} {
 		if err := step(ctx, client); err != nil {
 			return nil, err
 		}
@@ -48,7 +51,7 @@ func Prepare(ctx context.Context, client kubernetes.Interface, request Request) 
 	if _, err := os.Stat(filepath.Dir(filepath.Clean(request.Directory))); err != nil {
 		return nil, fmt.Errorf("--output-dir: %w. Create that directory first", err)
 	}
-	for _, name := range []string{bootstrapFile, configFile, flagsFile, scriptFile} {
+	for _, name := range j.names() {
 		path := filepath.Join(request.Directory, name)
 		if _, err := os.Lstat(path); err == nil {
 			return nil, fmt.Errorf("--output-dir: %s exists. Remove it, or name another directory", path)
@@ -64,44 +67,6 @@ func unreadable(what string, err error) error {
 	return fmt.Errorf("reading the shoot's %s: %w. Check that the kubeconfig is the shoot's admin kubeconfig, and that the shoot is awake", what, err)
 }
 
-func (j *Join) readMode(ctx context.Context, client kubernetes.Interface) error {
-	configMap, err := client.CoreV1().ConfigMaps(agentapi.Namespace).Get(ctx, agentapi.ConfigMap, metav1.GetOptions{})
-	if err == nil {
-		var record agentapi.Record
-		if record, err = agentapi.ParseRecord(configMap.Data[agentapi.RecordKey]); record.Mode == agentapi.ModeService {
-			j.Mode = shootv1alpha1.WindowsModeService
-			return nil
-		}
-	}
-	if err != nil && !apierrors.IsNotFound(err) {
-		return unreadable("ConfigMap "+agentapi.ConfigMap, err)
-	}
-
-	_, err = client.AppsV1().DaemonSets(metav1.NamespaceSystem).Get(ctx, cnm.HostProcessName, metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		return errors.New("Windows is off in this shoot, so nothing would initialise the Node. " +
-			"Set cloudNodeManager.windows.mode in the Shoot's azure-cloud-provider entry, and wait until the shoot is reconciled")
-	} else if err != nil {
-		return unreadable("DaemonSet "+cnm.HostProcessName, err)
-	}
-	j.Mode = shootv1alpha1.WindowsModeHostProcess
-	return nil
-}
-
-func (j *Join) checkAllowed(ctx context.Context, client kubernetes.Interface) error {
-	if j.Mode != shootv1alpha1.WindowsModeService {
-		return nil
-	}
-	binding, err := client.RbacV1().RoleBindings(agentapi.Namespace).Get(ctx, agentapi.TokenReaders, metav1.GetOptions{})
-	if err != nil {
-		return unreadable("RoleBinding "+agentapi.TokenReaders, err)
-	}
-	if !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == "system:nodes" || s.Name == "system:node:"+j.Node }) {
-		return fmt.Errorf("cloudNodeManager.windows.nodes does not list %s. Add it in the Shoot, and wait until the shoot is reconciled", j.Node)
-	}
-	return nil
-}
-
 func (j *Join) readNodes(ctx context.Context, client kubernetes.Interface) error {
 	nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
 	if err != nil {
@@ -113,6 +78,13 @@ func (j *Join) readNodes(ctx context.Context, client kubernetes.Interface) error
 		}
 		j.Warnings = append(j.Warnings, fmt.Sprintf("the Node %s exists, and a kubelet sets its taints and labels only on a new one. "+
 			"Unless this VM is only renewing its certificate, delete the Node first.", j.Node))
+	}
+
+	j.zoned = live.Zoned(nodes.Items)
+	if !j.zoned && !canBeComputerName(j.Node) {
+		return fmt.Errorf("no Windows computer can be named %s, and no worker of this shoot lies in a zone. Without zones the cloud-controller-manager "+
+			"finds a VM by its computer name, and deletes a Node of any other name. Create a VM whose name is also its computer name: "+
+			"at most %d letters, digits and hyphens, and not only digits", j.Node, longestComputerName)
 	}
 
 	// While the shoot's group is unknown the label is set anyway. It does no harm if it names that group.

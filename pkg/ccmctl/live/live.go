@@ -87,3 +87,11 @@ func ResourceGroup(nodes []corev1.Node) string {
 	}
 	return shared
 }
+
+// Zoned reports whether one of Gardener's workers lies in a zone, such as westeurope-1. In a shoot without zones the
+// label holds the number of a fault domain. A VM that was joined by hand may lie anywhere, so only workers count.
+func Zoned(nodes []corev1.Node) bool {
+	return slices.ContainsFunc(nodes, func(node corev1.Node) bool {
+		return node.Labels[v1beta1constants.LabelWorkerPool] != "" && strings.Contains(node.Labels[corev1.LabelTopologyZone], "-")
+	})
+}

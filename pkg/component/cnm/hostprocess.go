@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	"github.com/gardener/gardener/pkg/utils"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,6 +26,10 @@ const (
 
 	accessDir      = "cnm-access"
 	kubeconfigFile = "kubeconfig"
+
+	// longestWaitForPods bounds the DaemonSet's deletion. A pod on a host that is powered off never ends, and the
+	// resource manager applies nothing else while it waits.
+	longestWaitForPods = "1m"
 )
 
 // HostProcessValues configures the Windows DaemonSet.
@@ -70,10 +75,9 @@ func HostProcess(values HostProcessValues) []component.Object {
 	container.SecurityContext = &corev1.SecurityContext{WindowsOptions: asHostProcess()}
 	workload.AddContainer(&template.Spec, container, access(config.Name))
 
-	return append(values.identity(HostProcessName, corev1.Windows),
-		config,
-		workload.NodeAgent(HostProcessName, corev1.Windows, selector(HostProcessName), template),
-	)
+	daemonSet := workload.NodeAgent(HostProcessName, corev1.Windows, selector(HostProcessName), template)
+	workload.Annotate(daemonSet, resourcesv1alpha1.FinalizeDeletionAfter, longestWaitForPods)
+	return append(values.identity(HostProcessName, corev1.Windows), config, daemonSet)
 }
 
 func asHostProcess() *corev1.WindowsSecurityContextOptions {

@@ -749,6 +749,8 @@ metadata:
 apiVersion: apps/v1
 kind: DaemonSet
 metadata:
+  annotations:
+    resources.gardener.cloud/finalize-deletion-after: 1m
   labels:
     k8s-app: cloud-node-manager-windows
   name: cloud-node-manager-windows

@@ -2,6 +2,7 @@ package windows_test
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -12,8 +13,13 @@ import (
 	"strings"
 	"time"
 
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/gardener/gardener/pkg/component/extensions/operatingsystemconfig/original/components/kubelet"
+	"github.com/gardener/gardener/pkg/component/extensions/operatingsystemconfig/original/components/nodeagent"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -122,6 +128,91 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 		Expect(read("join.ps1")).To(ContainSubstring(`cloud-node-agent.exe install --kubeconfig C:\k\config`))
 	})
 
+	zonedWorker := func(zone string) *corev1.Node {
+		worker := sandbox.NewNode("linux-2", corev1.Linux)
+		worker.Labels["worker.gardener.cloud/pool"], worker.Labels[corev1.LabelTopologyZone] = "linux", zone
+		return worker
+	}
+
+	DescribeTable("takes a name that no computer can have only in a shoot with zones", func(ctx context.Context, zone, vm string, outcome OmegaMatcher) {
+		given(ctx, append(hostProcess(), zonedWorker(zone))...)
+		Expect(join(vm, "--dry-run")).To(outcome)
+	},
+		Entry("16 characters in a zone", "westeurope-1", "windows-worker-1", HaveField("Code", 0)),
+		Entry("16 characters in a fault domain", "0", "windows-worker-1", refuse(1, "finds a VM by its computer name")),
+		Entry("15 characters", "0", "windows-worker1", HaveField("Code", 0)),
+		Entry("a dot", "0", "win.a", refuse(1, "no Windows computer can be named win.a")),
+		Entry("only digits", "0", "123", refuse(1, "not only digits")),
+	)
+
+	OldServerContext("writes a script that a real PowerShell runs", func() {
+		It("which stops before any change on a computer of another name, unless the shoot has zones", func(ctx context.Context) {
+			given(ctx, hostProcess()...)
+			Expect(join("win-1").Code).To(BeZero())
+			Expect(runScript(ctx, dir, "WIN-1", "-File", "join.ps1")).To(ContainSubstring("created the service"))
+			printed, err := runScript(ctx, dir, "WIN-10", "-File", "join.ps1")
+			Expect(err).To(HaveOccurred())
+			Expect(printed).To(And(ContainSubstring("This computer is named WIN-10"), Not(ContainSubstring("protected"))))
+
+			given(ctx, zonedWorker("westeurope-1"))
+			Expect(os.RemoveAll(dir)).To(Succeed())
+			Expect(join("win-1").Code).To(BeZero())
+			Expect(runScript(ctx, dir, "WIN-10", "-File", "join.ps1")).To(ContainSubstring("created the service"))
+		})
+
+		DescribeTable("which passes its arguments to the agent whole", func(ctx context.Context, want string, args ...string) {
+			given(ctx, service()...)
+			Expect(join("win-1").Code).To(BeZero())
+			Expect(runScript(ctx, dir, "WIN-1", args...)).To(HaveSuffix(`[install][--kubeconfig][C:\k\config]` + want))
+		},
+			Entry("with -File", `[--registry-ca=C:\my ca.pem][--registry-proxy][http://proxy:3128]`,
+				"-File", "./join.ps1", `--registry-ca=C:\my ca.pem`, "--registry-proxy", "http://proxy:3128"),
+			Entry("with -File and none", "", "-File", "./join.ps1"),
+			Entry("from a prompt", `[--registry-ca=C:\ca.pem]`, "-Command", `./join.ps1 --registry-ca=C:\ca.pem`),
+		)
+	})
+
+	It("gives the kubelet the CA that Gardener's workers have for the API server's requests, or says that it cannot", func(ctx context.Context) {
+		given(ctx, hostProcess()...)
+		Expect(join("win-1", "--dry-run")).To(And(
+			HaveField("Stdout", Not(ContainSubstring("kubelet-ca.crt"))), HaveField("Stderr", ContainSubstring("authentication.x509.clientCAFile"))))
+
+		kubeletCA, _, err := certutil.GenerateSelfSignedCertKey("kubelet", nil, nil)
+		Expect(err).NotTo(HaveOccurred())
+		config := &extensionsv1alpha1.OperatingSystemConfig{Spec: extensionsv1alpha1.OperatingSystemConfigSpec{Files: []extensionsv1alpha1.File{{
+			Path:    kubelet.PathKubeletCACert,
+			Content: extensionsv1alpha1.FileContent{Inline: &extensionsv1alpha1.FileContentInline{Encoding: "b64", Data: base64.StdEncoding.EncodeToString(kubeletCA)}},
+		}}}}
+		given(ctx, Must(nodeagent.OperatingSystemConfigSecret(ctx, nil, config, "gardener-node-agent-linux", gardencorev1beta1.Worker{Name: "linux"}, false)))
+
+		Expect(join("win-1").Stderr).NotTo(ContainSubstring("clientCAFile"))
+		Expect(read("kubelet-ca.crt")).To(BeEquivalentTo(kubeletCA))
+		Expect(read("kubelet-config.yaml")).To(ContainSubstring("authentication:\n  x509:\n    clientCAFile: " + `C:\k\kubelet-ca.crt`))
+	})
+
+	It("refuses a tls-server-name, unless the host gets another address", func(ctx context.Context) {
+		given(ctx, hostProcess()...)
+		config := Must(clientcmd.LoadFromFile(shoot.Kubeconfig))
+		config.Clusters[config.Contexts[config.CurrentContext].Cluster].TLSServerName = "localhost"
+		named := "--kubeconfig=" + Must(sb.WriteFile("named", Must(clientcmd.Write(*config))))
+
+		Expect(join("win-1", named)).To(refuse(1, "Give --server an address that the API server's certificate names, such as https://localhost"))
+		expectNoChange(ctx)
+		Expect(join("win-1", named, "--server=https://localhost").Code).To(BeZero())
+		Expect(read("bootstrap-kubeconfig")).NotTo(ContainSubstring("tls-server-name"))
+	})
+
+	It("says to wait while a migration has left both modes, but not for the owner's own DaemonSet", func(ctx context.Context) {
+		given(ctx, append(hostProcess(), service()...)...)
+		Expect(join("win-1", "--dry-run").Stdout).To(ContainSubstring("in Service mode"))
+
+		Change(shoot.Client, metav1.NamespaceSystem, cnm.HostProcessName, func(daemonSet *appsv1.DaemonSet) {
+			daemonSet.Annotations["resources.gardener.cloud/origin"] = "seed:shoot--team--dev/extension-azure-cloud-provider-windows"
+		})
+		Expect(join("win-1")).To(refuse(1, "mode is being changed"))
+		expectNoChange(ctx)
+	})
+
 	DescribeTable("decides on the label for a VM", func(ctx context.Context, group string, flags, warnings OmegaMatcher) {
 		given(ctx, hostProcess()...)
 		var result struct{ KubeletFlags, Warnings []string }
@@ -175,6 +266,7 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 	},
 		Entry("while Windows is off", nil, 1, "Set cloudNodeManager.windows.mode", "win-1"),
 		Entry("after it was turned off", cnmservice.Off(), 1, "Windows is off", "win-1"),
+		Entry("while Service mode is going", service()[:3], 1, "mode is being changed", "win-1"),
 		Entry("a name that is not listed", service("win-10"), 1, "windows.nodes does not list win-1.", "win-1"),
 		Entry("a worker's name", service(), 1, "already has a Linux node", "Linux-1"),
 		Entry("a name that Azure allows and Kubernetes does not", service(), 1, `"win_1" cannot be a Node`, "win_1"),

@@ -39,11 +39,24 @@ type landscape struct {
 	fixture *sandbox.Fixture
 }
 
-func startLandscape(ctx context.Context, seed *sandbox.Seed, minor string, nodes *sandbox.NodeOptions) *landscape {
+var sharedSeed *sandbox.Seed
+
+// addOnSeed returns the suite's seed, which it starts at the first call.
+func addOnSeed(ctx context.Context) *sandbox.Seed {
 	GinkgoHelper()
-	l := &landscape{seed: seed, fixture: seed.NewFixture("v"+minor[2:], minor+".0")}
+	if sharedSeed == nil {
+		sharedSeed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{WithoutResourceManager: true}))
+		Must(sharedSeed.StartExtension(ctx, sandbox.ExtensionOptions{Args: []string{"--disable-controllers=controlplane"}}))
+	}
+	return sharedSeed
+}
+
+func startLandscape(ctx context.Context, name, minor string, nodes *sandbox.NodeOptions) *landscape {
+	GinkgoHelper()
+	seed := addOnSeed(ctx)
+	l := &landscape{seed: seed, fixture: seed.NewFixture(name, minor+".0")}
 	l.fixture.AddOn = true
-	options := sandbox.ShootOptions{Version: minor, Exact: minor == "1.34", Nodes: nodes, ConfigureResourceManager: func(config *sandbox.ResourceManagerConfig) {
+	options := sandbox.ShootOptions{Name: name, Version: minor, Exact: minor == "1.34", Nodes: nodes, ConfigureResourceManager: func(config *sandbox.ResourceManagerConfig) {
 		config.Controllers.ManagedResource.AlwaysUpdate = new(true) // as in every shoot
 	}}
 	if minor < "1.36" {

@@ -18,13 +18,6 @@ import (
 )
 
 var _ = Describe("Gardener's DaemonSets", Ordered, func() {
-	var seed *sandbox.Seed
-
-	BeforeAll(func(ctx context.Context) {
-		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{WithoutResourceManager: true}))
-		Must(seed.StartExtension(ctx, sandbox.ExtensionOptions{Args: []string{"--disable-controllers=controlplane"}}))
-	})
-
 	onLinuxAlone := And(
 		HaveField("Spec.Template.Spec.NodeSelector", linuxOnly),
 		HaveField("Status.NumberMisscheduled", BeZero()), HaveField("Status.DesiredNumberScheduled", BeEquivalentTo(1)),
@@ -34,7 +27,7 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 		var l *landscape
 
 		BeforeAll(func(ctx context.Context) {
-			l = startLandscape(ctx, seed, minor, &sandbox.NodeOptions{Linux: 1})
+			l = startLandscape(ctx, "v"+minor[2:], minor, &sandbox.NodeOptions{Linux: 1})
 			l.deployDetector(ctx)
 		})
 
@@ -95,7 +88,7 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 		var l *landscape
 
 		BeforeAll(func(ctx context.Context) {
-			l = startLandscape(ctx, seed, "1.35", &sandbox.NodeOptions{Linux: 1})
+			l = startLandscape(ctx, "v35", "1.35", &sandbox.NodeOptions{Linux: 1})
 			l.deployDetector(ctx)
 			l.turnOn(ctx, shootv1alpha1.WindowsModeService)
 		})
