@@ -78,7 +78,7 @@ func mirrorOverwrite(vector *images.Vector, copied []neededImage, mirror string,
 			repository, content := imageref.Split(choice.Image)
 			builtIn, _ := images.BuiltIn().Resolve(name, from)
 			if _, builtInContent := imageref.Split(builtIn.Image); content != builtInContent {
-				add(overwriteEntry{Name: name, Tag: content, Version: releaseBehind(choice)}, versions)
+				add(overwriteEntry{Name: name, Tag: content, Version: choice.Version}, versions)
 			}
 			switch {
 			case everywhere:
@@ -96,14 +96,6 @@ func mirrorOverwrite(vector *images.Vector, copied []neededImage, mirror string,
 		entries[i].TargetVersion = strings.Join(ranges[entry], " || ")
 	}
 	return entries
-}
-
-// releaseBehind returns the release that the vector knows for an image, unless its tag says so too.
-func releaseBehind(choice images.Choice) string {
-	if choice.Release == (release.Release{}) || choice.ReleaseAssumed || strings.HasPrefix(choice.Tag, choice.Release.String()) {
-		return ""
-	}
-	return choice.Release.String()
 }
 
 func writeOverwrite(path string, entries []overwriteEntry) error {

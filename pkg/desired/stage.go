@@ -70,6 +70,8 @@ func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operat
 		if known, ok := imageref.Release(fitFor.image); ok && wanted.Release != (release.Release{}) {
 			held.Release, held.ReleaseAssumed = known, false
 		}
+		held.Lacks, _ = images.CSILacks(name, fitFor.image)
+		held.Lacks |= wanted.Lacks
 		if image != wanted.Image {
 			held.Reason = heldReason
 			if executable := d.executableOf(selection, name, image); executable != "" {

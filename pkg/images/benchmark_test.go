@@ -1,6 +1,9 @@
 package images_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -21,5 +24,34 @@ func BenchmarkResolve(b *testing.B) {
 				b.Fatal(err)
 			}
 		}
+	}
+}
+
+// nestedRanges returns entries of which each lies inside the one before.
+func nestedRanges(count int) (entries []string) {
+	for i := range count {
+		entries = append(entries, fmt.Sprintf("repository: m%d.example/ccm, targetVersion: '>= 1.%d.%d, < 1.%d.%d'", i, 21+i/500, i%500, 38-i/500, 500-i%500))
+	}
+	return entries
+}
+
+// BenchmarkLint measures all that the extension's start and "ccmctl images lint" do with an overwrite.
+func BenchmarkLint(b *testing.B) {
+	for _, count := range []int{200, images.MaxEntries} {
+		b.Run(fmt.Sprint(count, " nested ranges"), func(b *testing.B) {
+			path := filepath.Join(b.TempDir(), "overwrite.yaml")
+			if err := os.WriteFile(path, []byte(file(nestedRanges(count)...)), 0o600); err != nil {
+				b.Fatal(err)
+			}
+			for b.Loop() {
+				vector, err := images.Load(path)
+				if err != nil {
+					b.Fatal(err)
+				}
+				if applied, findings := vector.Applied(), vector.Lint(); len(applied) != count || len(findings) > 0 {
+					b.Fatalf("%d entries apply, with these findings: %v", len(applied), findings)
+				}
+			}
+		})
 	}
 }

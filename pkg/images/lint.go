@@ -2,7 +2,6 @@ package images
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -18,6 +17,7 @@ const (
 	checkOpenRange    = "open-range"
 	checkOtherCloud   = "other-cloud"
 	checkOverlap      = "overlap"
+	checkSidecar      = "sidecar"
 	checkSkew         = "skew"
 	checkUnknownKey   = "unknown-key"
 	checkUnknownName  = "unknown-name"
@@ -38,119 +38,11 @@ func newFinding(check string, d yamlfile.Document, key, format string, args ...a
 
 // Lint returns the warnings, and the gaps, overlaps and open ranges.
 func (v *Vector) Lint() []Finding {
+	return slices.Concat(v.warnings, v.neverWinning(), v.unfitSidecars(), v.overlaps(), v.openRanges(), v.gaps(), v.mirrorGaps())
+}
+
+func (v *Vector) neverWinning() []Finding {
 	u := v.usage()
-	return slices.Concat(v.warnings, v.neverWinning(u), v.overlaps(u), v.openRanges(), v.gaps(), v.mirrorGaps())
-}
-
-// Versions returns one Kubernetes version for each case that the vector tells apart, oldest first: the first
-// patch of every minor up to the last one that has a release, and each patch at which an image changes.
-func (v *Vector) Versions() []release.Kubernetes {
-	var versions []release.Kubernetes
-	for _, version := range v.probes(v.lastMinor()) {
-		differs := func(name string) bool {
-			previous, _ := v.decide(name, versions[len(versions)-1])
-			current, _ := v.decide(name, version)
-			return previous != current
-		}
-		if version.Patch == 0 || slices.ContainsFunc(Names(), differs) {
-			versions = append(versions, version)
-		}
-	}
-	return versions
-}
-
-func (v *Vector) lastMinor() release.Minor {
-	last := slices.Max(release.Minors())
-	for _, e := range inFileOrder(v.overwrite) {
-		if e.release != nil {
-			last = max(last, slices.Max(e.minors))
-		}
-	}
-	return last
-}
-
-// probes returns the versions up to a minor at which any range may begin or end.
-func (v *Vector) probes(last release.Minor) []release.Kubernetes {
-	entries := slices.Concat(inFileOrder(v.builtIn), inFileOrder(v.overwrite))
-	var versions []release.Kubernetes
-	for minor := release.Oldest; minor <= last; minor++ {
-		patches := map[int]bool{0: true}
-		for _, e := range entries {
-			if slices.Contains(e.minors, minor) {
-				for _, patch := range e.span.steps {
-					patches[patch] = true
-				}
-			}
-		}
-		for _, patch := range slices.Sorted(maps.Keys(patches)) {
-			versions = append(versions, release.Kubernetes{Minor: minor, Patch: patch})
-		}
-	}
-	return versions
-}
-
-// usage says where each entry applies, and where another takes precedence, over all versions.
-type usage struct {
-	// decided holds the minors in which an entry gives the repository or the content.
-	decided map[*entry][]release.Minor
-	// overridden holds the first version at which another entry takes precedence.
-	overridden map[*entry]override
-	// overlapped holds the first at which that other entry is no plain exception to it.
-	overlapped map[*entry]override
-}
-
-// override is an entry that takes precedence over another at a version.
-type override struct {
-	winner  *entry
-	version release.Kubernetes
-}
-
-func (v *Vector) usage() usage {
-	u := usage{decided: map[*entry][]release.Minor{}, overridden: map[*entry]override{}, overlapped: map[*entry]override{}}
-	for _, version := range v.probes(v.lastMinor()) {
-		for _, name := range Names() {
-			d, ok := v.decide(name, version)
-			if !ok {
-				continue
-			}
-			for _, e := range []*entry{d.repository, d.content} {
-				if !slices.Contains(u.decided[e], version.Minor) {
-					u.decided[e] = append(u.decided[e], version.Minor)
-				}
-			}
-			for _, e := range v.overwrite[name] {
-				if e.matches(version) {
-					u.compare(e, d, version)
-				}
-			}
-			for _, e := range v.builtIn[name] {
-				if e != d.builtIn && e.matches(version) {
-					u.overlapped[e] = override{d.builtIn, version}
-				}
-			}
-		}
-	}
-	return u
-}
-
-func (u usage) compare(e *entry, d decision, version release.Kubernetes) {
-	lose := func(winner *entry, differs bool) {
-		if _, seen := u.overridden[e]; !seen {
-			u.overridden[e] = override{winner, version}
-		}
-		if _, seen := u.overlapped[e]; !seen && differs && !winner.span.isInside(e.span) {
-			u.overlapped[e] = override{winner, version}
-		}
-	}
-	if e.pinsContent() && d.content != e {
-		lose(d.content, e.tag != d.content.tag || e.digest != d.content.digest)
-	}
-	if e.repository != "" && d.repository != e {
-		lose(d.repository, e.repository != d.repository.repository)
-	}
-}
-
-func (v *Vector) neverWinning(u usage) []Finding {
 	var findings []Finding
 	for _, e := range inFileOrder(v.overwrite) {
 		if len(u.decided[e]) > 0 {
@@ -165,7 +57,8 @@ func (v *Vector) neverWinning(u usage) []Finding {
 	return findings
 }
 
-func (v *Vector) overlaps(u usage) []Finding {
+func (v *Vector) overlaps() []Finding {
+	u := v.usage()
 	winning := keep(inFileOrder(v.overwrite), func(e *entry) bool { return len(u.decided[e]) > 0 })
 	var findings []Finding
 	for _, e := range slices.Concat(inFileOrder(v.builtIn), winning) {
@@ -180,7 +73,7 @@ func (v *Vector) overlaps(u usage) []Finding {
 // openRanges reports the open ranges that clipping has not: those of images that no skew policy binds.
 func (v *Vector) openRanges() []Finding {
 	var findings []Finding
-	for _, e := range slices.Concat(inFileOrder(v.builtIn), inFileOrder(v.overwrite)) {
+	for _, e := range v.allEntries() {
 		if e.pinsContent() && e.span.text != "" && slices.Contains(e.minors, horizon) {
 			findings = append(findings, newFinding(checkOpenRange, e.source, "targetVersion",
 				"%q gives this image to every future Kubernetes version. Close the range, such as with '< %s'", e.span, v.lastMinor()+1))

@@ -1,11 +1,7 @@
 package images
 
 import (
-	_ "crypto/sha256" // The reference parser accepts only digests whose hash is linked in.
-	_ "crypto/sha512"
 	"strings"
-
-	"github.com/distribution/reference"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -22,30 +18,12 @@ func (l location) pinsContent() bool {
 }
 
 func (l location) String() string {
-	text := l.repository
-	if l.tag != "" {
-		text += ":" + l.tag
-	}
-	if l.digest != "" {
-		text += "@" + l.digest
-	}
-	return text
+	return imageref.Reference{Repository: l.repository, Tag: l.tag, Digest: l.digest}.String()
 }
 
 func parseLocation(text string) (location, bool) {
-	parsed, err := reference.Parse(text)
-	named, isNamed := parsed.(reference.Named)
-	if err != nil || !isNamed {
-		return location{}, false
-	}
-	l := location{repository: named.Name()}
-	if tagged, ok := parsed.(reference.Tagged); ok {
-		l.tag = tagged.Tag()
-	}
-	if digested, ok := parsed.(reference.Digested); ok {
-		l.digest = digested.Digest().String()
-	}
-	return l, true
+	parsed, ok := imageref.Parse(text)
+	return location{repository: parsed.Repository, tag: parsed.Tag, digest: parsed.Digest}, ok
 }
 
 // parseTag reads what Gardener accepts as a tag: a tag, a digest, or tag@digest.

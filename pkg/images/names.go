@@ -35,6 +35,11 @@ func Names() []string {
 	return slices.Concat(cloudProviderNames, storageNames)
 }
 
+// StorageNames lists the images of the CSI drivers and their sidecars.
+func StorageNames() []string {
+	return slices.Clone(storageNames)
+}
+
 func boundBySkew(name string) bool {
 	return slices.Contains(cloudProviderNames, name)
 }

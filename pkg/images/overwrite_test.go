@@ -189,6 +189,13 @@ images:
 			To(MatchError(And(ContainSubstring(":21: images[19].tga"), HaveSuffix("\nand 5 more"))))
 	})
 
+	It("may have 1,000 entries, besides those for other extensions", func() {
+		entries := append(nestedRanges(1000), "name: etcd, tag: v3")
+		Expect(overwritten(entries...).Applied()).To(HaveLen(1000))
+		Expect(load(file(append(entries, "name: csi-attacher, tag: v4.12.0")...))).Error().
+			To(MatchError(ContainSubstring(":1003: images[1001]: an overwrite may have 1000 entries for this extension's images, and this one has 1001")))
+	})
+
 	It("must exist", func() {
 		Expect(images.Load("absent.yaml")).Error().To(MatchError(ContainSubstring("absent.yaml")))
 	})

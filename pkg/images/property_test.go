@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -136,6 +137,24 @@ var _ = Describe("For any overwrite", func() {
 			repositories[builtInWidth] = []string{lineRepository[tag]}
 			Expect(repository).To(BeElementOf(narrowest(repositories)))
 			Expect(tag).To(BeElementOf(narrowest(tags)))
+		}
+	})
+
+	It("an entry applies exactly where the library for ranges says so", func() {
+		pick := func(options ...string) string { return options[random.IntN(len(options))] }
+		term := func() string {
+			return pick("", "!= ", "> ", ">= ", "< ", "<= ", "~", "^") + pick("1.32", "1.33", "v1.34") + pick("", ".x", ".0", ".1", ".3", ".3-0")
+		}
+		for range 200 {
+			text := term() + pick(", ", " || ") + term() + pick(", ", " || ") + term()
+			constraint, err := semver.NewConstraint(text)
+			Expect(err).NotTo(HaveOccurred())
+			vector := overwritten("repository: m.example/ccm, targetVersion: '" + text + "'")
+			for i := range 5 * 6 {
+				kubernetes := release.Kubernetes{Minor: release.Minor(31 + i/6), Patch: i % 6}
+				Expect(vector.Resolve(images.CloudControllerManager, kubernetes)).
+					To(HaveField("OwnRepository", constraint.Check(kubernetes.Semver())), "%s in %q", kubernetes, text)
+			}
 		}
 	})
 

@@ -21,6 +21,10 @@ type Choice struct {
 	Release release.Release
 	// ReleaseAssumed is set where the overwrite does not tell the release.
 	ReleaseAssumed bool
+	// Lacks is set for the CSI images. It holds what their release cannot do, so that they get no flag for it.
+	Lacks release.CSIFeatures
+	// Version is the overwrite's key of that name, which tells the release behind a digest or a free-form tag.
+	Version string
 	// OwnRepository is set where the overwrite names the repository.
 	OwnRepository bool
 	// Pinned is set if the shoot has chosen the tag.
@@ -86,9 +90,11 @@ func (v *Vector) Resolve(name string, kubernetes release.Kubernetes) (Choice, er
 		Tag:    d.content.tag,
 		Reason: v.reason(d),
 
+		Version:       d.content.version,
 		OwnRepository: !slices.Contains(v.builtIn[name], d.repository),
 	}
 	if !boundBySkew(name) {
+		choice.Lacks = d.lacks()
 		return choice, nil
 	}
 

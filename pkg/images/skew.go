@@ -12,7 +12,7 @@ import (
 
 // clip sets an entry's release, and the minors of its range that the image may serve.
 func (r *reader) clip(e *entry, item item) error {
-	e.minors = e.span.minors
+	e.minors, e.version, e.sourceRepository = e.span.minors, item.Version, item.SourceRepository
 	if !boundBySkew(e.name) {
 		e.minors = keep(e.minors, func(minor release.Minor) bool { return minor >= release.Storage })
 	} else if e.pinsContent() {

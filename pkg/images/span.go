@@ -1,10 +1,10 @@
 package images
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -19,15 +19,29 @@ const (
 	patchesPerMinor = 1000
 )
 
-var patchPattern = regexp.MustCompile(`\d+\.\d+\.(\d+)`)
+// point is a Kubernetes version as one number, which counts the patches from 1.0.0.
+type point int
+
+func pointOf(kubernetes release.Kubernetes) point {
+	return point(int(kubernetes.Minor)*patchesPerMinor + min(kubernetes.Patch, patchesPerMinor-1))
+}
+
+func (p point) version() release.Kubernetes {
+	return release.Kubernetes{Minor: release.Minor(p / patchesPerMinor), Patch: int(p % patchesPerMinor)}
+}
+
+// The points between which ranges are examined.
+const (
+	firstPoint = point(release.Oldest) * patchesPerMinor
+	endPoint   = point(horizon+1) * patchesPerMinor
+)
 
 // span is a targetVersion: a range of Kubernetes versions.
 type span struct {
-	// text is empty, and constraint nil, for all versions.
-	text       string
-	constraint *semver.Constraints
-	// steps are the patches at which the range may begin or end, in order. Nothing changes between two of them.
-	steps []int
+	// text is empty for all versions.
+	text string
+	// bounds are in order. The range begins at the first, ends before the second, begins again at the third, and so on.
+	bounds []point
 	// minors are those that the range holds at least one patch of.
 	minors []release.Minor
 	// size is the number of versions in the range.
@@ -35,47 +49,58 @@ type span struct {
 }
 
 func parseSpan(text string) (span, error) {
-	s := span{text: text, steps: []int{0}}
-	if text != "" {
-		var err error
-		if s.constraint, err = semver.NewConstraint(text); err != nil {
-			return span{}, fmt.Errorf("%q is not a range of versions. Write one such as 1.34.x or '>= 1.32, < 1.35'", text)
-		}
+	constraint, err := semver.NewConstraint(cmp.Or(text, "*"))
+	if err != nil {
+		return span{}, fmt.Errorf("%q is not a range of versions. Write one such as 1.34.x or '>= 1.32, < 1.35'", text)
 	}
-	for _, match := range patchPattern.FindAllStringSubmatch(text, -1) {
-		if patch, err := strconv.Atoi(match[1]); err == nil && patch < patchesPerMinor-1 {
-			s.steps = append(s.steps, patch, patch+1)
-		}
-	}
-	slices.Sort(s.steps)
-	s.steps = slices.Compact(s.steps)
 
-	ends := slices.Concat(s.steps[1:], []int{patchesPerMinor})
-	for minor := release.Oldest; minor <= horizon; minor++ {
-		before := s.size
-		for i, patch := range s.steps {
-			if s.allows(release.Kubernetes{Minor: minor, Patch: patch}) {
-				s.size += ends[i] - patch
-			}
+	s, inside := span{text: text}, false
+	for _, p := range possibleBounds(text) {
+		if allowed := p < endPoint && constraint.Check(p.version().Semver()); allowed != inside {
+			s.bounds, inside = append(s.bounds, p), allowed
 		}
-		if s.size > before {
+	}
+	for part := range slices.Chunk(s.bounds, 2) {
+		s.size += int(part[1] - part[0])
+		for minor := part[0].version().Minor; minor <= (part[1] - 1).version().Minor; minor++ {
 			s.minors = append(s.minors, minor)
 		}
 	}
+	s.minors = slices.Compact(s.minors)
 	return s, nil
 }
 
+var versionInRange = regexp.MustCompile(`\d+\.\d+(\.\d+)?`)
+
+// possibleBounds lists, in order, where a range can begin or end: at a version that it names, right after that
+// version, or at either end of that version's minor.
+func possibleBounds(text string) []point {
+	points := []point{firstPoint, endPoint}
+	for _, named := range versionInRange.FindAllString(text, -1) {
+		if version, err := release.ParseKubernetes(named); err == nil {
+			minor := pointOf(release.Kubernetes{Minor: version.Minor})
+			points = append(points, minor, pointOf(version), pointOf(version)+1, minor+patchesPerMinor)
+		}
+	}
+	slices.Sort(points)
+	return keep(slices.Compact(points), func(p point) bool { return firstPoint <= p && p <= endPoint })
+}
+
+// boundsUpTo counts the bounds up to a point, and including it. The count is odd inside the range.
+func (s span) boundsUpTo(p point) int {
+	count, _ := slices.BinarySearch(s.bounds, p+1)
+	return count
+}
+
 func (s span) allows(kubernetes release.Kubernetes) bool {
-	return s.constraint == nil || s.constraint.Check(kubernetes.Semver())
+	return s.boundsUpTo(pointOf(kubernetes))%2 == 1
 }
 
 // isInside reports whether the range is a proper part of another.
 func (s span) isInside(outer span) bool {
-	for _, minor := range s.minors {
-		for _, patch := range slices.Concat(s.steps, outer.steps) {
-			if version := (release.Kubernetes{Minor: minor, Patch: patch}); s.allows(version) && !outer.allows(version) {
-				return false
-			}
+	for part := range slices.Chunk(s.bounds, 2) {
+		if count := outer.boundsUpTo(part[0]); count%2 == 0 || outer.bounds[count] < part[1] {
+			return false
 		}
 	}
 	return s.size < outer.size

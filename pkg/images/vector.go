@@ -17,6 +17,10 @@ import (
 // OverwriteEnv is the environment variable that names the overwrite file.
 const OverwriteEnv = "IMAGEVECTOR_OVERWRITE"
 
+// MaxEntries is how many entries for this extension's images an overwrite may have. Checking them takes a time that
+// grows with the square of their number.
+const MaxEntries = 1000
+
 // Vector is the built-in image vector with an overwrite on top. It never changes, so goroutines may share it.
 type Vector struct {
 	// builtIn holds the entries of images.yaml by name, in the order of the file.
@@ -25,12 +29,23 @@ type Vector struct {
 	overwrite map[string][]*entry
 	// warnings are the findings from reading the files.
 	warnings []Finding
+	// usage and versions examine every range, so each is worked out once, when it is first needed.
+	usage    func() usage
+	versions func() []release.Kubernetes
+}
+
+func newVector(builtIn, overwrite map[string][]*entry, warnings []Finding) *Vector {
+	v := &Vector{builtIn: builtIn, overwrite: overwrite, warnings: warnings}
+	v.usage, v.versions = sync.OnceValue(v.findUsage), sync.OnceValue(v.findVersions)
+	return v
 }
 
 // entry is an item of an images list.
 type entry struct {
 	name string
 	location
+	// version and sourceRepository are the keys of those names, as written.
+	version, sourceRepository string
 	// release is nil if the entry does not tell it, or if the skew policy does not bind the image.
 	release *release.Release
 	span    span
@@ -43,7 +58,7 @@ type entry struct {
 }
 
 func (e *entry) matches(kubernetes release.Kubernetes) bool {
-	return slices.Contains(e.minors, kubernetes.Minor) && e.span.allows(kubernetes)
+	return e.span.allows(kubernetes) && slices.Contains(e.minors, kubernetes.Minor)
 }
 
 // byPrecedence puts the narrower range first, then the newer minor of a release, then the later entry.
@@ -76,7 +91,7 @@ func parseBuiltIn(text string) (*Vector, error) {
 	if err := r.read(documents); err != nil {
 		return nil, err
 	}
-	return &Vector{builtIn: r.entries, warnings: r.warnings}, nil
+	return newVector(r.entries, nil, r.warnings), nil
 }
 
 // BuiltIn returns the vector without an overwrite.
@@ -103,13 +118,17 @@ func Read(name string, documents []yamlfile.Document) (*Vector, error) {
 	if err := r.read(documents); err != nil {
 		return nil, err
 	}
+	if entries := inFileOrder(r.entries); len(entries) > MaxEntries {
+		return nil, entries[MaxEntries].source.Errorf("", "an overwrite may have %d entries for this extension's images, and this one has %d. Join ranges, or remove entries",
+			MaxEntries, len(entries))
+	}
 	if r.count == 0 {
 		r.warnings = append(r.warnings, Finding{Check: checkEmpty, Message: name + ": lists no images, so the built-in ones are used"})
 	}
 	for _, entries := range r.entries {
 		slices.SortFunc(entries, byPrecedence)
 	}
-	return &Vector{builtIn: r.builtIn, overwrite: r.entries, warnings: r.warnings}, nil
+	return newVector(r.builtIn, r.entries, r.warnings), nil
 }
 
 // Applied describes each entry of the overwrite that decides something, in the order of the file.
@@ -135,10 +154,15 @@ func (v *Vector) Applied() []string {
 // Warnings lists what the overwrite may not do as its author meant, each with file and line.
 func (v *Vector) Warnings() []string {
 	var lines []string
-	for _, finding := range slices.Concat(v.warnings, v.neverWinning(v.usage())) {
+	for _, finding := range slices.Concat(v.warnings, v.neverWinning(), v.unfitSidecars()) {
 		lines = append(lines, finding.Message)
 	}
 	return lines
+}
+
+// allEntries lists the built-in entries and then those of the overwrite.
+func (v *Vector) allEntries() []*entry {
+	return slices.Concat(inFileOrder(v.builtIn), inFileOrder(v.overwrite))
 }
 
 func inFileOrder(byName map[string][]*entry) []*entry {

@@ -158,7 +158,7 @@ func (o Operator) ImageNames(minor release.Minor) []string {
 		names = []string{images.CloudControllerManagerInTree}
 	}
 	if minor >= release.Storage {
-		names = append(names, storageImages...)
+		names = append(names, images.StorageNames()...)
 	}
 	return names
 }

@@ -94,6 +94,8 @@ func For(operator Operator, in Input) (*Plan, error) {
 		return nil, problems
 	}
 
+	selection.Warnings = append(selection.Warnings, storage.warnings(selection.Images)...)
+
 	plan := &Plan{
 		Selection: selection,
 		Namespace: in.ControlPlane.Namespace,

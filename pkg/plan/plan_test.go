@@ -50,6 +50,21 @@ var _ = Describe("For", func() {
 			"workload identity needs a newer release, because cloud-controller-manager v1.27.21 cannot use it. Ask the operator for a newer image, or bind")))
 	})
 
+	DescribeTable("warns of an annotation that the release of a CSI image cannot honour", func(entry, name, value string) {
+		input.Shoot.Annotations = map[string]string{annotation + name: value}
+		Expect(planned().Warnings).To(BeEmpty())
+
+		overwrite(entry)
+		Expect(planned().Warnings).To(ConsistOf(ContainSubstring(name + "]: has no effect on ")))
+		input.Shoot.Annotations = nil
+		Expect(planned().Warnings).To(BeEmpty())
+	},
+		Entry(nil, "name: csi-driver-disk, tag: v1.33.3", "convert-rw-caching-mode-for-intree-pv", "true"),
+		Entry(nil, "name: csi-driver-disk, tag: v1.29.1", "reserved-data-disk-slot-num", "2"),
+		Entry(nil, "name: csi-resizer, tag: v2.2.1", "enable-volume-attributes-class", "true"),
+		Entry(nil, "name: csi-provisioner, tag: v6.3.0", "enable-volume-attributes-class", "true"),
+	)
+
 	It("accepts fields that provider-azure has added since", func() {
 		editStatus("{", `{"future": {"field": 1},`)
 		input.ControlPlane.Spec.ProviderConfig = raw(`{"future": true, "cloudControllerManager": {"featureGates": {"AllAlpha": true}}}`)

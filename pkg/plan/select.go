@@ -208,16 +208,11 @@ func (s *selector) noNodeManager() string {
 		s.operator.Config.OutOfTreeSince)
 }
 
-var storageImages = []string{
-	images.CSIDriverDisk, images.CSIDriverFile, images.CSIProvisioner, images.CSIAttacher, images.CSIResizer,
-	images.CSISnapshotter, images.CSISnapshotController, images.CSILivenessProbe, images.CSINodeDriverRegistrar,
-}
-
 func (s *selector) selectStorage() {
 	if s.Kubernetes.Minor < release.Storage {
 		return
 	}
-	for _, name := range storageImages {
+	for _, name := range images.StorageNames() {
 		if choice, ok := s.resolve(name); ok {
 			s.use(name, s.hold(name, choice))
 		}

@@ -1,12 +1,14 @@
 package plan
 
 import (
+	"fmt"
 	"strconv"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/ptr"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
@@ -63,4 +65,28 @@ func readStorage(minor release.Minor, shoot *gardencorev1beta1.Shoot, config azu
 		ReservedDataDiskSlots: number(annotationReservedDataDiskSlots),
 	}
 	return storage, problems.Err()
+}
+
+// warnings names the annotations that have no effect, because the release of an image has no flag for them.
+func (s *Storage) warnings(chosen map[string]images.Choice) (warnings []string) {
+	if s == nil {
+		return nil
+	}
+	for _, setting := range []struct {
+		set               bool
+		annotation, image string
+		needs             release.CSIFeatures
+	}{
+		{s.ConvertRWCachingMode, annotationConvertRWCachingMode, images.CSIDriverDisk, release.CachingConversion},
+		{s.ReservedDataDiskSlots != nil, annotationReservedDataDiskSlots, images.CSIDriverDisk, release.ReservedSlots},
+		{s.VolumeAttributesClass, annotationVolumeAttributesClass, images.CSIProvisioner, release.AttributesClassBeta},
+		{s.VolumeAttributesClass, annotationVolumeAttributesClass, images.CSIResizer, release.AttributesClassBeta},
+	} {
+		if choice := chosen[setting.image]; setting.set && choice.Lacks.Contains(setting.needs) {
+			warnings = append(warnings, fmt.Sprintf(
+				"metadata.annotations[%s]: has no effect on %s, whose release cannot honour it. Ask the operator for another image, or remove the annotation.",
+				setting.annotation, choice.Image))
+		}
+	}
+	return warnings
 }

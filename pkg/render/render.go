@@ -138,7 +138,7 @@ func seedObjects(p *plan.Plan, controlPlane component.ControlPlane, runtime Runt
 	if storage := p.Storage; storage != nil {
 		objects = append(objects, csi.Controllers(csi.ControllerValues{
 			ControlPlane:          controlPlane,
-			Images:                storageImages(p),
+			Images:                p.Images,
 			VMType:                p.Cloud.VMType,
 			VolumeAttributesClass: storage.VolumeAttributesClass,
 			ConvertRWCachingMode:  storage.ConvertRWCachingMode,
@@ -160,7 +160,7 @@ func shootObjects(p *plan.Plan) []component.Object {
 	}
 	if storage := p.Storage; storage != nil {
 		objects = append(objects, csi.Nodes(csi.NodeValues{
-			Images:                storageImages(p),
+			Images:                p.Images,
 			CloudConfig:           p.Cloud.ForNodes(),
 			VolumeAttachLimit:     storage.VolumeAttachLimit,
 			ReservedDataDiskSlots: storage.ReservedDataDiskSlots,
@@ -175,19 +175,5 @@ func nodeManager(image string, kubernetes release.Minor, settings plan.NodeManag
 		Flags:   settings,
 		Image:   image,
 		Confine: kubernetes >= release.NodeConfinement,
-	}
-}
-
-func storageImages(p *plan.Plan) csi.Images {
-	return csi.Images{
-		Disk:                p.Images[images.CSIDriverDisk].Image,
-		File:                p.Images[images.CSIDriverFile].Image,
-		Provisioner:         p.Images[images.CSIProvisioner].Image,
-		Attacher:            p.Images[images.CSIAttacher].Image,
-		Resizer:             p.Images[images.CSIResizer].Image,
-		Snapshotter:         p.Images[images.CSISnapshotter].Image,
-		SnapshotController:  p.Images[images.CSISnapshotController].Image,
-		LivenessProbe:       p.Images[images.CSILivenessProbe].Image,
-		NodeDriverRegistrar: p.Images[images.CSINodeDriverRegistrar].Image,
 	}
 }

@@ -120,6 +120,20 @@ var _ = Describe("All", func() {
 			HaveField("Command", ContainElement("--wait-routes=false"))))))
 	})
 
+	It("gives a disk driver from an overwrite only the flags that its release has", func() {
+		diskFlags := func() []string {
+			return all[*appsv1.Deployment](resources("1.34.3", ""))[1].Spec.Template.Spec.Containers[0].Args
+		}
+		Expect(diskFlags()).To(ContainElement("--kube-api-qps=100"))
+
+		path := filepath.Join(GinkgoT().TempDir(), "overwrite.yaml")
+		Expect(os.WriteFile(path, []byte("images: [{name: csi-driver-disk, tag: v1.34.3}]"), 0o600)).To(Succeed())
+		var err error
+		operator.Images, err = images.Load(path)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(diskFlags()).NotTo(ContainElement(HavePrefix("--kube-api-")))
+	})
+
 	It("binds no cluster-admin", func() {
 		Expect(all[*rbacv1.ClusterRoleBinding](resources("1.34.3", hostProcess))).To(HaveEach(HaveField("RoleRef.Name", Not(Equal("cluster-admin")))))
 	})

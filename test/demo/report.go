@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
@@ -67,8 +68,7 @@ func (d *demo) imageRows(ctx context.Context, s *shoot) ([][]string, error) {
 		case err != nil:
 			return nil, err
 		default:
-			image := imageOf(cnm.Spec.Template)
-			row = append(row, image[strings.LastIndex(image, ":")+1:])
+			row = append(row, imageref.Tag(imageOf(cnm.Spec.Template)))
 		}
 	}
 	return [][]string{row}, nil

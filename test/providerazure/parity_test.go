@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 )
 
@@ -42,7 +43,11 @@ var (
 	different = anyOf(
 		`^ClusterRole system:azure-cloud-provider rules`,
 		`^ClusterRole .*:csi-driver rules|:csi-driver-controller-disk rules\[nodes\]$|:csi-driver-controller-file rules\[secrets\]$`,
-		`^Deployment csi-driver-controller-.*\[azure-csi-driver\].flags\[--cloud-config-secret-name\]$`,
+		`^Deployment csi-driver-controller-.*\[azure-csi-driver\].flags\[--cloud-config-secret-name(space)?\]$`,
+		`^ClusterRole .*:csi-(provisioner|attacher|resizer) rules\[secrets\]$`,
+		`^Deployment csi-driver-controller-(disk .*(snapshotter|resizer)|file .*(provisioner|resizer))\].flags\[--timeout\]$`,
+		`^(Deployment csi-driver-controller-|DaemonSet csi-driver-node-disk ).*liveness-probe\].flags\[--probe-timeout\]$`,
+		`^CSIDriver file.csi.azure.com spec.(tokenRequests|requiresRepublish)`,
 		`\.cloudProviderRateLimit\w*$`,
 		`^VerticalPodAutoscaler .* spec.updatePolicy.updateMode$`,
 		`^Secret .* immutable$|volumes\[cloud-provider-config\].secret.secretName$`,
@@ -84,7 +89,7 @@ func takeOver(shoot providerazure.Shoot) []change {
 }
 
 func repository(image string) string {
-	name, _, _ := strings.Cut(image, ":")
+	name, _ := imageref.Split(image)
 	return name
 }
 

@@ -2,6 +2,7 @@ package csi_test
 
 import (
 	"slices"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -9,14 +10,21 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/csi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-var images = csi.Images{
-	Disk: "disk", File: "file", Provisioner: "provisioner", Attacher: "attacher", Resizer: "resizer", Snapshotter: "snapshotter",
-	SnapshotController: "snapshot-controller", LivenessProbe: "liveness", NodeDriverRegistrar: "registrar",
+// shortImages returns images that are named disk, file, provisioner and so on.
+func shortImages() csi.Images {
+	short := csi.Images{}
+	for _, name := range images.StorageNames() {
+		short[name] = images.Choice{Image: strings.TrimPrefix(strings.TrimPrefix(name, "csi-"), "driver-")}
+	}
+	return short
 }
 
 func all[T component.Object](objects []component.Object) []T {
@@ -52,7 +60,7 @@ var _ = Describe("The controllers", func() {
 	var values csi.ControllerValues
 
 	BeforeEach(func() {
-		values = csi.ControllerValues{Images: images, VMType: "standard", ControlPlane: component.ControlPlane{
+		values = csi.ControllerValues{Images: shortImages(), VMType: "standard", ControlPlane: component.ControlPlane{
 			Namespace: "shoot--a--b", Replicas: 1, GenericKubeconfigSecret: "kubeconfig", CloudConfigSecret: "config",
 		}}
 	})
@@ -88,6 +96,39 @@ var _ = Describe("The controllers", func() {
 			"csi-driver-controller-file resizer --feature-gates=VolumeAttributesClass=true"),
 	)
 
+	DescribeTable("leave out the flags that a release lacks, and no others",
+		func(name string, lacks release.CSIFeatures, dropped ...string) {
+			values.ConvertRWCachingMode, values.VolumeAttributesClass = true, true
+			before := flags()
+			values.Images[name] = images.Choice{Image: values.Images[name].Image, Lacks: lacks}
+			after := flags()
+			Expect(slices.DeleteFunc(before, func(flag string) bool { return slices.Contains(after, flag) })).To(ConsistOf(dropped))
+		},
+		Entry(nil, images.CSIDriverDisk, release.ClientLimits,
+			"csi-driver-controller-disk disk --kube-api-qps=100", "csi-driver-controller-disk disk --kube-api-burst=200"),
+		Entry(nil, images.CSIDriverDisk, release.CachingConversion, "csi-driver-controller-disk disk --convert-rw-caching-mode-for-intree-pv=true"),
+		Entry(nil, images.CSISnapshotController, release.ClientLimits,
+			"csi-snapshot-controller snapshot-controller --kube-api-qps=100", "csi-snapshot-controller snapshot-controller --kube-api-burst=200"),
+		Entry(nil, images.CSIProvisioner, release.AttributesClassBeta,
+			"csi-driver-controller-disk provisioner --feature-gates=Topology=true,VolumeAttributesClass=true",
+			"csi-driver-controller-file provisioner --feature-gates=Topology=true,VolumeAttributesClass=true"),
+		Entry(nil, images.CSIResizer, release.AttributesClassBeta,
+			"csi-driver-controller-disk resizer --feature-gates=VolumeAttributesClass=true",
+			"csi-driver-controller-file resizer --feature-gates=VolumeAttributesClass=true"),
+	)
+
+	It("wait for slow snapshots, resizes and clones", func() {
+		Expect(slices.DeleteFunc(flags(), func(flag string) bool { return !strings.Contains(flag, " --timeout=") })).To(ConsistOf(
+			"csi-driver-controller-disk provisioner --timeout=120s",
+			"csi-driver-controller-disk attacher --timeout=1200s",
+			"csi-driver-controller-disk snapshotter --timeout=1200s",
+			"csi-driver-controller-disk resizer --timeout=240s",
+			"csi-driver-controller-file provisioner --timeout=1200s",
+			"csi-driver-controller-file attacher --timeout=1200s",
+			"csi-driver-controller-file resizer --timeout=120s",
+		))
+	})
+
 	It("give Azure's credentials to the driver alone, and each container its own token", func() {
 		values.WorkloadIdentitySecret = "cloudprovider"
 
@@ -116,11 +157,15 @@ var _ = Describe("The controllers", func() {
 		}
 	})
 
-	It("take no cloud config from the shoot", func() {
-		Expect(flags()).To(ContainElements(
-			"csi-driver-controller-disk disk --cloud-config-secret-name=", "csi-driver-controller-file file --cloud-config-secret-name=",
-		))
-	})
+	DescribeTable("take no cloud config from the shoot, even if the release ignores an empty name", func(index int) {
+		args := deployments()[index].Spec.Template.Spec.Containers[0].Args
+		Expect(args).To(ContainElement("--cloud-config-secret-name="))
+
+		var flag string
+		Expect(args).To(ContainElement(MatchRegexp("^--cloud-config-secret-namespace=."), &flag))
+		_, namespace, _ := strings.Cut(flag, "=")
+		Expect(validation.ValidateNamespaceName(namespace, false)).NotTo(BeEmpty(), "the shoot's owner could create that namespace")
+	}, Entry("for disks", 0), Entry("for files", 1))
 
 	DescribeTable("are scraped under provider-azure's names", func(index int, kind string) {
 		name, objects := "csi-driver-controller-"+kind, csi.Controllers(values)

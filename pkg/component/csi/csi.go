@@ -15,6 +15,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 )
 
 // The names under which the drivers register.
@@ -34,13 +35,9 @@ const (
 	healthPortName = "healthz"
 )
 
-// Images are the references of the drivers and of the sidecars that Kubernetes provides for them.
-type Images struct {
-	Disk, File                                  string
-	Provisioner, Attacher, Resizer, Snapshotter string
-	SnapshotController                          string
-	LivenessProbe, NodeDriverRegistrar          string
-}
+// Images are the drivers and the sidecars that Kubernetes provides for them, by their names in the vector.
+// Each gets only the flags that its release has.
+type Images = map[string]images.Choice
 
 func selector(role string) map[string]string {
 	return map[string]string{v1beta1constants.LabelApp: "csi", v1beta1constants.LabelRole: role}

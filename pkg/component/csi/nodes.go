@@ -16,6 +16,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
 const (
@@ -60,14 +62,18 @@ type plugin struct {
 	kind, driver, image string
 	// The ports are on the host's network.
 	healthPort, metricsPort int32
-	flags                   []string
-	mounts                  []workload.Mount
-	spec                    storagev1.CSIDriverSpec
+	// The liveness sidecar waits driverTimeout seconds for the driver, and the kubelet probeTimeout for the sidecar.
+	driverTimeout, probeTimeout int32
+	flags                       []string
+	mounts                      []workload.Mount
+	spec                        storagev1.CSIDriverSpec
 }
 
 func diskPlugin(values NodeValues) plugin {
+	image := values.Images[images.CSIDriverDisk]
 	disk := plugin{
-		kind: "disk", driver: DiskDriver, image: values.Images.Disk, healthPort: 29603, metricsPort: 29605,
+		kind: "disk", driver: DiskDriver, image: image.Image, healthPort: 29603, metricsPort: 29605,
+		driverTimeout: 10, probeTimeout: 30,
 		mounts: []workload.Mount{
 			hostDir("sys-devices-dir", "/sys/bus/scsi/devices", "/sys/bus/scsi/devices", corev1.HostPathDirectory),
 			hostDir("scsi-host-dir", "/sys/class/scsi_host", "/sys/class/scsi_host", corev1.HostPathDirectory),
@@ -81,7 +87,7 @@ func diskPlugin(values NodeValues) plugin {
 	if limit := values.VolumeAttachLimit; limit != nil {
 		disk.flags = append(disk.flags, fmt.Sprintf("--volume-attach-limit=%d", *limit))
 	}
-	if slots := values.ReservedDataDiskSlots; slots != nil {
+	if slots := values.ReservedDataDiskSlots; slots != nil && !image.Lacks.Contains(release.ReservedSlots) {
 		disk.flags = append(disk.flags, fmt.Sprintf("--reserved-data-disk-slot-num=%d", *slots))
 	}
 	return disk
@@ -89,12 +95,17 @@ func diskPlugin(values NodeValues) plugin {
 
 func filePlugin(values NodeValues) plugin {
 	return plugin{
-		kind: "file", driver: FileDriver, image: values.Images.File, healthPort: 29613, metricsPort: 29615,
+		kind: "file", driver: FileDriver, image: values.Images[images.CSIDriverFile].Image, healthPort: 29613, metricsPort: 29615,
+		driverTimeout: 3, probeTimeout: 10,
 		spec: storagev1.CSIDriverSpec{
 			AttachRequired:       new(false),
 			PodInfoOnMount:       new(true),
 			FSGroupPolicy:        new(storagev1.ReadWriteOnceWithFSTypeFSGroupPolicy),
 			VolumeLifecycleModes: []storagev1.VolumeLifecycleMode{storagev1.VolumeLifecyclePersistent, storagev1.VolumeLifecycleEphemeral},
+			// Without the pod's token, the driver skips the mount of a volume with workload identity and reports success.
+			// The pod would then write to the node's own disk.
+			TokenRequests:     []storagev1.TokenRequest{{Audience: "api://AzureADTokenExchange", ExpirationSeconds: new(int64(3600))}},
+			RequiresRepublish: new(true),
 		},
 	}
 }
@@ -117,11 +128,11 @@ func (p plugin) daemonSet(values NodeValues) *appsv1.DaemonSet {
 
 	pod := corev1.PodSpec{HostNetwork: true, ServiceAccountName: p.name()}
 	workload.AddContainer(&pod, p.container(), append([]workload.Mount{kubelet, socket, devices, config}, p.mounts...)...)
-	workload.AddContainer(&pod, container("csi-node-driver-registrar", values.Images.NodeDriverRegistrar, "32Mi",
+	workload.AddContainer(&pod, container("csi-node-driver-registrar", values.Images[images.CSINodeDriverRegistrar].Image, "32Mi",
 		flagCSIAddress, flagVerbosity, "--kubelet-registration-path="+path.Join(hostSocketDir, path.Base(socketPath)),
 	), socket, registry)
-	workload.AddContainer(&pod, container("csi-liveness-probe", values.Images.LivenessProbe, "32Mi",
-		flagCSIAddress, flagVerbosity, "--probe-timeout=3s", fmt.Sprintf("--health-port=%d", p.healthPort),
+	workload.AddContainer(&pod, container("csi-liveness-probe", values.Images[images.CSILivenessProbe].Image, "32Mi",
+		flagCSIAddress, flagVerbosity, fmt.Sprintf("--probe-timeout=%ds", p.driverTimeout), fmt.Sprintf("--health-port=%d", p.healthPort),
 	), socket)
 
 	return workload.NodeAgent(p.name(), corev1.Linux, selector("driver-"+p.kind), corev1.PodTemplateSpec{
@@ -138,7 +149,7 @@ func (p plugin) daemonSet(values NodeValues) *appsv1.DaemonSet {
 }
 
 func (p plugin) container() corev1.Container {
-	probe := corev1.Probe{InitialDelaySeconds: 30, PeriodSeconds: 30, TimeoutSeconds: 10}
+	probe := corev1.Probe{InitialDelaySeconds: 30, PeriodSeconds: 30, TimeoutSeconds: p.probeTimeout}
 	flags := append([]string{"--nodeid=$(" + nodeNameEnv + ")"}, p.flags...)
 
 	driver := driverContainer("csi-driver", p.image, p.healthPort, p.metricsPort, probe, flags...)

@@ -7,6 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/csi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
 var _ = Describe("The node plugins", func() {
@@ -17,7 +19,7 @@ var _ = Describe("The node plugins", func() {
 	}
 
 	It("run on Linux only, and hold a new node back until they have registered", func() {
-		disk, file := pods(csi.NodeValues{Images: images})
+		disk, file := pods(csi.NodeValues{Images: shortImages()})
 
 		for driver, pod := range map[string]corev1.PodTemplateSpec{"disk.csi.azure.com": disk, "file.csi.azure.com": file} {
 			Expect(pod.Spec.NodeSelector).To(Equal(map[string]string{"kubernetes.io/os": "linux"}))
@@ -34,6 +36,12 @@ var _ = Describe("The node plugins", func() {
 
 		Expect(disk.Spec.Containers[0].Args).To(ContainElements("--volume-attach-limit=12", "--reserved-data-disk-slot-num=0"))
 		Expect(file).To(Equal(plainFile))
+	})
+
+	It("pass no reserved slots to a release without that flag", func() {
+		disk, _ := pods(csi.NodeValues{ReservedDataDiskSlots: new(int64(2)), Images: csi.Images{images.CSIDriverDisk: {Lacks: release.ReservedSlots}}})
+
+		Expect(disk.Spec.Containers[0].Args).NotTo(ContainElement(HavePrefix("--reserved")))
 	})
 
 	It("restart when the cloud config changes", func() {

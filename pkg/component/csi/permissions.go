@@ -57,6 +57,9 @@ func taintRemoval(account string) []component.Object {
 }
 
 func controllerRules() map[string][]rbacv1.PolicyRule {
+	// A class may name a Secret in any namespace, which the sidecar then passes to the driver.
+	classSecrets := workload.Rule(core, "secrets", "get")
+
 	return map[string][]rbacv1.PolicyRule{
 		diskController: {
 			eventsAnd(),
@@ -70,6 +73,7 @@ func controllerRules() map[string][]rbacv1.PolicyRule {
 			workload.Rule(core, "secrets", "get", "create"),
 		},
 		provisioner: {
+			classSecrets,
 			eventsAnd("get", "list", "watch"),
 			readAnd(core, "nodes"),
 			readAnd(core, "persistentvolumeclaims", "update"),
@@ -83,6 +87,7 @@ func controllerRules() map[string][]rbacv1.PolicyRule {
 			workload.Rule(storage, "volumeattributesclasses", "get"),
 		},
 		attacher: {
+			classSecrets,
 			eventsAnd(),
 			readAnd(core, "nodes", "update", "patch"),
 			readAnd(core, "persistentvolumes", "update", "patch"),
@@ -98,6 +103,7 @@ func controllerRules() map[string][]rbacv1.PolicyRule {
 			workload.Rule(snapshots, "volumesnapshotcontents/status", "update", "patch"),
 		},
 		resizer: {
+			classSecrets,
 			eventsAnd("list", "watch"),
 			readAnd(core, "persistentvolumeclaims"),
 			workload.Rule(core, "persistentvolumeclaims/status", "update", "patch"),

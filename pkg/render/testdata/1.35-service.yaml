@@ -433,6 +433,7 @@ spec:
         - --kube-api-qps=100
         - --kube-api-burst=200
         - --cloud-config-secret-name=
+        - --cloud-config-secret-namespace=no/such/namespace
         - --disable-avset-nodes=false
         env:
         - name: AZURE_CREDENTIAL_FILE
@@ -444,9 +445,9 @@ spec:
           httpGet:
             path: /healthz
             port: healthz
-          initialDelaySeconds: 10
-          periodSeconds: 10
-          timeoutSeconds: 3
+          initialDelaySeconds: 30
+          periodSeconds: 30
+          timeoutSeconds: 10
         name: azure-csi-driver
         ports:
         - containerPort: 9808
@@ -478,10 +479,10 @@ spec:
         - --leader-election-namespace=kube-system
         - --v=5
         - --feature-gates=Topology=true
-        - --timeout=120s
         - --volume-name-prefix=pv-shoot--team--dev
         - --default-fstype=ext4
         - --extra-create-metadata=true
+        - --timeout=120s
         - --strict-topology
         image: registry.k8s.io/sig-storage/csi-provisioner:v6.3.0
         imagePullPolicy: IfNotPresent
@@ -529,6 +530,7 @@ spec:
         - --leader-election=true
         - --leader-election-namespace=kube-system
         - --snapshot-name-prefix=shoot--team--dev
+        - --timeout=1200s
         image: registry.k8s.io/sig-storage/csi-snapshotter:v8.6.0
         imagePullPolicy: IfNotPresent
         name: azure-csi-snapshotter
@@ -552,6 +554,7 @@ spec:
         - --leader-election-namespace=kube-system
         - --v=5
         - --handle-volume-inuse-error=false
+        - --timeout=240s
         image: registry.k8s.io/sig-storage/csi-resizer:v2.2.1
         imagePullPolicy: IfNotPresent
         name: azure-csi-resizer
@@ -568,6 +571,7 @@ spec:
           readOnly: true
       - args:
         - --csi-address=/csi/csi.sock
+        - --probe-timeout=3s
         image: registry.k8s.io/sig-storage/livenessprobe:v2.19.0
         imagePullPolicy: IfNotPresent
         name: azure-csi-liveness-probe
@@ -768,10 +772,17 @@ spec:
         - --kube-api-qps=100
         - --kube-api-burst=200
         - --cloud-config-secret-name=
+        - --cloud-config-secret-namespace=no/such/namespace
         - --nodeid=dummy
         env:
         - name: AZURE_CREDENTIAL_FILE
           value: /etc/kubernetes/cloudprovider/cloudprovider.conf
+        - name: AZCOPY_CONCURRENCY_VALUE
+          value: "10"
+        - name: AZCOPY_CONCURRENT_FILES
+          value: "20"
+        - name: AZCOPY_BUFFER_GB
+          value: "1"
         image: mcr.microsoft.com/oss/v2/kubernetes-csi/azurefile-csi:v1.35.10
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -779,9 +790,9 @@ spec:
           httpGet:
             path: /healthz
             port: healthz
-          initialDelaySeconds: 10
-          periodSeconds: 10
-          timeoutSeconds: 3
+          initialDelaySeconds: 30
+          periodSeconds: 30
+          timeoutSeconds: 10
         name: azure-csi-driver
         ports:
         - containerPort: 9808
@@ -813,10 +824,10 @@ spec:
         - --leader-election-namespace=kube-system
         - --v=5
         - --feature-gates=Topology=true
-        - --timeout=120s
         - --volume-name-prefix=pv-shoot--team--dev
         - --default-fstype=ext4
         - --extra-create-metadata=true
+        - --timeout=1200s
         image: registry.k8s.io/sig-storage/csi-provisioner:v6.3.0
         imagePullPolicy: IfNotPresent
         name: azure-csi-provisioner
@@ -886,6 +897,7 @@ spec:
         - --leader-election-namespace=kube-system
         - --v=5
         - --handle-volume-inuse-error=false
+        - --timeout=120s
         image: registry.k8s.io/sig-storage/csi-resizer:v2.2.1
         imagePullPolicy: IfNotPresent
         name: azure-csi-resizer
@@ -902,6 +914,7 @@ spec:
           readOnly: true
       - args:
         - --csi-address=/csi/csi.sock
+        - --probe-timeout=3s
         image: registry.k8s.io/sig-storage/livenessprobe:v2.19.0
         imagePullPolicy: IfNotPresent
         name: azure-csi-liveness-probe
@@ -1675,7 +1688,7 @@ spec:
             port: healthz
           initialDelaySeconds: 30
           periodSeconds: 30
-          timeoutSeconds: 10
+          timeoutSeconds: 30
         name: csi-driver
         ports:
         - containerPort: 29603
@@ -1724,7 +1737,7 @@ spec:
       - args:
         - --csi-address=/csi/csi.sock
         - --v=5
-        - --probe-timeout=3s
+        - --probe-timeout=10s
         - --health-port=29603
         image: registry.k8s.io/sig-storage/livenessprobe:v2.19.0
         imagePullPolicy: IfNotPresent
@@ -1965,6 +1978,10 @@ spec:
   attachRequired: false
   fsGroupPolicy: ReadWriteOnceWithFSType
   podInfoOnMount: true
+  requiresRepublish: true
+  tokenRequests:
+  - audience: api://AzureADTokenExchange
+    expirationSeconds: 3600
   volumeLifecycleModes:
   - Persistent
   - Ephemeral
@@ -2081,6 +2098,12 @@ kind: ClusterRole
 metadata:
   name: extensions.gardener.cloud:provider-azure:csi-provisioner
 rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
 - apiGroups:
   - ""
   resources:
@@ -2229,6 +2252,12 @@ kind: ClusterRole
 metadata:
   name: extensions.gardener.cloud:provider-azure:csi-attacher
 rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
 - apiGroups:
   - ""
   resources:
@@ -2427,6 +2456,12 @@ kind: ClusterRole
 metadata:
   name: extensions.gardener.cloud:provider-azure:csi-resizer
 rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
 - apiGroups:
   - ""
   resources:

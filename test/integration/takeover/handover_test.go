@@ -11,12 +11,12 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -82,6 +82,15 @@ var _ = Describe("A live shoot", Ordered, func() {
 		return Get[appsv1.DaemonSet](shoot.Client, metav1.NamespaceSystem, "csi-driver-node-disk").Spec.Template.Spec.NodeSelector
 	}
 
+	fileDriver := func() storagev1.CSIDriverSpec {
+		GinkgoHelper()
+		return Get[storagev1.CSIDriver](shoot.Client, "", "file.csi.azure.com").Spec
+	}
+	asksForToken := And(
+		HaveField("TokenRequests", ConsistOf(HaveField("Audience", "api://AzureADTokenExchange"))),
+		HaveField("RequiresRepublish", HaveValue(BeTrue())),
+	)
+
 	BeforeAll(func(ctx context.Context) {
 		fixture = description.Fixture(seed)
 		Expect(fixture.Sync(ctx)).To(Succeed())
@@ -126,7 +135,8 @@ var _ = Describe("A live shoot", Ordered, func() {
 		}
 		Expect(slices.Collect(maps.Keys(original))).To(ContainElements(
 			"CustomResourceDefinition volumesnapshots.snapshot.storage.k8s.io", "VolumeSnapshot backup", "StorageClass default",
-			"CSIDriver disk.csi.azure.com", "Service allow-tcp-egress", "Deployment cloud-controller-manager", "DaemonSet csi-driver-node-file",
+			"CSIDriver disk.csi.azure.com", "CSIDriver file.csi.azure.com",
+			"Service allow-tcp-egress", "Deployment cloud-controller-manager", "DaemonSet csi-driver-node-file",
 			"Secret ca-provider-azure-controlplane", "Secret cloud-controller-manager-server",
 		))
 
@@ -136,12 +146,13 @@ var _ = Describe("A live shoot", Ordered, func() {
 		Expect(seed.WaitApplied(ctx, namespace)).To(Succeed())
 		Expect(uids(ctx)).To(Equal(original))
 		Expect(nodeSelector()).To(HaveKeyWithValue("kubernetes.io/os", "linux"))
+		Expect(fileDriver()).To(asksForToken)
 		Eventually(storageRights).WithArguments(ctx, shoot.APIServer, "csi-driver-node-disk").Should(
 			Equal(map[string]string{"nodes": "get patch", "secrets": "get", "csinodes": "get"}))
 	})
 
 	It("then shows no change in ccmctl diff", func() {
-		Expect(diff("-n", namespace)).To(Equal(ccmctltest.Outcome{Stdout: namespace + ": no change\n"}))
+		Expect(diff("-n", namespace)).To(And(HaveField("Code", 0), HaveField("Stdout", namespace+": no change\n")))
 	})
 
 	It("is handed back", func(ctx context.Context) {
@@ -149,6 +160,7 @@ var _ = Describe("A live shoot", Ordered, func() {
 
 		expectNothingLost(ctx)
 		Expect(nodeSelector()).To(BeEmpty())
+		Expect(fileDriver()).To(And(HaveField("TokenRequests", BeEmpty()), HaveField("RequiresRepublish", HaveValue(BeFalse()))))
 		Expect(uids(ctx)).To(HaveKey("Secret cloud-provider-config"))
 		Eventually(storageRights).WithArguments(ctx, shoot.APIServer, "csi-driver-node-disk").Should(
 			And(HaveKeyWithValue("nodes", "get list update"), HaveKeyWithValue("secrets", "get list")))
@@ -160,6 +172,7 @@ var _ = Describe("A live shoot", Ordered, func() {
 
 		expectNothingLost(ctx)
 		Expect(nodeSelector()).To(HaveKeyWithValue("kubernetes.io/os", "linux"))
+		Expect(fileDriver()).To(asksForToken)
 		Expect(statusOf(controlPlane).Warnings).To(ConsistOf(ContainSubstring("another controller has written ManagedResource")))
 		Eventually(func(g Gomega) {
 			var events corev1.EventList

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/csi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -70,7 +71,11 @@ var _ = Describe("The storage drivers", Ordered, func() {
 	BeforeAll(func(ctx context.Context) {
 		server = Must(box.StartAPIServer(ctx, sandbox.ServerOptions{Name: "storage", Version: "1.32"}))
 		DeferCleanup(server.Stop)
-		for _, object := range csi.Nodes(csi.NodeValues{Images: csi.Images{Disk: "disk", File: "file", LivenessProbe: "probe", NodeDriverRegistrar: "registrar"}}) {
+		values := csi.NodeValues{Images: csi.Images{}}
+		for _, name := range images.StorageNames() {
+			values.Images[name] = images.Choice{Image: name}
+		}
+		for _, object := range csi.Nodes(values) {
 			Expect(server.Client.Create(ctx, object)).To(Succeed())
 		}
 		for _, name := range []string{"own", "other"} {
@@ -91,6 +96,17 @@ var _ = Describe("The storage drivers", Ordered, func() {
 		}),
 		Entry("in the seed, for files", "csi-driver-controller-file", map[string]string{"secrets": "get create"}),
 	)
+
+	DescribeTable("let a sidecar get the Secret that a class names, and list none", func(ctx context.Context, account string) {
+		key := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, GenerateName: "account-key"}}
+		Expect(server.Client.Create(ctx, key)).To(Succeed())
+		// In a shoot, gardener-resource-manager creates the accounts that the seed's containers act as.
+		Expect(server.Client.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: account}})).To(Succeed())
+		sidecar := Must(server.ServiceAccountUser(ctx, metav1.NamespaceSystem, account)).Client
+
+		Eventually(func() error { return sidecar.Get(ctx, client.ObjectKeyFromObject(key), &corev1.Secret{}) }).Should(Succeed())
+		Expect(storageRights(ctx, server, account)).To(HaveKeyWithValue("secrets", "get"))
+	}, Entry(nil, "csi-provisioner"), Entry(nil, "csi-resizer"), Entry(nil, "csi-attacher"))
 
 	It("lift the disk plugin's taint from its own Node, and from no other", func(ctx context.Context) {
 		const confined = "csi-driver-node-disk may change only the Node that its token is bound to"
