@@ -15,8 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/controlplane"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/extension"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
 
@@ -54,14 +52,14 @@ func newOptions() *options {
 		heartbeat:    heartbeatcmd.Options{ExtensionName: name, Namespace: namespace},
 	}
 	o.switches = controllercmd.NewSwitchOptions(
-		controllercmd.Switch(controlplane.ControllerName, o.adder(controlplane.AddToManager, &o.controlPlane)),
-		controllercmd.Switch(extension.ControllerName, o.adder(extension.AddToManager, &o.extension)),
+		controllercmd.Switch(controller.ControlPlaneName, o.adder(controller.AddControlPlane, &o.controlPlane)),
+		controllercmd.Switch(controller.ExtensionName, o.adder(controller.AddExtension, &o.extension)),
 		controllercmd.Switch(heartbeat.ControllerName, heartbeat.AddToManager),
 	)
 	o.all = controllercmd.NewOptionAggregator(
 		&o.rest, &o.manager, &o.reconciler, o.switches,
-		controllercmd.PrefixOption(controlplane.ControllerName+"-", &o.controlPlane),
-		controllercmd.PrefixOption(extension.ControllerName+"-", &o.extension),
+		controllercmd.PrefixOption(controller.ControlPlaneName+"-", &o.controlPlane),
+		controllercmd.PrefixOption(controller.ExtensionName+"-", &o.extension),
 		controllercmd.PrefixOption(heartbeat.ControllerName+"-", &o.heartbeat),
 	)
 	return o
@@ -93,10 +91,10 @@ func (o *options) enabled(controllerName string) bool {
 
 // cachedKinds returns what the enabled controllers read from the cache. The chart grants access to no others.
 func (o *options) cachedKinds() (kinds []client.Object) {
-	if o.enabled(controlplane.ControllerName) {
+	if o.enabled(controller.ControlPlaneName) {
 		kinds = append(kinds, &extensionsv1alpha1.ControlPlane{})
 	}
-	if o.enabled(extension.ControllerName) {
+	if o.enabled(controller.ExtensionName) {
 		kinds = append(kinds, &extensionsv1alpha1.Extension{})
 	}
 	if len(kinds) > 0 {

@@ -16,7 +16,6 @@ import (
 
 	project "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/controlplane"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/kubeconfig"
@@ -66,7 +65,7 @@ func (o *options) complete() (err error) {
 		// A pod that does not become ready would make Gardener stop the operations of every shoot on the seed.
 		o.operator, o.operatorProblem = plan.Operator{Images: images.BuiltIn()}, err
 	}
-	o.operator.AddOn = !o.enabled(controlplane.ControllerName)
+	o.operator.AddOn = !o.enabled(controller.ControlPlaneName)
 
 	o.heartbeat.Namespace = cmp.Or(o.heartbeat.Namespace, o.manager.LeaderElectionNamespace)
 	if o.enabled(heartbeat.ControllerName) && o.heartbeat.Namespace == "" {

@@ -1,4 +1,4 @@
-// Package controller holds what the ControlPlane and the Extension controller share.
+// Package controller reconciles ControlPlanes and Extensions.
 package controller
 
 import (

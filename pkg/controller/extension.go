@@ -1,8 +1,4 @@
-// Package extension reconciles Extension resources of type azure-cloud-provider.
-//
-// This resource is where wrong Windows settings fail, after the workers, so that they never hold up Linux nodes.
-// In add-on mode its controller also deploys the Windows variant. In owner mode it only checks.
-package extension
+package controller
 
 import (
 	"github.com/gardener/gardener/extensions/pkg/controller/extension"
@@ -10,17 +6,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/reconciler"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 )
 
-// ControllerName is the controller's name in --controllers and --disable-controllers.
-const ControllerName = "extension"
+// ExtensionName is the controller's name in --controllers and --disable-controllers.
+const ExtensionName = "extension"
 
-// AddToManager adds the controller to a manager that was made with controller.ConfigureManager.
-func AddToManager(mgr manager.Manager, options controller.Options) error {
-	return reconciler.Add(mgr, reconciler.Kind{
+// AddExtension adds the controller for this extension's Extensions to a manager that was made with ConfigureManager.
+//
+// The Extension is where wrong Windows settings fail, after the workers, so that they never hold up Linux nodes.
+// In add-on mode its controller also deploys the Windows variant. In owner mode it only checks.
+func AddExtension(mgr manager.Manager, options Options) error {
+	return add(mgr, kind{
 		Name:      extensionsv1alpha1.ExtensionResource,
 		Type:      shootv1alpha1.ExtensionType,
 		Finalizer: extension.FinalizerPrefix + "/" + shootv1alpha1.ExtensionType,

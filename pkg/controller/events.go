@@ -1,5 +1,4 @@
-// Package report tells people what the controllers do, in events and in metrics.
-package report
+package controller
 
 import (
 	"context"
@@ -15,8 +14,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 )
 
-// Announce sends the events of an Outcome that has been applied, and counts it. Call it before the status is stored.
-func Announce(ctx context.Context, recorder events.EventRecorder, resource extensionsv1alpha1.Object, outcome desired.Outcome, written []string) {
+// announce sends the events of an Outcome that has been applied, and counts it. Call it before the status is stored.
+func announce(ctx context.Context, recorder events.EventRecorder, resource extensionsv1alpha1.Object, outcome desired.Outcome, written []string) {
 	if outcome.Refusal != nil {
 		refusals.WithLabelValues(string(outcome.Refusal[0].Reason)).Inc()
 	}

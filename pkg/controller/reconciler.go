@@ -1,4 +1,4 @@
-package reconciler
+package controller
 
 import (
 	"context"
@@ -17,9 +17,6 @@ import (
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/report"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/verdicts"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed"
 )
@@ -32,13 +29,17 @@ const (
 	maxConflicts = 30
 )
 
+// reconciler drives ControlPlanes and Extensions alike: it reads, lets package desired decide, and writes.
+//
+// It keeps Gardener's contract but not its generic reconcilers. Those lose a request when the process ends at the wrong
+// moment, show every wait as an error, and cannot go on with a shoot once its operation has succeeded.
 type reconciler struct {
-	Kind
-	options  controller.Options
+	kind
+	options  Options
 	client   client.Client
 	recorder events.EventRecorder
 	// verdicts is nil without rollouts, and for the kind that does not deploy.
-	verdicts *verdicts.Store
+	verdicts *verdictStore
 
 	// refusedAt holds, by UID, the refusals that are not due for a retry. A new process, which may have other files, retries at once.
 	refusedAt *cache.Expiring
@@ -100,7 +101,7 @@ func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, 
 	if err != nil {
 		return reconcile.Result{}, errors.Join(err, op.fail(ctx, err))
 	}
-	report.Announce(ctx, r.recorder, resource, outcome, namespace.Written)
+	announce(ctx, r.recorder, resource, outcome, namespace.Written)
 	if err := op.conclude(ctx, outcome); err != nil {
 		return reconcile.Result{}, err
 	}

@@ -1,8 +1,4 @@
-// Package reconciler drives ControlPlanes and Extensions alike: it reads, lets package desired decide, and writes.
-//
-// It keeps Gardener's contract but not its generic reconcilers. Those lose a request when the process ends at the wrong
-// moment, show every wait as an error, and cannot go on with a shoot once its operation has succeeded.
-package reconciler
+package controller
 
 import (
 	"cmp"
@@ -22,14 +18,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/report"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/verdicts"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 )
 
-// Kind is what sets the two controllers apart.
-type Kind struct {
+// kind is what sets the two controllers apart.
+type kind struct {
 	// Name is that of the Kubernetes kind.
 	Name string
 	// Type is the spec.type of the resources to reconcile.
@@ -45,16 +38,16 @@ type Kind struct {
 	Decide    func(desired.State) desired.Outcome
 }
 
-// Add adds the controller for a kind to a manager that was made with controller.ConfigureManager.
-func Add(mgr manager.Manager, kind Kind, options controller.Options) error {
+// add adds the controller for a kind to a manager that was made with ConfigureManager.
+func add(mgr manager.Manager, kind kind, options Options) error {
 	if options.OperatorProblem != nil {
-		report.ConfigRefused.Set(1)
+		configRefused.Set(1)
 	}
-	if err := report.AddMetrics(mgr, kind.Name, kind.List, kind.Deploys); err != nil {
+	if err := addMetrics(mgr, kind.Name, kind.List, kind.Deploys); err != nil {
 		return err
 	}
 	r := &reconciler{
-		Kind:      kind,
+		kind:      kind,
 		options:   options,
 		client:    mgr.GetClient(),
 		recorder:  mgr.GetEventRecorder(shootv1alpha1.ExtensionType),
@@ -89,14 +82,14 @@ func (r *reconciler) addRollouts(mgr manager.Manager) error {
 		if r.options.Namespace == "" {
 			return errors.New("rollout: the verdicts need a namespace. Set --leader-election-namespace or LEADER_ELECTION_NAMESPACE")
 		}
-		r.verdicts = &verdicts.Store{Client: r.client, Cache: mgr.GetCache(), Namespace: r.options.Namespace, Operator: r.options.Operator, List: r.List, Type: r.Type}
+		r.verdicts = &verdictStore{Client: r.client, Cache: mgr.GetCache(), Namespace: r.options.Namespace, Operator: r.options.Operator, List: r.List, Type: r.Type}
 	}
 	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
 		if r.verdicts != nil {
-			return report.AddRolloutMetrics(ctx, r.verdicts)
+			return addRolloutMetrics(ctx, r.verdicts)
 		}
 		if r.options.Namespace != "" {
-			if err := verdicts.Discard(ctx, r.client, r.options.Namespace); err != nil {
+			if err := discardVerdicts(ctx, r.client, r.options.Namespace); err != nil {
 				mgr.GetLogger().Info("Could not look for verdicts from earlier rollouts", "problem", err.Error())
 			}
 		}

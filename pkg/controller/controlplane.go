@@ -1,5 +1,4 @@
-// Package controlplane reconciles ControlPlane resources of type azure.
-package controlplane
+package controller
 
 import (
 	"github.com/gardener/gardener/extensions/pkg/controller/controlplane"
@@ -7,17 +6,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/reconciler"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 )
 
-// ControllerName is the controller's name in --controllers and --disable-controllers.
-const ControllerName = controlplane.ControllerName
+// ControlPlaneName is the controller's name in --controllers and --disable-controllers.
+const ControlPlaneName = controlplane.ControllerName
 
-// AddToManager adds the controller to a manager that was made with controller.ConfigureManager.
-func AddToManager(mgr manager.Manager, options controller.Options) error {
-	return reconciler.Add(mgr, reconciler.Kind{
+// AddControlPlane adds the controller for ControlPlanes of type azure to a manager that was made with ConfigureManager.
+func AddControlPlane(mgr manager.Manager, options Options) error {
+	return add(mgr, kind{
 		Name:      extensionsv1alpha1.ControlPlaneResource,
 		Type:      azurev1alpha1.ProviderType,
 		Finalizer: controlplane.FinalizerName,

@@ -1,5 +1,4 @@
-// Package verdicts keeps a seed's rollout.Ledger in its ConfigMap, and reads the shoots that it is about.
-package verdicts
+package controller
 
 import (
 	"context"
@@ -23,8 +22,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// Store reads and writes the Ledger. A nil Store has none.
-type Store struct {
+// verdictStore reads and writes the Ledger. A nil verdictStore has none.
+type verdictStore struct {
 	Client client.Client
 	Cache  client.Reader
 	// Namespace is the extension's own.
@@ -42,7 +41,7 @@ type Store struct {
 
 // Load returns the present Ledger, which must not be changed. It creates one if there is none.
 // With an error it returns the last one that it could read, or nil.
-func (s *Store) Load(ctx context.Context) (*rollout.Ledger, error) {
+func (s *verdictStore) Load(ctx context.Context) (*rollout.Ledger, error) {
 	if s == nil {
 		return nil, nil
 	}
@@ -59,7 +58,7 @@ func (s *Store) Load(ctx context.Context) (*rollout.Ledger, error) {
 	return s.last, nil
 }
 
-func (s *Store) refresh(ctx context.Context) error {
+func (s *verdictStore) refresh(ctx context.Context) error {
 	configMap := &corev1.ConfigMap{}
 	err := s.Client.Get(ctx, client.ObjectKey{Namespace: s.Namespace, Name: rollout.ConfigMapName}, configMap)
 	if apierrors.IsNotFound(err) {
@@ -75,7 +74,7 @@ func (s *Store) refresh(ctx context.Context) error {
 	return err
 }
 
-func (s *Store) adopt(ctx context.Context) error {
+func (s *verdictStore) adopt(ctx context.Context) error {
 	peers, err := s.Peers(ctx)
 	if err != nil {
 		return err
@@ -89,7 +88,7 @@ func (s *Store) adopt(ctx context.Context) error {
 }
 
 // Save fails with a conflict if the Ledger has changed since it was loaded.
-func (s *Store) Save(ctx context.Context, ledger *rollout.Ledger) (err error) {
+func (s *verdictStore) Save(ctx context.Context, ledger *rollout.Ledger) (err error) {
 	configMap := ledger.ConfigMap(s.Namespace)
 	if ledger.ResourceVersion == "" {
 		err = s.Client.Create(ctx, configMap)
@@ -101,7 +100,7 @@ func (s *Store) Save(ctx context.Context, ledger *rollout.Ledger) (err error) {
 }
 
 // EndTrial frees the places that the shoot with that control plane namespace holds.
-func (s *Store) EndTrial(ctx context.Context, namespace string) error {
+func (s *verdictStore) EndTrial(ctx context.Context, namespace string) error {
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		ledger, err := s.Load(ctx)
 		if err != nil || ledger == nil || ledger.Trials[namespace] == nil {
@@ -114,7 +113,7 @@ func (s *Store) EndTrial(ctx context.Context, namespace string) error {
 }
 
 // Resources returns, from the cache, the resources that deploy. They must not be changed.
-func (s *Store) Resources(ctx context.Context) (resources []extensionsv1alpha1.Object, err error) {
+func (s *verdictStore) Resources(ctx context.Context) (resources []extensionsv1alpha1.Object, err error) {
 	list := s.List.DeepCopyObject().(client.ObjectList)
 	if err := s.Cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
@@ -129,7 +128,7 @@ func (s *Store) Resources(ctx context.Context) (resources []extensionsv1alpha1.O
 }
 
 // Peers returns all shoots of the seed, from the cache. The result is not nil.
-func (s *Store) Peers(ctx context.Context) ([]rollout.Peer, error) {
+func (s *verdictStore) Peers(ctx context.Context) ([]rollout.Peer, error) {
 	// A cache that cannot be filled would otherwise hold up every shoot's operation.
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
@@ -152,8 +151,8 @@ func (s *Store) Peers(ctx context.Context) ([]rollout.Peer, error) {
 	return peers, err
 }
 
-// Discard deletes the Ledger of a seed whose rollouts have been turned off, because its verdicts would go stale.
-func Discard(ctx context.Context, c client.Client, namespace string) error {
+// discardVerdicts deletes the Ledger of a seed whose rollouts have been turned off, because its verdicts would go stale.
+func discardVerdicts(ctx context.Context, c client.Client, namespace string) error {
 	configMap := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: rollout.ConfigMapName}}
 	if err := c.Get(ctx, client.ObjectKeyFromObject(configMap), configMap); err != nil {
 		return client.IgnoreNotFound(err)

@@ -1,4 +1,4 @@
-package report
+package controller
 
 import (
 	"context"
@@ -37,24 +37,24 @@ var (
 		Help: "Reconciles that found ManagedResources of this extension rewritten by another controller.",
 	}, []string{labelShoot})
 
-	// ConfigRefused is 1 while the program runs although it has refused the operator's files.
-	ConfigRefused = prometheus.NewGauge(prometheus.GaugeOpts{
+	// configRefused is 1 while the program runs although it has refused the operator's files.
+	configRefused = prometheus.NewGauge(prometheus.GaugeOpts{
 		Name: metricPrefix + "config_refused",
 		Help: "1 while the configuration or the image overwrite is refused, and with it every shoot.",
 	})
 )
 
 func init() {
-	metrics.Registry.MustRegister(refusals, secondWriters, ConfigRefused)
+	metrics.Registry.MustRegister(refusals, secondWriters, configRefused)
 	for _, reason := range refusal.Reasons() {
 		refusals.WithLabelValues(string(reason)) // a series that starts at zero shows its first increase
 	}
 }
 
-// AddMetrics publishes the providerStatus of the resources in list while this replica leads. Reading the status,
+// addMetrics publishes the providerStatus of the resources in list while this replica leads. Reading the status,
 // rather than remembering reconciles, keeps the figures complete after a restart.
 // Only the controller that writes the images should pass withImages.
-func AddMetrics(mgr manager.Manager, kind string, list client.ObjectList, withImages bool) error {
+func addMetrics(mgr manager.Manager, kind string, list client.ObjectList, withImages bool) error {
 	describe := func(name, help string, labels ...string) *prometheus.Desc {
 		return prometheus.NewDesc(metricPrefix+name, help, append([]string{labelShoot}, labels...), prometheus.Labels{"kind": kind})
 	}

@@ -1,4 +1,4 @@
-package report
+package controller
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/controller/internal/verdicts"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 )
 
@@ -30,8 +29,8 @@ func describeRollout(name, help string) *prometheus.Desc {
 	return prometheus.NewDesc(metricPrefix+"rollout_"+name, help, []string{"image", "state"}, nil)
 }
 
-// AddRolloutMetrics publishes the seed's verdicts. Only the leader should call it.
-func AddRolloutMetrics(ctx context.Context, store *verdicts.Store) error {
+// addRolloutMetrics publishes the seed's verdicts. Only the leader should call it.
+func addRolloutMetrics(ctx context.Context, store *verdictStore) error {
 	return metrics.Registry.Register(uncheckedCollector(func(out chan<- prometheus.Metric) {
 		gauge := func(description *prometheus.Desc, value float64, labels ...string) {
 			out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
