@@ -75,8 +75,8 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		for _, controlPlane := range seed.Azure() {
 			if *namespace == "" || controlPlane.Namespace == *namespace {
 				shoot := previewer.Preview(controlPlane)
-				if input, err := seed.For(controlPlane); err == nil {
-					shoot.Warnings = append(shoot.Warnings, unknownProviderKeys(input.Shoot)...)
+				if spec := seed.ShootOf(controlPlane); spec != nil {
+					shoot.Warnings = append(shoot.Warnings, unknownProviderKeys(spec)...)
 				}
 				result.Shoots = append(result.Shoots, shoot)
 			}

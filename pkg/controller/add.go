@@ -34,8 +34,7 @@ type kind struct {
 	// Deploys is set for the kind that writes ManagedResources in the operator's mode.
 	Deploys bool
 
-	Resources []string
-	Decide    func(desired.State) desired.Outcome
+	Decide func(desired.State) (desired.Outcome, error)
 }
 
 // add adds the controller for a kind to a manager that was made with ConfigureManager.

@@ -23,8 +23,7 @@ func AddControlPlane(mgr manager.Manager, options Options) error {
 		StatusOf: func(resource extensionsv1alpha1.Object) *extensionsv1alpha1.DefaultStatus {
 			return &resource.(*extensionsv1alpha1.ControlPlane).Status.DefaultStatus
 		},
-		Deploys:   true,
-		Resources: desired.ControlPlaneResources(),
-		Decide:    desired.ControlPlane,
+		Deploys: true,
+		Decide:  desired.ControlPlane,
 	}, options)
 }

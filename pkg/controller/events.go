@@ -19,7 +19,7 @@ func announce(ctx context.Context, recorder events.EventRecorder, resource exten
 	if outcome.Refusal != nil {
 		refusals.WithLabelValues(string(outcome.Refusal[0].Reason)).Inc()
 	}
-	if outcome.SecondWriter {
+	if outcome.Guarded != nil && outcome.Guarded.SecondWriter {
 		secondWriters.WithLabelValues(resource.GetNamespace()).Inc()
 	}
 

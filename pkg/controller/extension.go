@@ -26,8 +26,7 @@ func AddExtension(mgr manager.Manager, options Options) error {
 		StatusOf: func(resource extensionsv1alpha1.Object) *extensionsv1alpha1.DefaultStatus {
 			return &resource.(*extensionsv1alpha1.Extension).Status.DefaultStatus
 		},
-		Deploys:   options.Operator.AddOn,
-		Resources: desired.ExtensionResources(),
-		Decide:    desired.Extension,
+		Deploys: options.Operator.AddOn,
+		Decide:  func(state desired.State) (desired.Outcome, error) { return desired.Extension(state), nil },
 	}, options)
 }

@@ -2,7 +2,6 @@ package controller
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,83 +11,28 @@ import (
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
-	"github.com/gardener/gardener/pkg/utils/kubernetes/health"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
-)
-
-// The progress of an unfinished operation tells the next process whose attempt it is.
-const (
-	progressOfRequest = 1
-	progressOfRetry   = 50
 )
 
 // operation records one decision in a resource's status, annotation and finalizer, as gardenlet expects.
 type operation struct {
 	*reconciler
+	due
 	resource extensionsv1alpha1.Object
-	name     desired.Operation
-	lastType gardencorev1beta1.LastOperationType
-	// fresh is set for a request that the status does not show yet, and requested until it has its first outcome.
-	fresh, requested bool
-	begun            bool
-}
-
-// operationOn returns what is due for a resource, or nil if it is not this controller's turn.
-func (r *reconciler) operationOn(resource extensionsv1alpha1.Object, changed bool) *operation {
-	annotation := resource.GetAnnotations()[v1beta1constants.GardenerOperation]
-	last := resource.GetExtensionStatus().GetLastOperation()
-	meta := metav1.ObjectMeta{Annotations: resource.GetAnnotations(), DeletionTimestamp: resource.GetDeletionTimestamp()}
-	op := &operation{reconciler: r, resource: resource, lastType: v1beta1helper.ComputeOperationType(meta, last), name: desired.Reconcile}
-	if op.lastType != gardencorev1beta1.LastOperationTypeCreate {
-		op.name = desired.Operation(op.lastType)
-	}
-	if (annotation == v1beta1constants.GardenerOperationWaitForState && op.name != desired.Delete) || extensionscontroller.ShouldSkipOperation(op.lastType, resource) ||
-		(op.name == desired.Delete && !controllerutil.ContainsFinalizer(resource, r.Finalizer)) {
-		return nil
-	}
-
-	_, refused := r.refusedAt.Get(resource.GetUID())
-	succeeded := last != nil && last.State == gardencorev1beta1.LastOperationStateSucceeded
-	switch {
-	case annotation == v1beta1constants.GardenerOperationReconcile || changed || last == nil:
-		op.fresh = true
-	case op.name == desired.Reconcile && succeeded && health.CheckExtensionObject(resource) == nil:
-		op.name = desired.FollowUp
-	case succeeded || last.Type != op.lastType:
-		op.fresh = true
-	case op.name == desired.Reconcile && refused && last.State == gardencorev1beta1.LastOperationStateError:
-		op.name = desired.FollowUp
-	}
-	op.requested = op.fresh || (last.State == gardencorev1beta1.LastOperationStateProcessing && last.Progress == progressOfRequest)
-	return op
-}
-
-// adjustTo reports whether there is anything to do. A Shoot that has failed gets no operation until its owner retries.
-func (op *operation) adjustTo(shoot *gardencorev1beta1.Shoot) bool {
-	switch {
-	case extensionscontroller.IsShootFailed(shoot):
-		following := op.name == desired.Reconcile || op.name == desired.FollowUp
-		op.name, op.fresh, op.requested = desired.FollowUp, false, false
-		return following
-	case op.name == desired.Delete && v1beta1helper.ShootNeedsForceDeletion(shoot):
-		op.name = desired.ForceDelete
-	}
-	return true
+	begun    bool
 }
 
 // begin records a request in the status before it removes the annotation, so that one of the two always shows it.
 // Both writes fail if gardenlet has asked again meanwhile, because the Cluster that was read may then be outdated.
 func (op *operation) begin(ctx context.Context) error {
-	if op.name == desired.FollowUp {
+	if op.name == lifecycle.FollowUp {
 		return nil
 	}
 	if op.fresh {
@@ -102,7 +46,7 @@ func (op *operation) begin(ctx context.Context) error {
 	op.begun = true
 	return op.patchMetadata(ctx, func() {
 		op.removeAnnotation(v1beta1constants.GardenerOperationReconcile)
-		if op.name == desired.Reconcile || op.name == desired.Restore {
+		if op.name == lifecycle.Reconcile || op.name == lifecycle.Restore {
 			controllerutil.AddFinalizer(op.resource, op.Finalizer)
 		}
 	})
@@ -110,11 +54,11 @@ func (op *operation) begin(ctx context.Context) error {
 
 // conclude stores an Outcome that has been applied.
 func (op *operation) conclude(ctx context.Context, outcome desired.Outcome) error {
-	refused := outcome.Refusal != nil && !outcome.GoesOn
+	refused := outcome.Fails()
 	if err := op.patchStatus(ctx, func(status extensionsv1alpha1.Status) {
-		op.setOwnStatus(outcome)
+		outcome.Record(op.resource, op.StatusOf(op.resource))
 		switch waiting := "Waiting for " + outcome.Wait; {
-		case op.name == desired.FollowUp:
+		case op.name == lifecycle.FollowUp:
 		case refused:
 			op.setError(ctx, status, withCode(outcome.Refusal, op.Name))
 		case outcome.Wait == "":
@@ -131,12 +75,12 @@ func (op *operation) conclude(ctx context.Context, outcome desired.Outcome) erro
 
 	return client.IgnoreNotFound(op.patchMetadata(ctx, func() {
 		switch op.name {
-		case desired.Restore:
+		case lifecycle.Restore:
 			op.removeAnnotation(v1beta1constants.GardenerOperationRestore)
-		case desired.Migrate:
+		case lifecycle.Migrate:
 			op.removeAnnotation(v1beta1constants.GardenerOperationMigrate)
 			op.resource.SetFinalizers(nil)
-		case desired.Delete, desired.ForceDelete:
+		case lifecycle.Delete, lifecycle.ForceDelete:
 			controllerutil.RemoveFinalizer(op.resource, op.Finalizer)
 		}
 	}))
@@ -144,7 +88,7 @@ func (op *operation) conclude(ctx context.Context, outcome desired.Outcome) erro
 
 // fail stores an error that a retry may cure.
 func (op *operation) fail(ctx context.Context, err error) error {
-	if op.name == desired.FollowUp {
+	if op.name == lifecycle.FollowUp {
 		return nil
 	}
 	op.refusedAt.Delete(op.resource.GetUID())
@@ -178,16 +122,6 @@ func (op *operation) setError(ctx context.Context, status extensionsv1alpha1.Sta
 	status.SetObservedGeneration(op.resource.GetGeneration())
 	status.SetLastOperation(last)
 	status.SetLastError(lastError)
-}
-
-func (op *operation) setOwnStatus(outcome desired.Outcome) {
-	status := op.StatusOf(op.resource)
-	status.State = outcome.Carried
-	if !equality.Semantic.DeepEqual(outcome.Status, desired.StatusOf(op.resource)) {
-		raw, err := json.Marshal(outcome.Status)
-		utilruntime.Must(err) // an API type always marshals
-		status.ProviderStatus = &runtime.RawExtension{Raw: raw}
-	}
 }
 
 func (op *operation) removeAnnotation(value string) {

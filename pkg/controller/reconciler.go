@@ -18,7 +18,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed/reader"
 )
 
 const (
@@ -56,11 +59,13 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	_, changed := r.changed.LoadAndDelete(request)
-	op := r.operationOn(resource, changed)
-	if op == nil {
+	_, refusedLately := r.refusedAt.Get(resource.GetUID())
+	due, isDue := dueFor(resource, circumstances{finalizer: r.Finalizer, changed: changed, refusedLately: refusedLately})
+	if !isDue {
 		return reconcile.Result{}, nil
 	}
 
+	op := &operation{reconciler: r, due: due, resource: resource}
 	result, err := r.run(ctx, op)
 	if changed && err != nil && !op.begun {
 		r.changed.Store(request, true)
@@ -80,23 +85,19 @@ func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, 
 	if cluster.Shoot == nil {
 		return reconcile.Result{}, fmt.Errorf("the Cluster %s holds no Shoot", resource.GetNamespace())
 	}
-	if !op.adjustTo(cluster.Shoot) {
+	adjusted, isDue := op.due.forShoot(cluster.Shoot)
+	if !isDue {
 		return reconcile.Result{}, nil
 	}
+	op.due = adjusted
 	if err := op.begin(ctx); err != nil {
 		return reconcile.Result{}, err
 	}
 
-	namespace := &seed.Namespace{Client: r.client, Cluster: cluster, Name: resource.GetNamespace(), State: desired.State{
-		Operator:        r.options.Operator,
-		OperatorProblem: r.options.OperatorProblem,
-		Namespace:       resource.GetNamespace(),
-		Operation:       op.name,
-		Requested:       op.requested,
-	}}
-	outcome, err := r.decide(ctx, namespace, resource)
+	namespace := &seed.Namespace{Client: r.client, Cluster: cluster, Name: resource.GetNamespace()}
+	outcome, err := r.decide(ctx, namespace, op)
 	if err == nil {
-		err = namespace.Apply(ctx, outcome)
+		err = namespace.Apply(ctx, outcome.Writes)
 	}
 	if err != nil {
 		return reconcile.Result{}, errors.Join(err, op.fail(ctx, err))
@@ -113,58 +114,54 @@ func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, 
 	return reconcile.Result{RequeueAfter: r.pause(op, outcome)}, nil
 }
 
-// decide reads what the decision needs, until it needs no more, and stores its verdicts.
-func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, resource extensionsv1alpha1.Object) (outcome desired.Outcome, err error) {
-	state := &namespace.State
-	// Trouble with the verdicts holds images back, and fails no operation.
-	doWithoutLedger := func(err error) {
-		if err != nil {
-			logf.FromContext(ctx).Error(err, "Going on without the rollouts' verdicts")
-			state.Ledger = nil
-		}
-	}
-	loadLedger := func() {
-		var err error
-		state.Ledger, err = r.verdicts.Load(ctx)
-		state.LastLedger = state.Ledger
-		doWithoutLedger(err)
+// decide reads the State, decides, and stores the verdicts that follow.
+func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, op *operation) (desired.Outcome, error) {
+	var noPeers error
+	state, err := namespace.Read(ctx, reader.Occasion{
+		Operator:        r.options.Operator,
+		OperatorProblem: r.options.OperatorProblem,
+		Operation:       op.name,
+		Requested:       op.requested,
+		Now:             time.Now(),
+		Resource:        op.resource,
+		Costly: desired.Costly{Peers: func() (peers []rollout.Peer) {
+			peers, noPeers = r.verdicts.Peers(ctx)
+			return peers
+		}},
+	})
+	if err != nil {
+		return desired.Outcome{}, err
 	}
 
-	loadLedger()
-	conflicts := 0
-	for err = namespace.Read(ctx, resource, r.Resources); err == nil; {
-		state.Now = time.Now()
-		var problem error
-		switch outcome = r.Decide(*state); {
-		case outcome.Needs == desired.NeedServerCertificate:
-			err = namespace.ProvideCertificate(ctx)
-		case outcome.Needs == desired.NeedInShoot:
-			namespace.ReadShoot(ctx)
-		case outcome.Needs == desired.NeedPeers:
-			state.Peers, problem = r.verdicts.Peers(ctx)
-		case outcome.Ledger == nil:
-			return outcome, nil
-		default:
-			if problem = r.verdicts.Save(ctx, outcome.Ledger); problem == nil {
-				return outcome, nil
-			}
+	var problem error
+	for range maxConflicts {
+		state.Ledger, problem = r.verdicts.Load(ctx)
+		if state.LastLedger = state.Ledger; problem != nil {
+			break
 		}
-		if apierrors.IsConflict(problem) && conflicts < maxConflicts {
-			conflicts++
-			loadLedger()
-		} else {
-			doWithoutLedger(problem)
+		outcome, err := r.Decide(state)
+		if problem = noPeers; err == nil && problem == nil && outcome.Ledger != nil {
+			problem = r.verdicts.Save(ctx, outcome.Ledger)
+		}
+		if err != nil || problem == nil {
+			return outcome, err
+		}
+		if !apierrors.IsConflict(problem) {
+			break
 		}
 	}
-	return outcome, err
+	// Trouble with the verdicts holds images back, and fails no operation.
+	logf.FromContext(ctx).Error(problem, "Going on without the rollouts' verdicts")
+	state.Ledger = nil
+	return r.Decide(state)
 }
 
 // pause returns the time until the next decision, or zero for none. It grows with the time since the status last changed.
 func (r *reconciler) pause(op *operation, outcome desired.Outcome) time.Duration {
 	last := op.resource.GetExtensionStatus().GetLastOperation()
-	if outcome.Refusal != nil && !outcome.GoesOn {
+	if outcome.Fails() {
 		r.refusedAt.Set(op.resource.GetUID(), time.Now(), refusalRetry)
-	} else if op.name != desired.FollowUp {
+	} else if op.name != lifecycle.FollowUp {
 		r.refusedAt.Delete(op.resource.GetUID())
 	}
 

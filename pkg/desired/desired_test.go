@@ -12,6 +12,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -25,8 +26,8 @@ func writes(names ...string) types.GomegaMatcher {
 	}, HaveExactElements(names))
 }
 
-func refuses(reason string, goesOn bool) types.GomegaMatcher {
-	return And(HaveField("Status.Refusal", reason), HaveField("Refusal", Not(BeEmpty())), HaveField("GoesOn", goesOn))
+func refuses(reason string, proceeds bool) types.GomegaMatcher {
+	return And(HaveField("Status.Refusal", reason), HaveField("Refusal", Not(BeEmpty())), HaveField("Proceeds", proceeds))
 }
 
 func waitsFor(what string) types.GomegaMatcher {
@@ -46,39 +47,39 @@ var _ = Describe("A ControlPlane of a running shoot", func() {
 	all := []string{render.SeedConfiguration, render.Seed, render.Shoot}
 
 	DescribeTable("decides",
-		func(operation desired.Operation, prepare func(), expected ...types.GomegaMatcher) {
+		func(operation lifecycle.Operation, prepare func(), expected ...types.GomegaMatcher) {
 			prepare()
 			s.controlPlane.operation = operation
 			Expect(s.decide(s.controlPlane)).To(And(expected...))
 		},
-		Entry("to write all, and to come back for nothing", desired.Reconcile, func() {}, writes(all...), HaveField("FollowUp", BeZero())),
-		Entry("to write nothing in a follow-up, although the vector has changed", desired.FollowUp,
+		Entry("to write all, and to come back for nothing", lifecycle.Reconcile, func() {}, writes(all...), HaveField("FollowUp", BeZero())),
+		Entry("to write nothing in a follow-up, although the vector has changed", lifecycle.FollowUp,
 			func() { s.world.overwrite("v1.31.99", "cloud-controller-manager") }, writes(), HaveField("FollowUp", BeZero())),
-		Entry("to come back while the API server of a hibernating shoot runs", desired.Reconcile, hibernate,
+		Entry("to come back while the API server of a hibernating shoot runs", lifecycle.Reconcile, hibernate,
 			HaveField("Wait", ""), HaveField("FollowUp", 30*time.Second)),
-		Entry("to keep coming back until then", desired.FollowUp, hibernate, writes(), HaveField("FollowUp", 30*time.Second)),
-		Entry("to scale down in a follow-up", desired.FollowUp, sleep, writes(render.Seed), HaveField("FollowUp", BeZero())),
+		Entry("to keep coming back until then", lifecycle.FollowUp, hibernate, writes(), HaveField("FollowUp", 30*time.Second)),
+		Entry("to scale down in a follow-up", lifecycle.FollowUp, sleep, writes(render.Seed), HaveField("FollowUp", BeZero())),
 
-		Entry("to refuse wrong settings", desired.Reconcile, func() { s.configure(typo) }, refuses("InvalidSettings", false), writes()),
-		Entry("to go on with them in sleep", desired.Reconcile, func() { s.configure(typo); sleep() }, refuses("InvalidSettings", true), writes(render.Seed)),
-		Entry("to refuse while the operator's files are wrong", desired.Reconcile, func() { s.world.operatorProblem = errors.New("wrong") },
+		Entry("to refuse wrong settings", lifecycle.Reconcile, func() { s.configure(typo) }, refuses("InvalidSettings", false), writes()),
+		Entry("to go on with them in sleep", lifecycle.Reconcile, func() { s.configure(typo); sleep() }, refuses("InvalidSettings", true), writes(render.Seed)),
+		Entry("to refuse while the operator's files are wrong", lifecycle.Reconcile, func() { s.world.operatorProblem = errors.New("wrong") },
 			refuses("InvalidOperatorConfig", false), writes(), HaveField("Status.Images", HaveLen(2))),
-		Entry("to leave wrong Windows settings to the Extension", desired.Reconcile, func() { s.configure(windows("Other")) },
+		Entry("to leave wrong Windows settings to the Extension", lifecycle.Reconcile, func() { s.configure(windows("Other")) },
 			writes(all...), HaveField("Refusal", BeNil()), HaveField("WindowsRefusal", HaveLen(1))),
-		Entry("to put Windows off while the shoot does not answer", desired.Restore, func() { s.configure(windows("HostProcess")).silent = true },
+		Entry("to put Windows off while the shoot does not answer", lifecycle.Restore, func() { s.configure(windows("HostProcess")).silent = true },
 			writes(all...), HaveField("Wait", ""), HaveField("Status.Pending", HaveLen(2)), HaveField("FollowUp", 30*time.Second)),
 
-		Entry("to wait for a ManagedResource that someone has deleted", desired.Reconcile, func() { s.remove(desired.Removal{Name: render.Shoot}) },
+		Entry("to wait for a ManagedResource that someone has deleted", lifecycle.Reconcile, func() { s.remove(desired.Removal{Name: render.Shoot}) },
 			writes(render.SeedConfiguration, render.Seed), waitsFor(render.Shoot+" to be deleted")),
-		Entry("not to wait for it in sleep", desired.Reconcile, func() { s.remove(desired.Removal{Name: render.Shoot}); sleep() },
+		Entry("not to wait for it in sleep", lifecycle.Reconcile, func() { s.remove(desired.Removal{Name: render.Shoot}); sleep() },
 			HaveField("Wait", ""), HaveField("Status.Warnings", HaveLen(1))),
-		Entry("to forget its images after a hand-back", desired.FollowUp, func() { s.runProviderAzure() }, HaveField("Status.Images", BeEmpty())),
+		Entry("to forget its images after a hand-back", lifecycle.FollowUp, func() { s.runProviderAzure() }, HaveField("Status.Images", BeEmpty())),
 
-		Entry("to remove the shoot's objects before the seed's", desired.Delete, func() {},
+		Entry("to remove the shoot's objects before the seed's", lifecycle.Delete, func() {},
 			HaveField("Remove", ConsistOf(desired.Removal{Name: render.Shoot})), waitsFor(render.Shoot), HaveField("Purge", false)),
-		Entry("to keep them in a migration", desired.Migrate, func() {}, HaveField("Remove", ConsistOf(desired.Removal{Name: render.Shoot, KeepObjects: true}))),
-		Entry("to keep the certificates then", desired.Migrate, sleep, HaveField("Remove", HaveLen(3)), HaveField("Certificates", BeEmpty())),
-		Entry("to wait for nothing by force", desired.ForceDelete, func() {},
+		Entry("to keep them in a migration", lifecycle.Migrate, func() {}, HaveField("Remove", ConsistOf(desired.Removal{Name: render.Shoot, KeepObjects: true}))),
+		Entry("to keep the certificates then", lifecycle.Migrate, sleep, HaveField("Remove", HaveLen(3)), HaveField("Certificates", BeEmpty())),
+		Entry("to wait for nothing by force", lifecycle.ForceDelete, func() {},
 			HaveField("Remove", HaveLen(3)), HaveField("Wait", ""), HaveField("Certificates", desired.DeleteAllCertificates)),
 	)
 
@@ -101,7 +102,7 @@ var _ = Describe("A ControlPlane of a running shoot", func() {
 		})
 
 		It("writes nothing while nothing changes", func() {
-			Expect(s.request(s.controlPlane, desired.Reconcile)).To(writes())
+			Expect(s.request(s.controlPlane, lifecycle.Reconcile)).To(writes())
 		})
 
 		It("does not switch to workload identity, whose token the pods do not mount", func() {
@@ -109,7 +110,7 @@ var _ = Describe("A ControlPlane of a running shoot", func() {
 			s.input.Credentials.Data["token"] = []byte("token")
 			delete(s.input.Credentials.Data, "clientSecret")
 
-			Expect(s.request(s.controlPlane, desired.Reconcile)).To(And(writes(), HaveField("Status.Warnings", ContainElement(ContainSubstring("changes the pods")))))
+			Expect(s.request(s.controlPlane, lifecycle.Reconcile)).To(And(writes(), HaveField("Status.Warnings", ContainElement(ContainSubstring("changes the pods")))))
 		})
 	})
 })

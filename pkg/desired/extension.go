@@ -1,11 +1,8 @@
 package desired
 
 import (
-	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
@@ -15,110 +12,99 @@ func ExtensionResources() []string {
 	return []string{render.ShootWindows}
 }
 
-// Extension decides for an Extension. In add-on mode it deploys the Windows variant. In owner mode it leaves that to the ControlPlane.
+// Extension decides for an Extension. In add-on mode it deploys the Windows variant. In owner mode it leaves that to
+// the ControlPlane. A refusal is part of the Outcome.
 func Extension(state State) Outcome {
-	d := newDecision(state)
-	if state.Operation == Restore {
-		d.setPending(shootv1alpha1.TaskAdoptWindows, true)
+	adoption := startAdoptionIf(state.Lifecycle.Operation == lifecycle.Restore)
+	if !state.Operator.AddOn {
+		return combine(adoption, forgetDeployed(), checkForOwner(state)).outcome(state)
 	}
-	if state.Operator.AddOn {
-		d.addOn()
-	} else {
-		d.checkForOwner()
-	}
-	return d.finish()
+	trials := newTrials(state)
+	return trials.conclude(combine(adoption, operateAddOn(state, trials)))
 }
 
-// planWindows plans from the Shoot alone. The variant is nil while Windows is off.
-func (d *decision) planWindows() (*plan.Selection, *plan.Windows, error) {
-	if err := d.operatorRefusal(); err != nil {
-		return nil, nil, err
-	}
-	return d.planWindowsFor(d.Operator, d.Input.Shoot)
-}
-
-func (d *decision) planWindowsFor(operator plan.Operator, shoot *gardencorev1beta1.Shoot) (*plan.Selection, *plan.Windows, error) {
-	selection, err := plan.Select(operator, shoot)
-	if err != nil {
-		return nil, nil, err
-	}
-	variant, err := plan.ForWindows(operator, selection, shoot, d.Input.InternalDomain)
-	// Another owner of the ControlPlane has its own rule for routes.
-	if variant != nil && d.Operator.AddOn && d.ControllerManager != nil {
-		variant.WaitForRoutes = ccm.CreatesRoutes(d.ControllerManager)
-	}
-	return selection, variant, err
-}
-
-func (d *decision) addOn() {
-	switch {
-	case d.Operation == FollowUp:
-		d.followWindows()
-	case d.Operation == Reconcile || d.Operation == Restore:
-		selection, variant, err := d.planWindows()
-		if d.admitWindows(variant, err) {
-			d.recordSelection(selection)
-			d.updateWindows(selection, variant, nil)
-		}
-	case d.Operation == Delete && d.Input.Shoot.DeletionTimestamp == nil:
+func operateAddOn(state State, trials *trials) result {
+	switch operation := state.Lifecycle.Operation; {
+	case operation == lifecycle.FollowUp:
+		return followWindows(state, trials)
+	case operation == lifecycle.Reconcile || operation == lifecycle.Restore:
+		return reconcileAddOn(state, trials)
+	case operation == lifecycle.Delete && state.Lifecycle.Stage != lifecycle.Deleting:
 		// The Shoot has lost or disabled its entry, and lives on.
-		d.retireWindows()
+		return retireWindows(state)
 	default:
-		d.removeWindows()
-		d.awaitRemoval(render.ShootWindows)
+		return removeWindows(state)
+	}
+}
+
+func reconcileAddOn(state State, trials *trials) result {
+	assigned, refused := assignWindows(state, trials)
+	if refused != nil {
+		return refuse(state, refusal.Of(refused))
+	}
+	target := targetWindows(state, assigned)
+	if stopped, stops := stopExtension(state, target); stops {
+		return stopped
+	}
+	return combine(
+		assigned.result,
+		recordControlPlane(assigned, assigned.Warnings, assigned.Advice),
+		updateWindows(state, target, state.Lifecycle.Operation == lifecycle.Restore),
+	)
+}
+
+// stopExtension refuses an Extension's operation, or makes it wait, if the target cannot be deployed.
+func stopExtension(state State, target windowsTarget) (stopped result, stops bool) {
+	switch {
+	case target.refused != nil:
+		return refuse(state, refusal.Of(target.refused)), true
+	case target.waitFor != "" && !state.Lifecycle.MustProceed():
+		return waitFor(target.waitFor), true
+	default:
+		return result{}, false
 	}
 }
 
 const windowsRemoval = "the shoot to be awake and to let go of its Windows objects"
 
-func (d *decision) retireWindows() {
-	d.writeWindows(nil)
-	if d.windowsPending() {
-		d.wait(windowsRemoval)
-	} else {
-		d.awaitRemoval(render.ShootWindows)
+func retireWindows(state State) result {
+	stepped, last := stepWindows(state, nil, false)
+	if !last {
+		return combine(stepped, waitFor(windowsRemoval))
 	}
-}
-
-// admitWindows reports whether an Extension's operation can go on with the variant.
-func (d *decision) admitWindows(variant *plan.Windows, err error) bool {
-	var obstacle string
-	if err == nil {
-		obstacle, err = d.checkWindows(variant)
-	}
-	switch {
-	case err != nil:
-		d.refuse(refusal.Of(err))
-	case obstacle != "" && !d.mustProceed():
-		d.wait(obstacle)
-	default:
-		return true
-	}
-	return false
+	return combine(stepped, awaitRemoval(state, render.ShootWindows))
 }
 
 // checkForOwner keeps the Extension while Windows objects are on their way out, because after a hand-back no other
 // resource of this extension would be left to finish that.
-func (d *decision) checkForOwner() {
-	d.forgetDeployed()
-	if d.Operation == Migrate || d.Operation == ForceDelete {
-		return
+func checkForOwner(state State) result {
+	operation := state.Lifecycle.Operation
+	if operation == lifecycle.Migrate || operation == lifecycle.ForceDelete {
+		return result{}
 	}
-	if d.pending(shootv1alpha1.TaskAdoptWindows) {
-		d.findLeftovers()
-	}
-	d.setPending(shootv1alpha1.TaskUpdateWindows, false)
-
-	switch {
-	case d.Operation == Reconcile || d.Operation == Restore:
-		_, variant, err := d.planWindows()
-		d.admitWindows(variant, err)
-	case d.Operation != Delete || d.Input.Shoot.DeletionTimestamp != nil || d.hasEntry():
-	case plan.Leaving(d.Input.Shoot):
+	lostEntry := operation == lifecycle.Delete && state.Lifecycle.Stage != lifecycle.Deleting && !state.hasEntry()
+	if lostEntry && state.Lifecycle.Stage == lifecycle.Migrating {
 		// In a migration gardenlet waits for this deletion before it turns to the ControlPlane.
-		d.retireWindows()
-	case d.live(render.ShootWindows) != nil || d.pending(shootv1alpha1.TaskAdoptWindows):
-		d.wait(windowsRemoval)
+		return retireWindows(state)
 	}
-	d.followPendingWindows()
+
+	searched, _, searchOver := searchAbandoned(state, operation == lifecycle.Restore)
+	checked := combine(searched, setPending(shootv1alpha1.TaskUpdateWindows, false))
+	switch {
+	case operation == lifecycle.Reconcile || operation == lifecycle.Restore:
+		return combine(checked, checkWindowsSettings(state))
+	case lostEntry && (state.Live(render.ShootWindows) != nil || !searchOver):
+		return combine(checked, waitFor(windowsRemoval))
+	default:
+		return checked
+	}
+}
+
+func checkWindowsSettings(state State) result {
+	selection, refused := selectWindows(state)
+	if refused != nil {
+		return refuse(state, refusal.Of(refused))
+	}
+	stopped, _ := stopExtension(state, targetWindows(state, assignment{Selection: selection}))
+	return stopped
 }

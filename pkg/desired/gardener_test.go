@@ -21,6 +21,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/placeholder"
@@ -44,8 +45,9 @@ type shoot struct {
 	// serviceRuns is what the agents have last read.
 	serviceRuns bool
 
-	silent      bool
-	withoutPods []string
+	// silent is a shoot whose API server does not answer, and withoutAccess one for which Gardener has no kubeconfig.
+	silent, withoutAccess bool
+	withoutPods           []string
 	// complaints, if set, replaces the verdict on a ManagedResource with the messages of its two conditions.
 	complaints func(resource string) (unhealthy, progressing string)
 }
@@ -91,7 +93,7 @@ func windows(mode string) string {
 }
 
 // request asks for an operation and returns its first decision.
-func (s *shoot) request(r *resource, operation desired.Operation) desired.Outcome {
+func (s *shoot) request(r *resource, operation lifecycle.Operation) desired.Outcome {
 	r.operation, r.requested, r.due = operation, true, s.world.now
 	s.pass(r)
 	return r.last
@@ -108,11 +110,11 @@ func (s *shoot) await(r *resource) {
 // reconcile takes gardenlet's steps, which wait for no Extension while the shoot hibernates.
 func (s *shoot) reconcile() *shoot {
 	GinkgoHelper()
-	s.deploy(desired.Reconcile)
+	s.deploy(lifecycle.Reconcile)
 	return s
 }
 
-func (s *shoot) deploy(operation desired.Operation) {
+func (s *shoot) deploy(operation lifecycle.Operation) {
 	GinkgoHelper()
 	if s.world.operator.AddOn {
 		s.runProviderAzure()
@@ -124,8 +126,8 @@ func (s *shoot) deploy(operation desired.Operation) {
 	hibernation := s.input.Shoot.Spec.Hibernation
 	waits := hibernation == nil || !*hibernation.Enabled
 	_, entry := plan.Entry(s.input.Shoot)
-	if stale := s.extension; stale != nil && (entry == nil || stale.operation == desired.Delete) {
-		if s.request(stale, desired.Delete); !waits {
+	if stale := s.extension; stale != nil && (entry == nil || stale.operation == lifecycle.Delete) {
+		if s.request(stale, lifecycle.Delete); !waits {
 			return
 		}
 		s.await(stale)
@@ -134,7 +136,7 @@ func (s *shoot) deploy(operation desired.Operation) {
 		if s.extension == nil {
 			s.extension = &resource{}
 		}
-		if s.request(s.extension, operation); waits || operation == desired.Restore {
+		if s.request(s.extension, operation); waits || operation == lifecycle.Restore {
 			s.await(s.extension)
 		}
 	}
@@ -176,16 +178,16 @@ func (s *shoot) migrate() *shoot {
 	s.apiServers = 1
 	s.setLastOperation(gardencorev1beta1.LastOperationTypeMigrate)
 	if extension := s.extension; extension != nil {
-		operation := desired.Migrate
+		operation := lifecycle.Migrate
 		if _, entry := plan.Entry(s.input.Shoot); entry == nil {
-			operation = desired.Delete
+			operation = lifecycle.Delete
 		}
 		s.request(extension, operation)
 		s.await(extension)
 	}
-	carried := s.controlPlane.carried
+	persisted := s.controlPlane.persisted
 	if !s.world.operator.AddOn {
-		s.request(s.controlPlane, desired.Migrate)
+		s.request(s.controlPlane, lifecycle.Migrate)
 		s.await(s.controlPlane)
 	}
 	for name, resource := range s.resources {
@@ -195,9 +197,9 @@ func (s *shoot) migrate() *shoot {
 	}
 
 	s.emptyNamespace()
-	s.apiServers, s.controlPlane.carried = apiServers, carried
+	s.apiServers, s.controlPlane.persisted = apiServers, persisted
 	s.setLastOperation(gardencorev1beta1.LastOperationTypeRestore)
-	s.deploy(desired.Restore)
+	s.deploy(lifecycle.Restore)
 	s.setLastOperation(gardencorev1beta1.LastOperationTypeReconcile)
 	return s
 }
@@ -208,7 +210,7 @@ func (s *shoot) held(name string) []component.Object {
 		return nil
 	}
 	if s.decoded[name] == nil {
-		s.decoded[name] = (&desired.State{Resources: s.resources, Secrets: s.secrets}).Objects(name)
+		s.decoded[name] = managedresource.Stored{Resources: s.resources, Secrets: s.secrets}.Objects(name)
 	}
 	return s.decoded[name]
 }

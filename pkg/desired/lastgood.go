@@ -1,6 +1,7 @@
 package desired
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -14,91 +15,125 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/cloudconfig"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
 // keepLastGood keeps a control plane alive when there is no plan for it. The objects stay as they are, also if
 // gardener-extension-provider-azure wrote them. Only replicas, credentials and the names of Secrets follow.
-func (d *decision) keepLastGood() {
-	var cloudConfig string
-	d.amend(render.SeedConfiguration, func(objects []component.Object) {
+func keepLastGood(state State) (result, error) {
+	kept, cloudConfig := renewCloudConfig(state)
+	successors := secretSuccessors{
+		cloudConfig: cloudConfig,
+		kubeconfig:  state.Input.ClusterAnnotations[v1beta1constants.AnnotationKeyGenericTokenKubeconfigSecretName],
+	}
+	if state.Lifecycle.Operation != lifecycle.Delete && state.Deployment(render.Seed, ccm.Name) != nil {
+		certificate, err := state.ServerCertificate()
+		if err != nil {
+			return result{}, err
+		}
+		successors.certificate, kept.Certificates = certificate, DeleteOldCertificates
+	}
+
+	kept.Write = append(kept.Write, amend(state.Stored, render.Seed, func(objects []component.Object) {
+		scale(state, objects)
+		for _, deployment := range ofType[*appsv1.Deployment](objects) {
+			successors.renameIn(deployment)
+		}
+	})...)
+	return kept, nil
+}
+
+// renewCloudConfig also returns the name that the cloud config's Secret has afterwards.
+func renewCloudConfig(state State) (renewed result, name string) {
+	var problem error
+	renewed.Write = amend(state.Stored, render.SeedConfiguration, func(objects []component.Object) {
 		for _, secret := range ofType[*corev1.Secret](objects) {
 			if cloudconfig.IsSecret(secret.Name) {
-				if err := d.renewCredentials(secret); err != nil {
-					d.warn("CredentialsUnchanged", "keeping the previous credentials: "+err.Error())
-				}
-				cloudConfig = secret.Name
+				*secret, problem = withCredentials(*secret, state.Input)
+				name = secret.Name
 			}
 		}
 	})
-
-	d.amend(render.Seed, func(objects []component.Object) {
-		d.scale(objects)
-		for _, deployment := range ofType[*appsv1.Deployment](objects) {
-			renameSecrets(deployment, func(name string) string {
-				switch {
-				case cloudconfig.IsSecret(name):
-					return cloudConfig
-				case strings.HasPrefix(name, v1beta1constants.SecretNameGenericTokenKubeconfig):
-					return d.Input.ClusterAnnotations[v1beta1constants.AnnotationKeyGenericTokenKubeconfigSecretName]
-				case strings.HasPrefix(name, render.ServerCertificate) && d.Operation != Delete:
-					if d.out.Certificates = DeleteOldCertificates; d.ServerCertificate == "" {
-						d.need(NeedServerCertificate)
-					}
-					return d.ServerCertificate
-				default:
-					return ""
-				}
-			})
-		}
-	})
+	if problem != nil {
+		return warn("CredentialsUnchanged", "keeping the previous credentials: "+problem.Error()), name
+	}
+	return renewed, name
 }
 
-// renewCredentials puts the shoot's credentials, if they are valid, into a cloud config, whose name then changes.
-func (d *decision) renewCredentials(secret *corev1.Secret) error {
-	credentials, invalid := d.Input.ReadCredentials()
+// withCredentials returns a cloud config with the shoot's credentials, and so with another name.
+// It returns the same one if those are not valid, which the refusal reports, and with an error.
+func withCredentials(secret corev1.Secret, input plan.Input) (corev1.Secret, error) {
+	credentials, invalid := input.ReadCredentials()
 	if invalid != nil {
-		return nil
+		return secret, nil
 	}
 	config, err := cloudconfig.Parse(secret.Data[cloudconfig.SecretKey])
 	if err != nil || config.Credentials == credentials {
-		return err
+		return secret, err
 	}
 	if config.WorkloadIdentity != credentials.WorkloadIdentity {
-		return errors.New("a switch between client secret and workload identity changes the pods, which needs valid input")
+		return secret, errors.New("a switch between client secret and workload identity changes the pods, which needs valid input")
 	}
 	config.Credentials = credentials
 	renewed := cloudconfig.Secret(secret.Namespace, config.ForControllers())
 	renewed.TypeMeta = secret.TypeMeta
-	*secret = *renewed
-	return nil
+	return *renewed, nil
 }
 
 // scale sets the replicas of the Deployments among the objects. It does not start a remedy controller that is disabled.
-func (d *decision) scale(objects []component.Object) {
+func scale(state State, objects []component.Object) {
 	for _, deployment := range ofType[*appsv1.Deployment](objects) {
-		replicas := d.runtime().Replicas()
-		if deployment.Name == providerazure.RemedyController && !d.remedyControllerWanted() {
+		replicas := render.Runtime{ScaledDown: state.Lifecycle.ScaledDown()}.Replicas()
+		if deployment.Name == providerazure.RemedyController && !remedyControllerEnabled(state.Stored) {
 			replicas = min(replicas, ptr.Deref(deployment.Spec.Replicas, 1))
 		}
 		deployment.Spec.Replicas = &replicas
 	}
 }
 
-func (d *decision) remedyControllerWanted() bool {
-	resource := d.live(render.Shoot)
+func remedyControllerEnabled(stored managedresource.Stored) bool {
+	resource := stored.Live(render.Shoot)
 	if resource == nil {
 		return false
 	}
-	inShoot, _ := managedresource.Decode(d.SecretsOf(resource)...)
+	inShoot, _ := managedresource.Decode(stored.SecretsOf(resource)...)
 	return slices.ContainsFunc(inShoot, providerazure.EnablesRemedyController)
 }
 
-// renameSecrets gives each Secret that the pods mount the name that successor returns for it, unless that is "".
-func renameSecrets(deployment *appsv1.Deployment, successor func(name string) string) {
-	var names []*string
+// secretSuccessors holds the present names of the Secrets that get a new name with new content. "" keeps the old one.
+type secretSuccessors struct {
+	cloudConfig, kubeconfig, certificate string
+}
+
+func (s secretSuccessors) of(name string) string {
+	switch {
+	case cloudconfig.IsSecret(name):
+		return cmp.Or(s.cloudConfig, name)
+	case strings.HasPrefix(name, v1beta1constants.SecretNameGenericTokenKubeconfig):
+		return cmp.Or(s.kubeconfig, name)
+	case strings.HasPrefix(name, render.ServerCertificate):
+		return cmp.Or(s.certificate, name)
+	default:
+		return name
+	}
+}
+
+func (s secretSuccessors) renameIn(deployment *appsv1.Deployment) {
+	for _, name := range mountedSecrets(deployment) {
+		if successor := s.of(*name); successor != *name {
+			*name = successor
+			utilruntime.Must(references.InjectAnnotations(deployment)) // keeps Gardener's garbage collector off the Secret
+		}
+	}
+}
+
+// mountedSecrets points at the name of each Secret that the pods mount.
+func mountedSecrets(deployment *appsv1.Deployment) (names []*string) {
 	for _, volume := range deployment.Spec.Template.Spec.Volumes {
 		if volume.Secret != nil {
 			names = append(names, &volume.Secret.SecretName)
@@ -109,12 +144,7 @@ func renameSecrets(deployment *appsv1.Deployment, successor func(name string) st
 			}
 		}
 	}
-	for _, name := range names {
-		if renamed := successor(*name); renamed != "" && renamed != *name {
-			*name = renamed
-			utilruntime.Must(references.InjectAnnotations(deployment)) // keeps Gardener's garbage collector off the Secret
-		}
-	}
+	return names
 }
 
 func ofType[T component.Object](objects []component.Object) (found []T) {

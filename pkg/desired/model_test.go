@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"path"
 	"strings"
 	"time"
 
@@ -84,7 +85,12 @@ func seeds(count uint64) (entries []TableEntry) {
 var _ = DescribeTable("Any life of a shoot ends in what its last input asks for, and leaves no orphan", func(seed uint64) {
 	w := newWorld()
 	w.operator.AddOn = seed%2 == 0
-	s := w.newShoot("1.31.4").reconcile()
+	// Most shoots are too old for storage, whose many objects make each step slow.
+	version, withStorage := "1.31.4", seed%10 < 2
+	if withStorage {
+		version = "1.34.3"
+	}
+	s := w.newShoot(version).reconcile()
 	w.wander(seed, 4+int(seed%12), append([]step{
 		configure(windows("HostProcess")), configure(windows("Service")), configure(""), configure(`"cloudNodeManager": {}`),
 		configure(windows("HostProcess")), configure(windows("Service")),
@@ -120,9 +126,11 @@ var _ = DescribeTable("Any life of a shoot ends in what its last input asks for,
 	offRecord := managedresource.NewIndex(render.WindowsServiceOff().Objects)
 	for id, object := range s.objects {
 		if wanted[id] == nil && offRecord[id] == nil {
-			Expect(object.origin).To(HaveSuffix("/"+render.Shoot), "%s is an orphan", id)
+			Expect(path.Base(object.origin)).To(BeElementOf(render.SharedNames()), "%s is an orphan", id)
 		}
 	}
+	_, hasSnapshots := s.objects[managedresource.ID{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: "volumesnapshots.snapshot.storage.k8s.io"}]
+	Expect(hasSnapshots).To(Equal(withStorage), "the snapshots' CRD")
 	for id := range wanted {
 		Expect(s.objects).To(HaveKey(id))
 	}

@@ -1,36 +1,54 @@
 package desired
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 // Decide decides for the resource that deploys in the operator's mode.
-func Decide(state State) Outcome {
+func Decide(state State) (Outcome, error) {
 	if state.Operator.AddOn {
-		return Extension(state)
+		return Extension(state), nil
 	}
 	return ControlPlane(state)
 }
 
 // FromScratch returns what a shoot gets on a seed that holds nothing for it yet. Any refusal is an error.
 // Of the State it takes only the operator, the input and the ControllerManager.
-func FromScratch(state State, decide func(State) Outcome) (Outcome, error) {
+func FromScratch(state State, decide func(State) (Outcome, error)) (Outcome, error) {
 	state.Operator.Config.Rollout = nil
-	outcome := decide(State{
-		Operator: state.Operator, Input: state.Input, ControllerManager: state.ControllerManager,
-		Operation: Reconcile, ServerCertificate: render.ServerCertificate, InShoot: &InShoot{},
+	outcome, err := decide(State{
+		Operator:          state.Operator,
+		Input:             state.Input,
+		ControllerManager: state.ControllerManager,
+		Lifecycle:         lifecycle.Of(lifecycle.Reconcile, state.Input.Shoot, nil),
+		Costly:            Assume(func() string { return render.ServerCertificate }),
 	})
-	if outcome.Refusal != nil {
-		return Outcome{}, outcome.Refusal
+	if err := cmp.Or(err, outcome.Refusal.Err(), outcome.WindowsRefusal.Err()); err != nil {
+		return Outcome{}, err
 	}
-	return outcome, outcome.WindowsRefusal.Err()
+	return outcome, nil
 }
 
-// Resources returns the ManagedResources that the Outcome writes.
-func (o Outcome) Resources() []render.ManagedResource {
-	resources := []render.ManagedResource{}
-	for _, write := range o.Write {
-		resources = append(resources, write.ManagedResource)
+// Assume stands in for the costly inputs in a preview: the certificate is not due for renewal, and the shoot answers,
+// has nodes, and has nothing in the way.
+func Assume(serverCertificate func() string) Costly {
+	return Costly{
+		ServerCertificate: func() (string, error) { return serverCertificate(), nil },
+		WindowsOrigins:    func() (windows.Origins, error) { return nil, nil },
+		DaemonSetPods: func() (map[string]int32, error) {
+			pods := map[string]int32{}
+			for _, container := range slices.Concat(slices.Collect(maps.Values(rollout.Containers))...) {
+				pods[container.Name] = 1
+			}
+			return pods, nil
+		},
+		Peers: func() []rollout.Peer { return nil },
 	}
-	return resources
 }

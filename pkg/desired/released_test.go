@@ -1,6 +1,7 @@
 package desired_test
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"strings"
@@ -19,10 +20,11 @@ import (
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed/reader"
 )
 
 // releasedFolder holds what the released program wrote to a real API server, with the config and the overwrite there.
@@ -35,10 +37,8 @@ func releasedState(name string, addOn bool) desired.State {
 	operator, err := plan.LoadOperator(releasedFolder+"config.yaml", releasedFolder+"overwrite.yaml")
 	Expect(err).NotTo(HaveOccurred())
 	operator.AddOn = addOn
-	state := desired.State{
-		Operator: operator, Namespace: "shoot--test--" + name, Operation: desired.Reconcile, Requested: true, InShoot: &desired.InShoot{},
-		Resources: map[string]*resourcesv1alpha1.ManagedResource{}, Secrets: map[string]*corev1.Secret{},
-	}
+	occasion := reader.Occasion{Operator: operator, Operation: lifecycle.Reconcile, Requested: true}
+	from := source{Stored: managedresource.Stored{Resources: map[string]*resourcesv1alpha1.ManagedResource{}, Secrets: map[string]*corev1.Secret{}}}
 
 	content, err := os.ReadFile(releasedFolder + name + ".shoot.yaml")
 	Expect(err).NotTo(HaveOccurred())
@@ -47,27 +47,27 @@ func releasedState(name string, addOn bool) desired.State {
 		Expect(yaml.Unmarshal([]byte(document), &object)).To(Succeed())
 		switch object.Kind {
 		case "Cluster":
-			state.Input.Shoot = parseReleased[gardencorev1beta1.Shoot](string(parseReleased[extensionsv1alpha1.Cluster](document).Spec.Shoot.Raw))
-			state.Input.ClusterAnnotations = object.Annotations
+			occasion.Shoot = parseReleased[gardencorev1beta1.Shoot](string(parseReleased[extensionsv1alpha1.Cluster](document).Spec.Shoot.Raw))
+			occasion.ClusterAnnotations = object.Annotations
 		case "ControlPlane":
-			state.Input.ControlPlane = parseReleased[extensionsv1alpha1.ControlPlane](document)
-			state.Status = desired.StatusOf(state.Input.ControlPlane)
-			Expect(json.Marshal(state.Status)).To(MatchJSON(state.Input.ControlPlane.Status.ProviderStatus.Raw))
+			if controlPlane := parseReleased[extensionsv1alpha1.ControlPlane](document); !addOn {
+				occasion.Resource = controlPlane
+			}
 		case "Extension":
 			if extension := parseReleased[extensionsv1alpha1.Extension](document); addOn {
-				state.Status = desired.StatusOf(extension)
-				Expect(json.Marshal(state.Status)).To(MatchJSON(extension.Status.ProviderStatus.Raw))
+				occasion.Resource = extension
 			}
 		case "ManagedResource":
-			state.Resources[object.Name] = parseReleased[resourcesv1alpha1.ManagedResource](document)
+			from.Resources[object.Name] = parseReleased[resourcesv1alpha1.ManagedResource](document)
 		case "Secret":
-			state.Secrets[object.Name] = parseReleased[corev1.Secret](document)
-			if strings.HasPrefix(object.Name, render.ServerCertificate) {
-				state.ServerCertificate = object.Name
-			}
+			from.Secrets[object.Name] = parseReleased[corev1.Secret](document)
 		}
 	}
-	state.Input.Credentials = state.Secrets["cloudprovider"]
+	from.credentials = from.Secrets["cloudprovider"]
+	occasion.Costly = desired.Assume(func() string { return desired.DeployedCertificate(from.Stored) })
+
+	state := must(reader.Read(context.Background(), from, occasion))
+	Expect(json.Marshal(state.Status)).To(MatchJSON(occasion.Resource.GetExtensionStatus().GetProviderStatus().Raw))
 	return state
 }
 
@@ -98,22 +98,20 @@ var withStorage = []string{
 
 var _ = DescribeTableSubtree("A shoot that the release has reconciled", func(name string, addOn bool, restarts []string) {
 	DescribeTable("loses nothing, and restarts only for a new image or for a reason that the changelog gives", func(rollouts *configv1alpha1.Rollout) {
-		state, decide := releasedState(name, addOn), desired.ControlPlane
-		if addOn {
-			decide = desired.Extension
-		}
+		state := releasedState(name, addOn)
 		if state.Operator.Config.Rollout = rollouts; rollouts != nil {
 			state.Ledger = rollout.New(rollout.PolicyOf(*rollouts))
-			state.Peers = []rollout.Peer{{Namespace: state.Namespace, Shoot: state.Input.Shoot, Status: state.Status, Resources: state.Resources}}
+			state.Peers = func() []rollout.Peer {
+				return []rollout.Peer{{Namespace: state.Namespace, Shoot: state.Input.Shoot, Status: state.Status, Resources: state.Resources}}
+			}
 		}
-		outcome := decide(state)
+		outcome := must(desired.Decide(state))
 
-		Expect(outcome.Needs).To(BeEmpty())
 		Expect(outcome.Refusal).To(BeEmpty())
 		Expect(outcome.WindowsRefusal).To(BeEmpty())
 		Expect(outcome.Remove).To(BeEmpty())
 		Expect(outcome.Revoke).To(BeEmpty())
-		Expect(outcome).To(And(HaveField("Takeover", false), HaveField("SecondWriter", false), HaveField("Purge", false)))
+		Expect(outcome).To(And(HaveField("Guarded", BeNil()), HaveField("Purge", false)))
 		Expect(outcome.Status.WindowsMode).To(Equal(state.Status.WindowsMode))
 		Expect(outcome.Status.Images).To(HaveLen(len(state.Status.Images)))
 

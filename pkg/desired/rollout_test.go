@@ -14,6 +14,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
@@ -93,7 +94,7 @@ var _ = Describe("A rollout", func() {
 		w.wait(5 * time.Minute)
 		Expect(w.running(manager, good)).To(Equal([]int{0, 1}))
 
-		shoots[2].controlPlane.operation = desired.Reconcile // a retry of the extension's own
+		shoots[2].controlPlane.operation = lifecycle.Reconcile // a retry of the extension's own
 		shoots[2].pass(shoots[2].controlPlane)
 		Expect(shoots[2].note(manager).Reason).To(ContainSubstring("only in a reconcile that gardenlet asks for"))
 		Expect(w.window(manager, good)).To(HaveLen(4))
@@ -171,7 +172,7 @@ var _ = Describe("A rollout", func() {
 		s.reconcile()
 		w.tick()
 		w.overwrite(next, manager)
-		s.controlPlane.operation, s.controlPlane.requested = desired.Reconcile, true
+		s.controlPlane.operation, s.controlPlane.requested = lifecycle.Reconcile, true
 		w.ledger = s.decide(s.controlPlane).Ledger
 		s.controlPlane.operation, s.controlPlane.requested = "", false // the Shoot has failed by the time the process is back
 		Expect(w.ledger.Canaries(mirrored(manager, next))).To(ConsistOf(s.namespace()))

@@ -24,11 +24,11 @@ type deployedImage struct {
 
 // running returns the image of a name that the shoot runs. The ManagedResources have the last word, because the process
 // may have ended between their write and that of the status.
-func (d *decision) running(name string) deployedImage {
+func (d *trials) running(name string) deployedImage {
 	if d.deployed == nil {
 		d.deployed = map[string]deployedImage{}
 		for _, resource := range []string{render.ShootWindows, render.Shoot, render.Seed} {
-			if !d.foreign(resource) {
+			if !d.Foreign(resource) {
 				d.readImages(resource, d.Objects(resource))
 			}
 		}
@@ -39,7 +39,7 @@ func (d *decision) running(name string) deployedImage {
 	return deployedImage{image: d.Status.Images[name].Image}
 }
 
-func (d *decision) readImages(resource string, objects []component.Object) {
+func (d *trials) readImages(resource string, objects []component.Object) {
 	for name := range rollout.Containers {
 		for _, container := range containersOf(name, resource, objects) {
 			found := deployedImage{image: container.Image}
@@ -61,9 +61,9 @@ func (d *decision) readImages(resource string, objects []component.Object) {
 }
 
 // revert puts the previous image back where the tried one runs, and changes nothing else.
-func (d *decision) revert(name string, change *rollout.Change) {
+func (d *trials) revert(name string, change *rollout.Change) {
 	for _, resource := range []string{render.Seed, render.Shoot, render.ShootWindows} {
-		if d.foreign(resource) || d.live(resource) == nil || !d.holds(resource, name) {
+		if d.Foreign(resource) || d.Live(resource) == nil || !d.holds(resource, name) {
 			continue
 		}
 		d.amend(resource, func(objects []component.Object) {
@@ -81,7 +81,7 @@ func (d *decision) revert(name string, change *rollout.Change) {
 }
 
 // holds reports whether a ManagedResource is one that the image of a name runs from, and is not about to be removed.
-func (d *decision) holds(resource, name string) bool {
+func (d *trials) holds(resource, name string) bool {
 	return slices.ContainsFunc(rollout.Containers[name], func(c rollout.Container) bool { return c.ManagedResource == resource }) &&
 		!slices.ContainsFunc(d.out.Remove, func(r Removal) bool { return r.Name == resource })
 }

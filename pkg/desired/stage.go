@@ -11,15 +11,18 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/takeover"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 // This file decides which images a shoot takes. trial.go judges those that it tries.
 
 // ledger returns the Ledger to change. Without a stored one it has the last known verdicts, and nothing of it is kept.
-func (d *decision) ledger() *rollout.Ledger {
+func (d *trials) ledger() *rollout.Ledger {
 	if d.changed == nil {
 		d.changed = cmp.Or(d.Ledger, d.LastLedger, rollout.New(rollout.Policy{})).Clone()
 		d.changed.Policy = rollout.PolicyOf(*d.Operator.Config.Rollout)
@@ -38,19 +41,19 @@ func (d *decision) ledger() *rollout.Ledger {
 	return d.changed
 }
 
-func (d *decision) isCanary() bool {
+func (d *trials) isCanary() bool {
 	known := cmp.Or(d.Ledger, d.LastLedger)
 	return d.Operator.Config.Rollout != nil && known != nil && known.Trials[d.Namespace] != nil
 }
 
-// stage returns the operator with the images that the shoot gets in place of the selection's.
-func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operator {
-	operator := d.Operator
-	if operator.Config.Rollout == nil {
-		return operator
+// stage returns the images that the shoot gets in place of the selection's.
+func (d *trials) stage(selection *plan.Selection, names ...string) plan.Assignment {
+	staged := plan.Assignment{Images: map[string]images.Choice{}}
+	if d.Operator.Config.Rollout == nil {
+		return staged
 	}
 	// A shoot that has nothing to keep cannot be held.
-	free := d.out.Takeover || d.Operation == Restore || !rollout.SameSlots(d.Status, selection)
+	free := takeover.Needed(d.Stored) || d.Lifecycle.Operation == lifecycle.Restore || !rollout.SameSlots(d.Status, selection)
 	d.out.EndTrial = d.out.EndTrial || (free && d.isCanary())
 
 	for _, name := range names {
@@ -75,15 +78,12 @@ func (d *decision) stage(selection *plan.Selection, names ...string) plan.Operat
 		if image != wanted.Image {
 			held.Reason = heldReason
 			if executable := d.executableOf(selection, name, image); executable != "" {
-				operator.Config.Windows.Executable = executable
+				staged.WindowsExecutable = executable
 			}
 		}
-		if operator.Held == nil {
-			operator.Held = map[string]images.Choice{}
-		}
-		operator.Held[name] = held
+		staged.Images[name] = held
 	}
-	return operator
+	return staged
 }
 
 const (
@@ -92,7 +92,7 @@ const (
 	noVerdicts   = "the seed's verdicts cannot be read or written at present"
 )
 
-func (d *decision) executableOf(selection *plan.Selection, name, image string) string {
+func (d *trials) executableOf(selection *plan.Selection, name, image string) string {
 	if change := d.change(name); change != nil && change.From == image {
 		return change.FromExecutable
 	}
@@ -102,7 +102,7 @@ func (d *decision) executableOf(selection *plan.Selection, name, image string) s
 	return d.ledger().Executables[rollout.SlotOf(selection, name)]
 }
 
-func (d *decision) change(name string) *rollout.Change {
+func (d *trials) change(name string) *rollout.Change {
 	if trial := d.ledger().Trials[d.Namespace]; trial != nil {
 		return trial.Changes[name]
 	}
@@ -110,7 +110,7 @@ func (d *decision) change(name string) *rollout.Change {
 }
 
 // chooseImage returns the image that the shoot gets, and the one that it would return to from there.
-func (d *decision) chooseImage(selection *plan.Selection, name string, free bool) (string, deployedImage) {
+func (d *trials) chooseImage(selection *plan.Selection, name string, free bool) (string, deployedImage) {
 	ledger, wanted, running := d.ledger(), selection.Images[name].Image, d.running(name)
 	if ledger.Trusts(wanted) && !d.Requested && !free && running.image != "" && running.image != wanted {
 		d.note(name, shootv1alpha1.RolloutHeld, wanted, notRequested)
@@ -132,7 +132,8 @@ func (d *decision) chooseImage(selection *plan.Selection, name string, free bool
 			d.note(name, shootv1alpha1.RolloutHeld, wanted, "it is not proven, so the shoot got the proven image of its Kubernetes minor")
 			return fallback, deployedImage{image: fallback}
 		}
-		d.warn("UnprovenImage", fmt.Sprintf("%s is not proven on this seed. The shoot got it because no image for Kubernetes %s is.", wanted, selection.Kubernetes.Minor))
+		d.told = combine(d.told, warn("UnprovenImage",
+			fmt.Sprintf("%s is not proven on this seed. The shoot got it because no image for Kubernetes %s is.", wanted, selection.Kubernetes.Minor)))
 		if d.Ledger == nil {
 			d.note(name, shootv1alpha1.RolloutUnproven, wanted, noVerdicts)
 		}
@@ -160,13 +161,13 @@ func (d *decision) chooseImage(selection *plan.Selection, name string, free bool
 }
 
 // hasPods is false for the Windows service, of whose health the resource manager knows nothing.
-func (d *decision) hasPods(selection *plan.Selection, name string) bool {
+func (d *trials) hasPods(selection *plan.Selection, name string) bool {
 	return name != images.CloudNodeManagerWindows ||
-		(selection.Windows.Mode == shootv1alpha1.WindowsModeHostProcess && d.deployedMode() == shootv1alpha1.WindowsModeHostProcess)
+		(selection.Windows.Mode == shootv1alpha1.WindowsModeHostProcess && windows.DeployedMode(d.Stored) == shootv1alpha1.WindowsModeHostProcess)
 }
 
 // whyNoCanary says why the shoot cannot try the selection's image of a name now, or returns "" if it can.
-func (d *decision) whyNoCanary(selection *plan.Selection, name string) string {
+func (d *trials) whyNoCanary(selection *plan.Selection, name string) string {
 	const needsApproval = "so it waits until the operator adds it to rollout.approved"
 	ledger, image := d.ledger(), selection.Images[name].Image
 	policy, verdict := ledger.Policy, ledger.Images[image]
@@ -183,13 +184,10 @@ func (d *decision) whyNoCanary(selection *plan.Selection, name string) string {
 		return "a canary has been rolled back from it, and the verdict is not in yet"
 	case len(canaries) >= policy.Canaries:
 		return "it is on trial with other shoots"
-	case d.Peers == nil:
-		d.need(NeedPeers)
-		return "it is on trial"
 	}
 
 	why := d.whyUnfit(selection, name)
-	candidates, preferred := ledger.Candidates(image, d.Operator, d.Peers)
+	candidates, preferred := ledger.Candidates(image, d.Operator, d.Peers())
 	switch {
 	case why != "" && len(candidates) == 0:
 		return why + ". No shoot can try it at present, " + needsApproval + ", or until one can"
@@ -203,7 +201,7 @@ func (d *decision) whyNoCanary(selection *plan.Selection, name string) string {
 }
 
 // whyUnfit says what keeps this shoot from being a canary, whatever the others do.
-func (d *decision) whyUnfit(selection *plan.Selection, name string) string {
+func (d *trials) whyUnfit(selection *plan.Selection, name string) string {
 	self := rollout.Peer{Shoot: d.Input.Shoot, Resources: d.Resources}
 	switch trial := d.ledger().Trials[d.Namespace]; {
 	case !d.hasPods(selection, name):
@@ -221,11 +219,12 @@ func (d *decision) whyUnfit(selection *plan.Selection, name string) string {
 		if !container.InShoot() {
 			continue
 		}
-		if d.askShoot() != "" {
+		pods, err := d.DaemonSetPods()
+		if err != nil {
 			return "the shoot's API server does not answer"
 		}
 		verdict.WithoutPods = slices.DeleteFunc(verdict.WithoutPods, func(namespace string) bool { return namespace == d.Namespace })
-		if d.InShoot.Pods[container.Name] == 0 {
+		if pods[container.Name] == 0 {
 			verdict.WithoutPods = slices.Sorted(slices.Values(append(verdict.WithoutPods, d.Namespace)))
 			return "the shoot has no node that would run it"
 		}
@@ -234,7 +233,7 @@ func (d *decision) whyUnfit(selection *plan.Selection, name string) string {
 }
 
 // claim takes one of an image's places.
-func (d *decision) claim(name string, previous deployedImage, image string) {
+func (d *trials) claim(name string, previous deployedImage, image string) {
 	ledger := d.ledger()
 	if ledger.Trials[d.Namespace] == nil {
 		ledger.Trials[d.Namespace] = &rollout.Trial{Changes: map[string]*rollout.Change{}, Seen: d.Now}
@@ -250,12 +249,12 @@ func (d *decision) claim(name string, previous deployedImage, image string) {
 	d.event(corev1.EventTypeNormal, "ImageOnTrial", fmt.Sprintf("The shoot is a canary for %s, in place of %s", image, previous.image))
 }
 
-func (d *decision) note(name string, state shootv1alpha1.RolloutState, image, reason string) {
+func (d *trials) note(name string, state shootv1alpha1.RolloutState, image, reason string) {
 	d.notes[name] = &shootv1alpha1.Rollout{State: state, Image: image, Reason: reason}
 }
 
 // noteHeld goes on telling of a rollback for as long as the shoot is kept from that image.
-func (d *decision) noteHeld(name, image, why string) {
+func (d *trials) noteHeld(name, image, why string) {
 	d.note(name, shootv1alpha1.RolloutHeld, image, why)
 	if before := d.Status.Images[name].Rollout; before != nil && before.Image == image && before.State == shootv1alpha1.RolloutRolledBack {
 		d.notes[name] = before

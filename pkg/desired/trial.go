@@ -6,26 +6,25 @@ import (
 	"slices"
 	"time"
 
+	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	corev1 "k8s.io/api/core/v1"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 // The Ledger is stored before the ManagedResources are written. So a place is claimed before its image is deployed,
 // and is given up only by a later decision that sees the image gone, or through EndTrial once the status is written.
 
 // finishRollout ends every decision. It judges a canary, and takes it off the images that it must no longer try.
-func (d *decision) finishRollout() {
-	// As owner, the Extension leaves all this to the ControlPlane.
-	if !d.Operator.AddOn && d.Input.ControlPlane == nil {
-		return
-	}
+func (d *trials) finishRollout() {
 	if d.isCanary() {
-		if d.Operation == FollowUp && d.Ledger != nil {
+		if d.Lifecycle.Operation == lifecycle.FollowUp && d.Ledger != nil {
 			d.judge()
 		}
 		d.revertEnded()
@@ -50,7 +49,7 @@ func (d *decision) finishRollout() {
 
 // settleNotes clears the notes on images that the shoot runs without a trial. The Ledger learns of those images first,
 // or the next leader would take them for proven.
-func (d *decision) settleNotes() {
+func (d *trials) settleNotes() {
 	on := d.Operator.Config.Rollout != nil
 	for _, image := range d.Status.Images {
 		if on && rollout.Unproven(image) {
@@ -61,30 +60,31 @@ func (d *decision) settleNotes() {
 	for name, image := range d.out.Status.Images {
 		if rollout.Unproven(image) && (!on || d.change(name) == nil) {
 			image.Rollout = nil
-			d.recordImage(name, &image)
+			d.out.Status.Images[name] = image
 		}
 	}
 }
 
-func (d *decision) leavesTrial() bool {
-	return d.hibernating() || plan.Leaving(d.Input.Shoot) || d.Operation == Migrate || d.Operation == Delete || d.Operation == ForceDelete
+func (d *trials) leavesTrial() bool {
+	return v1beta1helper.HibernationIsEnabled(d.Input.Shoot) || d.Lifecycle.LeavesSeed() ||
+		d.Lifecycle.Operation == lifecycle.Migrate || d.Lifecycle.Operation == lifecycle.Delete || d.Lifecycle.Operation == lifecycle.ForceDelete
 }
 
 // trialEnds reports whether the shoot must return from an image that it tries.
-func (d *decision) trialEnds(change *rollout.Change) bool {
+func (d *trials) trialEnds(change *rollout.Change) bool {
 	ledger := d.ledger()
 	return !ledger.Trusts(change.To) && (ledger.Trials[d.Namespace].RolledBack != "" || ledger.StateOf(change.To) == rollout.Halted || d.leavesTrial())
 }
 
-func (d *decision) revertEnded() {
+func (d *trials) revertEnded() {
 	trial := d.ledger().Trials[d.Namespace]
-	if trial == nil || (d.out.Refusal != nil && !d.out.GoesOn) {
+	if trial == nil || d.out.Fails() {
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(trial.Changes)) {
 		change, recorded := trial.Changes[name], d.out.Status.Images[name]
 		// A shoot that cannot be held has just got what it gets, and so has one with a pin.
-		if !d.trialEnds(change) || (d.out.EndTrial && d.Operation != FollowUp) || d.pinned(name) {
+		if !d.trialEnds(change) || (d.out.EndTrial && d.Lifecycle.Operation != lifecycle.FollowUp) || d.pinned(name) {
 			continue
 		}
 		d.revert(name, change)
@@ -97,18 +97,18 @@ func (d *decision) revertEnded() {
 		} else if trial.RolledBack == "" {
 			note.State, note.Reason = shootv1alpha1.RolloutHeld, "a shoot that sleeps or leaves is no canary"
 		}
-		d.recordImage(name, &shootv1alpha1.Image{Image: change.From, Reason: heldReason, Rollout: note})
+		d.out.Status.Images[name] = shootv1alpha1.Image{Image: change.From, Reason: heldReason, Rollout: note}
 	}
 }
 
 // pinned reports whether the shoot has pinned the very image that it was trying.
-func (d *decision) pinned(name string) bool {
+func (d *trials) pinned(name string) bool {
 	selection, err := plan.Select(d.Operator, d.Input.Shoot)
 	return err == nil && selection.Images[name].Pinned && selection.Images[name].Image == d.running(name).image
 }
 
 // judge looks at a canary's health, and draws the verdicts that follow.
-func (d *decision) judge() {
+func (d *trials) judge() {
 	ledger := d.ledger()
 	trial := ledger.Trials[d.Namespace]
 	d.dropSettled(trial)
@@ -136,11 +136,11 @@ func (d *decision) judge() {
 }
 
 // dropSettled frees the places for images that are trusted now, or that the shoot no longer runs.
-func (d *decision) dropSettled(trial *rollout.Trial) {
+func (d *trials) dropSettled(trial *rollout.Trial) {
 	ledger := d.ledger()
 	maps.DeleteFunc(trial.Changes, func(name string, change *rollout.Change) bool {
 		running := d.running(name).image
-		if name == images.CloudNodeManagerWindows && d.deployedMode() != shootv1alpha1.WindowsModeHostProcess {
+		if name == images.CloudNodeManagerWindows && windows.DeployedMode(d.Stored) != shootv1alpha1.WindowsModeHostProcess {
 			running = ""
 		}
 		if !ledger.Trusts(change.To) {
@@ -157,7 +157,7 @@ func (d *decision) dropSettled(trial *rollout.Trial) {
 	})
 }
 
-func (d *decision) judgeTrial(trial *rollout.Trial, sightings map[string]rollout.Sighting) {
+func (d *trials) judgeTrial(trial *rollout.Trial, sightings map[string]rollout.Sighting) {
 	ledger := d.ledger()
 	names := slices.Sorted(maps.Keys(sightings))
 	for _, name := range names {
@@ -189,7 +189,7 @@ func (d *decision) judgeTrial(trial *rollout.Trial, sightings map[string]rollout
 }
 
 // prove trusts an image once enough shoots have soaked it, or all that could.
-func (d *decision) prove(image string) {
+func (d *trials) prove(image string) {
 	ledger := d.ledger()
 	verdict := ledger.Images[image]
 	soaking := func(namespace string) bool { return verdict.Soaked[namespace] < ledger.Policy.Soak }
@@ -201,11 +201,7 @@ func (d *decision) prove(image string) {
 		if slices.ContainsFunc(ledger.Canaries(image), soaking) {
 			return
 		}
-		if d.Peers == nil {
-			d.need(NeedPeers)
-			return
-		}
-		if candidates, _ := ledger.Candidates(image, d.Operator, d.Peers); slices.ContainsFunc(candidates, soaking) {
+		if candidates, _ := ledger.Candidates(image, d.Operator, d.Peers()); slices.ContainsFunc(candidates, soaking) {
 			return
 		}
 	}
@@ -214,7 +210,7 @@ func (d *decision) prove(image string) {
 }
 
 // rollBack ends the whole trial. It suspects the images in the workload that has missed its deadline, and those that were about to.
-func (d *decision) rollBack(trial *rollout.Trial, sightings map[string]rollout.Sighting, failed string) {
+func (d *trials) rollBack(trial *rollout.Trial, sightings map[string]rollout.Sighting, failed string) {
 	ledger, culprit := d.ledger(), sightings[failed].Troubled[0]
 	trial.RolledBack = fmt.Sprintf("%s was in trouble for %s: %s", culprit.Name, ledger.Policy.Deadline, sightings[failed].Complaint)
 	for name, change := range trial.Changes {
@@ -228,7 +224,7 @@ func (d *decision) rollBack(trial *rollout.Trial, sightings map[string]rollout.S
 }
 
 // judgeCure halts a suspect if the shoot is well again without it, and clears it if the trouble goes on.
-func (d *decision) judgeCure(trial *rollout.Trial) {
+func (d *trials) judgeCure(trial *rollout.Trial) {
 	ledger := d.ledger()
 	for _, name := range slices.Sorted(maps.Keys(trial.Changes)) {
 		switch change := trial.Changes[name]; {
@@ -242,9 +238,7 @@ func (d *decision) judgeCure(trial *rollout.Trial) {
 			// The complaint would name this shoot to the owners of others.
 			*verdict = rollout.Image{State: rollout.Halted, Updated: d.Now, Patch: verdict.Patch, Reason: "a canary failed with it, and a rollback cured that"}
 			d.event(corev1.EventTypeWarning, "ImageHalted", fmt.Sprintf("%s is halted on this seed, because the rollback cured the shoot. %s", change.To, trial.RolledBack))
-			if d.Peers == nil {
-				d.need(NeedPeers)
-			} else if ledger.Obsolete(change.To, d.Operator, d.Peers) {
+			if ledger.Obsolete(change.To, d.Operator, d.Peers()) {
 				delete(ledger.Images, change.To)
 			}
 		case change.Clock.Trouble >= ledger.Policy.Deadline:

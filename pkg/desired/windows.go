@@ -1,195 +1,182 @@
 package desired
 
 import (
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/seedsecret"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
-// Annotations on the Windows ManagedResource, which say what it holds.
-const (
-	annotationMode = shootv1alpha1.GroupName + "/windows-mode"
-	// annotationRetiring is "true" while it holds the record that turns the Windows service off.
-	annotationRetiring = shootv1alpha1.GroupName + "/retiring-service"
-)
+// windowsTarget is the Windows variant that a shoot should get, or why it cannot get it now. The zero value turns Windows off.
+type windowsTarget struct {
+	variant *plan.Windows
+	image   shootv1alpha1.Image
 
-const windowsUnchanged = "keeping the last good Windows objects: "
+	refused error
+	waitFor string
+}
 
-func (s *State) deployedMode() shootv1alpha1.WindowsMode {
-	if resource := s.live(render.ShootWindows); resource != nil {
-		return shootv1alpha1.WindowsMode(resource.Annotations[annotationMode])
+func (s State) windowsShoot() windows.Shoot {
+	return windows.Shoot{Spec: s.Input.Shoot, Lifecycle: s.Lifecycle, Stored: s.Stored, Origins: s.WindowsOrigins}
+}
+
+// deployableImages names the images that the shoot could get now. The one for Windows may have to wait.
+func deployableImages(state State, selection *plan.Selection) []string {
+	names := slices.Sorted(maps.Keys(selection.Images))
+	if selection.Windows != nil {
+		if waitFor, refused := windows.Check(state.windowsShoot(), selection.Windows.Mode); waitFor != "" || refused != nil {
+			return slices.DeleteFunc(names, func(name string) bool { return name == images.CloudNodeManagerWindows })
+		}
 	}
-	return ""
+	return names
 }
 
-func (s *State) retiring() bool {
-	resource := s.live(render.ShootWindows)
-	return resource != nil && resource.Annotations[annotationRetiring] == "true"
+// selectWindows chooses from the Shoot alone, as an Extension and a follow-up must.
+func selectWindows(state State) (*plan.Selection, error) {
+	if refused := state.operatorRefusal(); refused != nil {
+		return nil, refused
+	}
+	return plan.Select(state.Operator, state.Input.Shoot)
 }
 
-func modeOf(variant *plan.Windows) shootv1alpha1.WindowsMode {
+// assignWindows selects, and assigns only the image for Windows.
+func assignWindows(state State, trials *trials) (assignment, error) {
+	selection, refused := selectWindows(state)
+	if refused != nil {
+		return assignment{}, refused
+	}
+	names := slices.DeleteFunc(deployableImages(state, selection), func(name string) bool { return name != images.CloudNodeManagerWindows })
+	return trials.assign(selection, names)
+}
+
+func targetWindows(state State, assigned assignment) windowsTarget {
+	variant, refused := assigned.PlanWindows(state.Input)
 	if variant == nil {
-		return ""
+		return windowsTarget{refused: refused}
 	}
-	return variant.Mode
+	// Another owner of the ControlPlane has its own rule for routes.
+	if state.ControllerManager != nil {
+		variant.WaitForRoutes = ccm.CreatesRoutes(state.ControllerManager)
+	}
+	waitFor, refused := windows.Check(state.windowsShoot(), variant.Mode)
+	return windowsTarget{variant: variant, image: assigned.status(images.CloudNodeManagerWindows), waitFor: waitFor, refused: refused}
 }
 
-// checkWindows says what must happen before the variant can be written. It refuses to deploy the hostProcess DaemonSet
-// over one that a user installed under the same name.
-func (d *decision) checkWindows(variant *plan.Windows) (obstacle string, err error) {
-	if variant != nil && d.live(render.ShootWindows) == nil && d.Resources[render.ShootWindows] != nil {
-		return "ManagedResource " + render.ShootWindows + " to be deleted before it is created again", nil
+// startAdoptionIf notes that the shoot may have Windows objects that another seed or another mode has deployed.
+func startAdoptionIf(needed bool) result {
+	if !needed {
+		return result{}
 	}
-	if modeOf(variant) != shootv1alpha1.WindowsModeHostProcess || d.deployedMode() == variant.Mode {
-		return "", nil
-	}
-	if obstacle := d.askShoot(); obstacle != "" {
-		return obstacle, nil
-	}
-	if origin, exists := d.InShoot.Origins[hostProcessMark]; exists && !isOurs(origin) {
-		return "", refusal.New(refusal.Windows, "cloudNodeManager.windows.mode",
-			"the shoot already has a %s that this extension did not create. Delete it, or remove the windows block.", hostProcessMark)
-	}
-	return "", nil
+	return setPending(shootv1alpha1.TaskAdoptWindows, true)
 }
 
-// askShoot says what must happen before InShoot can be relied on.
-func (d *decision) askShoot() (obstacle string) {
+// updateWindows makes the shoot run the target. If it cannot yet, a follow-up will.
+func updateWindows(state State, target windowsTarget, startsAdoption bool) result {
+	const unchanged = "keeping the last good Windows objects: "
 	switch {
-	case d.InShoot != nil && d.InShoot.Problem == nil:
-		return ""
-	case d.Asleep():
-		return "the shoot to wake up"
-	case d.InShoot == nil:
-		d.need(NeedInShoot)
+	case target.refused != nil:
+		return combine(
+			result{windowsRefusal: refusal.Of(target.refused)},
+			recheck(WarningWindowsUnchanged),
+			warn(WarningWindowsUnchanged, unchanged+target.refused.Error()),
+			setPending(shootv1alpha1.TaskUpdateWindows, false),
+		)
+	case target.waitFor != "":
+		return combine(
+			recheck(WarningWindowsUnchanged),
+			warn(WarningWindowsUnchanged, unchanged+"waiting for "+target.waitFor),
+			setPending(shootv1alpha1.TaskUpdateWindows, true),
+			followUpIfAwake(state),
+		)
 	}
-	return "the shoot's API server to answer"
+
+	recorded := &deployedWindows{image: target.image}
+	if target.variant != nil {
+		recorded.mode = target.variant.Mode
+	}
+	stepped, _ := stepWindows(state, target.variant, startsAdoption)
+	return combine(recheck(WarningWindowsUnchanged), stepped, result{statusChange: statusChange{windows: recorded}})
 }
 
-// updateWindows makes the shoot run the variant, or none if that is nil. If it cannot yet, a follow-up will.
-func (d *decision) updateWindows(selection *plan.Selection, variant *plan.Windows, err error) {
-	d.out.Status.Warnings = slices.DeleteFunc(slices.Clone(d.out.Status.Warnings), func(w string) bool { return strings.HasPrefix(w, windowsUnchanged) })
-	var obstacle string
-	if err == nil {
-		obstacle, err = d.checkWindows(variant)
-	}
-	if err == nil && obstacle == "" && variant != nil {
-		selection, variant, err = d.stageWindows(selection, variant)
-	}
-	switch {
-	case err != nil:
-		d.out.WindowsRefusal = refusal.Of(err)
-		d.warn("WindowsUnchanged", windowsUnchanged+err.Error())
-		d.setPending(shootv1alpha1.TaskUpdateWindows, false)
-		return
-	case obstacle != "":
-		d.warn("WindowsUnchanged", windowsUnchanged+"waiting for "+obstacle)
-		d.setPending(shootv1alpha1.TaskUpdateWindows, true)
-	default:
-		d.writeWindows(variant)
-		d.out.Status.WindowsMode = modeOf(variant)
-		d.recordImage(images.CloudNodeManagerWindows, nil)
-		if variant != nil {
-			choice := selection.Images[images.CloudNodeManagerWindows]
-			d.recordImage(images.CloudNodeManagerWindows, &shootv1alpha1.Image{Image: choice.Image, Reason: choice.Reason, Rollout: d.notes[images.CloudNodeManagerWindows]})
-		}
-	}
-	d.followPendingWindows()
+// followUpIfAwake leaves a hibernated shoot alone, since gardenlet reconciles it when it wakes up.
+func followUpIfAwake(state State) result {
+	return followUpIf(state.Lifecycle.Hibernation != lifecycle.Hibernated)
 }
 
-func (d *decision) stageWindows(selection *plan.Selection, variant *plan.Windows) (*plan.Selection, *plan.Windows, error) {
-	operator := d.stage(selection, images.CloudNodeManagerWindows)
-	if operator.Held == nil {
-		return selection, variant, nil
+// searchAbandoned goes on with TaskAdoptWindows, if that is pending or starts now.
+func searchAbandoned(state State, starts bool) (searched result, modes []shootv1alpha1.WindowsMode, over bool) {
+	if !starts && !state.isPending(shootv1alpha1.TaskAdoptWindows) {
+		return result{}, nil, true
 	}
-	staged, variant, err := d.planWindowsFor(operator, d.Input.Shoot)
-	if err == nil {
-		for _, warning := range staged.Warnings {
-			d.warn("ImageWarning", warning)
-		}
+	modes, over = windows.FindAbandoned(state.windowsShoot())
+	if over {
+		return setPending(shootv1alpha1.TaskAdoptWindows, false), nil, true
 	}
-	return staged, variant, err
+	return combine(setPending(shootv1alpha1.TaskAdoptWindows, true), followUpIfAwake(state)), modes, false
 }
 
-func (d *decision) windowsPending() bool {
-	return d.pending(shootv1alpha1.TaskUpdateWindows) || d.pending(shootv1alpha1.TaskAdoptWindows)
-}
-
-// followPendingWindows leaves a sleeping shoot alone, since gardenlet reconciles it when it wakes up.
-func (d *decision) followPendingWindows() {
-	if !d.Asleep() && d.windowsPending() {
-		d.followUp(patience)
-	}
-}
-
-func (d *decision) followWindows() {
-	// The annotation tells of a step that the resource of the other mode has begun.
-	if plan.Leaving(d.Input.Shoot) || (!d.retiring() && !d.windowsPending()) {
-		return
-	}
-	if !d.hasEntry() {
-		d.updateWindows(nil, nil, nil) // this needs no plan, so no refusal holds it up
-	} else if selection, variant, err := d.planWindows(); selection != nil {
-		d.updateWindows(selection, variant, err)
-	}
-}
-
-// writeWindows takes one step towards the variant, and leaves TaskUpdateWindows pending if another must follow.
-//
-// Leaving Service mode takes two, because agents remove the service only when they read that it is off: first that
-// record is applied, then the ManagedResource lets go of it.
-func (d *decision) writeWindows(variant *plan.Windows) {
-	write := Write{ManagedResource: render.ManagedResource{Name: render.ShootWindows}}
-	if variant != nil {
-		write.ManagedResource = render.Windows(variant)
-	}
-	existing := d.live(render.ShootWindows)
-	retiring := d.deployedMode() == shootv1alpha1.WindowsModeService || (d.retiring() && !managedresource.Applied(existing))
-
-	if d.pending(shootv1alpha1.TaskAdoptWindows) {
-		for _, mode := range d.findLeftovers() {
-			if mode != modeOf(variant) {
-				write.Leftovers = append(write.Leftovers, d.objectsOf(mode)...)
-				retiring = retiring || mode == shootv1alpha1.WindowsModeService
-			}
-		}
+// stepWindows writes one step towards the variant, or towards none for nil, and reports whether that was the last.
+func stepWindows(state State, variant *plan.Windows, startsAdoption bool) (stepped result, last bool) {
+	searched, abandoned, searchOver := searchAbandoned(state, startsAdoption)
+	step := windows.StepTowards(state.windowsShoot(), variant, abandoned)
+	write := Write{
+		ManagedResource: render.ManagedResource{Name: render.ShootWindows, Objects: step.Objects},
+		Leftovers:       step.Leftovers,
+		Annotations:     step.Annotations,
 	}
 
-	retiring = retiring && modeOf(variant) != shootv1alpha1.WindowsModeService
-	if retiring {
-		write.Objects = slices.Concat(write.Objects, render.WindowsServiceOff().Objects)
-		// The token requestor may have made this Secret before the resource manager ever saw it.
-		write.Leftovers = append(write.Leftovers, tokenSecret())
-	}
-	write.Leftovers = adoptable(write.Leftovers, write.Objects)
-	write.Annotations = map[string]string{annotationMode: string(modeOf(variant)), annotationRetiring: strconv.FormatBool(retiring)}
-
-	if modeOf(variant) == shootv1alpha1.WindowsModeService {
-		d.out.Grant = append(d.out.Grant, Access{Account: cnmservice.AgentAccount, TargetSecret: cnmservice.TokenSecret, Lifetime: cnmservice.TokenLifetime})
-	} else {
-		d.revoke(cnmservice.AgentAccount)
-	}
 	switch {
 	case len(write.Content()) == 0:
-		d.remove(Removal{Name: render.ShootWindows})
-	case existing != nil || d.Resources[render.ShootWindows] == nil:
-		d.write(write)
+		stepped = remove(state, Removal{Name: render.ShootWindows})
+	case step.State != windows.Terminating:
+		stepped.Write = []Write{write.withChecksum()}
 	}
-	if d.setPending(shootv1alpha1.TaskUpdateWindows, len(write.Leftovers) > 0); len(write.Leftovers) > 0 {
-		d.followUp(patience) // also in sleep, because the deletion of an Extension may be waiting for it
+	if step.State == windows.Service {
+		stepped.Grant = []Access{{Account: cnmservice.AgentAccount, TargetSecret: cnmservice.TokenSecret, Lifetime: cnmservice.TokenLifetime}}
+	} else {
+		stepped = combine(stepped, revokeAgentAccess(state))
 	}
+
+	// Leftovers are followed up in hibernation too, because the deletion of an Extension may be waiting for them.
+	unfinished := len(step.Leftovers) > 0
+	return combine(searched, stepped, setPending(shootv1alpha1.TaskUpdateWindows, unfinished), followUpIf(unfinished)), searchOver && !unfinished
+}
+
+func followWindows(state State, trials *trials) result {
+	// The stored state tells of a step that the resource of the other mode has begun.
+	unfinished := windows.StateOf(state.Stored).LeavesService() ||
+		state.isPending(shootv1alpha1.TaskUpdateWindows) || state.isPending(shootv1alpha1.TaskAdoptWindows)
+	if !unfinished || state.Lifecycle.LeavesSeed() {
+		return result{}
+	}
+	if !state.hasEntry() {
+		return updateWindows(state, windowsTarget{}, false) // this needs no plan, so no refusal holds it up
+	}
+	assigned, refused := assignWindows(state, trials)
+	if refused != nil {
+		return result{} // the next reconcile reports that, and goes on from here
+	}
+	return combine(assigned.result, updateWindows(state, targetWindows(state, assigned), false))
 }
 
 // removeWindows does not tell the agents, as befits a shoot that is leaving the seed.
-func (d *decision) removeWindows() {
-	d.revoke(cnmservice.AgentAccount)
-	d.remove(Removal{Name: render.ShootWindows, KeepObjects: d.Operation == Migrate})
+func removeWindows(state State) result {
+	migrating := state.Lifecycle.Operation == lifecycle.Migrate
+	return combine(revokeAgentAccess(state), removeFromShoot(state, Removal{Name: render.ShootWindows, KeepObjects: migrating}))
+}
+
+func revokeAgentAccess(state State) result {
+	if state.Secrets[seedsecret.AccessName(cnmservice.AgentAccount)] == nil {
+		return result{}
+	}
+	return result{Writes: Writes{Revoke: []string{cnmservice.AgentAccount}}}
 }

@@ -1,13 +1,10 @@
 package desired_test
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -15,17 +12,15 @@ import (
 	"github.com/gardener/gardener/pkg/utils"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/seedsecret"
 )
@@ -49,10 +44,10 @@ type world struct {
 
 // resource is a ControlPlane or an Extension.
 type resource struct {
-	status  shootv1alpha1.Status
-	carried *runtime.RawExtension
+	status    shootv1alpha1.Status
+	persisted desired.Persisted
 	// operation is empty once it has an outcome.
-	operation desired.Operation
+	operation lifecycle.Operation
 	requested bool
 	// due is when the process looks at it again, or zero for never.
 	due  time.Time
@@ -119,54 +114,16 @@ func (w *world) peers() []rollout.Peer {
 
 // decide reads and decides as the reconciler does.
 func (s *shoot) decide(r *resource) desired.Outcome {
-	w := s.world
-	state := desired.State{
-		Operator: w.operator, OperatorProblem: w.operatorProblem, Namespace: s.namespace(), Now: w.now,
-		Operation: r.operation, Requested: r.requested, Input: s.input, Status: r.status, Carried: r.carried,
-		Resources: maps.Clone(s.resources), Secrets: s.secrets,
-		APIServer: &appsv1.Deployment{Spec: appsv1.DeploymentSpec{Replicas: &s.apiServers}},
-	}
-	if r.operation == "" {
-		state.Operation = desired.FollowUp
-	}
+	w, state := s.world, s.read(r)
 	if r == s.deploying() && w.ledgerLost {
 		state.LastLedger = w.ledger
 	} else if r == s.deploying() {
 		state.Ledger = w.ledger
 	}
-	decide := desired.ControlPlane
 	if r == s.extension {
-		decide, state.Input.ControlPlane, state.Input.Credentials = desired.Extension, nil, nil
-		maps.DeleteFunc(state.Resources, func(name string, _ *resourcesv1alpha1.ManagedResource) bool { return name != render.ShootWindows })
+		return desired.Extension(state)
 	}
-	for {
-		switch outcome := decide(state); outcome.Needs {
-		case desired.NeedServerCertificate:
-			state.ServerCertificate = s.certificate
-		case desired.NeedInShoot:
-			state.InShoot = s.answer()
-		case desired.NeedPeers:
-			state.Peers = w.peers()
-		default:
-			return outcome
-		}
-	}
-}
-
-func (s *shoot) answer() *desired.InShoot {
-	if s.apiServers == 0 || s.silent {
-		return &desired.InShoot{Problem: errors.New("no answer")}
-	}
-	answer := &desired.InShoot{Origins: map[managedresource.ID]string{}, Pods: map[string]int32{}}
-	for id, object := range s.objects {
-		if desired.WindowsMarks[id] != "" {
-			answer.Origins[id] = object.origin
-		}
-		if id.Kind == "DaemonSet" && !slices.Contains(s.withoutPods, id.Name) {
-			answer.Pods[id.Name] = 2
-		}
-	}
-	return answer
+	return must(desired.ControlPlane(state))
 }
 
 // pass makes one decision for a resource and carries it out, unless the process ends on the way.
@@ -199,7 +156,7 @@ func (s *shoot) pass(r *resource) {
 	for _, event := range outcome.Events {
 		w.events = append(w.events, event.Reason)
 	}
-	r.status, r.carried, r.last, r.due = outcome.Status, outcome.Carried, outcome, time.Time{}
+	r.status, r.persisted, r.last, r.due = outcome.Status, outcome.Persisted, outcome, time.Time{}
 	if outcome.EndTrial && (w.ledgerLost || w.happens(10)) {
 		outcome.FollowUp = time.Minute
 	} else if outcome.EndTrial {
@@ -212,7 +169,7 @@ func (s *shoot) pass(r *resource) {
 	if outcome.Wait != "" {
 		return
 	}
-	if r == s.extension && (r.operation == desired.Delete || r.operation == desired.Migrate) {
+	if r == s.extension && (r.operation == lifecycle.Delete || r.operation == lifecycle.Migrate) {
 		s.extension = nil
 	}
 	r.operation, r.requested = "", false

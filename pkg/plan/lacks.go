@@ -64,31 +64,6 @@ func (s *selector) lacks(name string, choice images.Choice) (problems refusal.Pr
 	return problems
 }
 
-// hold returns the image that a rollout gives the shoot in place of the vector's. The settings that it lacks wait.
-func (s *selector) hold(name string, wanted images.Choice) images.Choice {
-	held, ok := s.operator.Held[name]
-	if !ok {
-		return wanted
-	}
-	for _, problem := range s.lacks(name, held) {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: waits until %s is rolled out, because the shoot's present release %s lacks it.",
-			problem.Field, wanted.Image, held.Release))
-	}
-	if name == images.CloudControllerManager {
-		if !held.Release.Has(release.NodeNotFoundGracePeriod) {
-			s.ControllerManager.NodeNotFoundGracePeriod = 0
-		}
-		s.featureGates = maps.Clone(s.featureGates)
-		maps.DeleteFunc(s.featureGates, func(gate string, _ bool) bool {
-			return !s.InTree && !held.ReleaseAssumed && held.Release.SurelyLacksGate(gate)
-		})
-	} else if len(s.lacks(name, held)) > 0 && !held.Release.Has(release.BetaTopologyLabels) {
-		s.NodeManager.BetaTopologyLabels = false
-	}
-	// Credentials and the Windows mode cannot wait, and are refused instead.
-	return held
-}
-
 // wayTo says what a shoot needs for a feature that its image lacks, and how it gets that.
 func (s *selector) wayTo(feature release.Feature, pinned bool) (needed, remedy string) {
 	switch {

@@ -25,8 +25,6 @@ type Operator struct {
 	Images *images.Vector
 	// AddOn leaves the ControlPlane to another extension, so that only the Windows variant is planned.
 	AddOn bool
-	// Held holds, by name, the images that a staged rollout gives one shoot in place of the vector's.
-	Held map[string]images.Choice
 }
 
 // LoadOperator reads the configuration file and the image overwrite. Either path may be empty.

@@ -62,68 +62,87 @@ type Plan struct {
 	WindowsVariant *Windows
 }
 
-// For checks all of a shoot's input and returns its Plan. The error lists all that is wrong.
+// For selects the vector's images for a shoot, and returns its Plan. The error lists all that is wrong.
 func For(operator Operator, in Input) (*Plan, error) {
-	var problems refusal.Problems
-	collect := func(err error) { problems = append(problems, refusal.Of(err)...) }
-
-	spec := in.ControlPlane.Spec
-	var config azurev1alpha1.ControlPlaneConfig
-	configErr := decode(spec.ProviderConfig, &config, refusal.Settings, fieldControlPlaneConfig)
-	credentials, credentialsErr := in.ReadCredentials()
-	selection, err := selectFor(operator, in.Shoot, needs{config.CloudControllerManager.FeatureGates, credentials.WorkloadIdentity})
-	collect(err)
-	collect(credentialsErr)
-	collect(configErr)
-
-	var status azurev1alpha1.InfrastructureStatus
-	var infrastructure cloudconfig.Infrastructure
-	if err = decode(spec.InfrastructureProviderStatus, &status, refusal.Infrastructure, "ControlPlane spec.infrastructureProviderStatus"); err == nil {
-		infrastructure, err = cloudconfig.ReadInfrastructure(spec.Region, status, maxNodes(in.Shoot))
+	selection, err := SelectFor(operator, in)
+	if err != nil {
+		return nil, err
 	}
-	collect(err)
+	return selection.Plan(in)
+}
+
+// SelectFor is like Select, but also knows what the ControlPlane and the credentials ask of the images.
+// If it refuses, it lists what is wrong with those too, so that one round of edits can fix it all.
+func SelectFor(operator Operator, in Input) (*Selection, error) {
+	read, problems := in.read()
+	selection, err := selectFor(operator, in.Shoot, needs{read.config.CloudControllerManager.FeatureGates, read.credentials.WorkloadIdentity})
+	if err != nil {
+		return nil, slices.Concat(refusal.Of(err), problems)
+	}
+	return selection, nil
+}
+
+// Plan checks the rest of a shoot's input, and returns its Plan. The error lists all that is wrong.
+func (s *Selection) Plan(in Input) (*Plan, error) {
+	read, problems := in.read()
 	networks, err := podNetworks(in.Shoot)
-	collect(err)
-
-	var storage *Storage
-	if selection != nil {
-		storage, err = readStorage(selection.Kubernetes.Minor, in.Shoot, config.Storage)
-		collect(err)
-	}
+	problems = append(problems, refusal.Of(err)...)
+	storage, err := readStorage(s.Kubernetes.Minor, in.Shoot, read.config.Storage)
+	problems = append(problems, refusal.Of(err)...)
 	if len(problems) > 0 {
 		return nil, problems
 	}
 
-	selection.Warnings = append(selection.Warnings, storage.warnings(selection.Images)...)
-
+	selection := *s
+	selection.Warnings = slices.Concat(s.Warnings, storage.warnings(s.Images))
 	plan := &Plan{
-		Selection: selection,
+		Selection: &selection,
 		Namespace: in.ControlPlane.Namespace,
 		GenericKubeconfigSecret: cmp.Or(in.ClusterAnnotations[v1beta1constants.AnnotationKeyGenericTokenKubeconfigSecretName],
 			v1beta1constants.SecretNameGenericTokenKubeconfig), // Gardener falls back to this name too.
 		Cloud: cloudconfig.Config{
-			Credentials:              credentials,
-			Infrastructure:           infrastructure,
-			NodeNotFoundGraceSeconds: int(selection.ControllerManager.NodeNotFoundGracePeriod.Seconds()),
+			Credentials:              read.credentials,
+			Infrastructure:           read.infrastructure,
+			NodeNotFoundGraceSeconds: int(s.ControllerManager.NodeNotFoundGracePeriod.Seconds()),
 		},
-		FeatureGates:       selection.gates,
+		FeatureGates:       s.featureGates,
 		PodNetworks:        networks,
 		CloudRoutes:        cloudRoutes(in.Shoot),
-		Egress:             status.Networks.OutboundAccessType != azurev1alpha1.OutboundAccessNATGateway && in.Shoot.Annotations[annotationSkipEgress] != "true",
+		Egress:             read.status.Networks.OutboundAccessType != azurev1alpha1.OutboundAccessNATGateway && in.Shoot.Annotations[annotationSkipEgress] != "true",
 		ShootHasAutoscaler: v1beta1helper.ShootWantsVerticalPodAutoscaler(in.Shoot),
 		Storage:            storage,
 	}
-	if selection.Images[images.CloudControllerManager].Release.Minor >= ignoresRateLimits {
-		plan.Cloud.Infrastructure = infrastructure.WithoutRateLimits()
+	if s.Images[images.CloudControllerManager].Release.Minor >= ignoresRateLimits {
+		plan.Cloud.Infrastructure = read.infrastructure.WithoutRateLimits()
 	}
-	if credentials.WorkloadIdentity {
-		plan.WorkloadIdentitySecret = spec.SecretRef.Name
+	if read.credentials.WorkloadIdentity {
+		plan.WorkloadIdentitySecret = in.ControlPlane.Spec.SecretRef.Name
 	}
-	if status.Identity != nil && status.Identity.ACRAccess {
-		plan.RegistryIdentity = status.Identity.ClientID
+	if identity := read.status.Identity; identity != nil && identity.ACRAccess {
+		plan.RegistryIdentity = identity.ClientID
 	}
-	plan.WindowsVariant, plan.WindowsRefusal = ForWindows(operator, selection, in.Shoot, in.InternalDomain)
+	plan.WindowsVariant, plan.WindowsRefusal = s.PlanWindows(in)
 	return plan, nil
+}
+
+// readInput is what the ControlPlane and the credentials say.
+type readInput struct {
+	config         azurev1alpha1.ControlPlaneConfig
+	credentials    cloudconfig.Credentials
+	status         azurev1alpha1.InfrastructureStatus
+	infrastructure cloudconfig.Infrastructure
+}
+
+func (in Input) read() (read readInput, problems refusal.Problems) {
+	spec := in.ControlPlane.Spec
+	var credentialsErr error
+	read.credentials, credentialsErr = in.ReadCredentials()
+	configErr := decode(spec.ProviderConfig, &read.config, refusal.Settings, fieldControlPlaneConfig)
+	infrastructureErr := decode(spec.InfrastructureProviderStatus, &read.status, refusal.Infrastructure, "ControlPlane spec.infrastructureProviderStatus")
+	if infrastructureErr == nil {
+		read.infrastructure, infrastructureErr = cloudconfig.ReadInfrastructure(spec.Region, read.status, maxNodes(in.Shoot))
+	}
+	return read, slices.Concat(refusal.Of(credentialsErr), refusal.Of(configErr), refusal.Of(infrastructureErr))
 }
 
 // ReadCredentials checks and returns the shoot's credentials alone.
@@ -144,12 +163,6 @@ func decode(raw *runtime.RawExtension, into any, reason refusal.Reason, field st
 		return refusal.New(reason, field, "cannot be read: %v. Correct that value.", err)
 	}
 	return nil
-}
-
-// Leaving reports whether the shoot is being deleted or moved off this seed. Even a hibernated shoot runs then.
-func Leaving(shoot *gardencorev1beta1.Shoot) bool {
-	last := shoot.Status.LastOperation
-	return shoot.DeletionTimestamp != nil || (last != nil && last.Type == gardencorev1beta1.LastOperationTypeMigrate)
 }
 
 func maxNodes(shoot *gardencorev1beta1.Shoot) (sum int) {

@@ -35,6 +35,8 @@ type Selection struct {
 	// That refusal concerns nothing else in the Selection.
 	Windows        *shootv1alpha1.Windows
 	WindowsRefusal error
+	// WindowsExecutable is the program's path inside the Windows image, with forward slashes.
+	WindowsExecutable string
 
 	// LapsedPin says why the shoot's pin has no effect. It is among the Warnings too.
 	LapsedPin error
@@ -43,8 +45,9 @@ type Selection struct {
 	// rightly stand for the shoot's whole life, so it raises no alert.
 	Advice []string
 
-	// gates are the cloud-controller-manager's feature gates, without those that wait for a rollout.
-	gates map[string]bool
+	// Assign checks other images against these.
+	*settings
+	needs
 }
 
 // ControllerManager holds the settings of the cloud-controller-manager.
@@ -75,17 +78,21 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 		return nil, refusal.New(refusal.Image, fieldKubernetesVersion, "%v. Correct it in the Shoot.", err)
 	}
 
-	s := selector{operator: operator, settings: readSettings(shoot), needs: needs}
+	settings := readSettings(shoot)
+	s := selector{operator: operator}
 	s.Selection = Selection{
-		Kubernetes: kubernetes,
-		Images:     map[string]images.Choice{},
-		InTree:     operator.keepsInTree(kubernetes.Minor),
+		settings:          settings,
+		needs:             needs,
+		WindowsExecutable: operator.windowsExecutable(),
+		Kubernetes:        kubernetes,
+		Images:            map[string]images.Choice{},
+		InTree:            operator.keepsInTree(kubernetes.Minor),
 		ControllerManager: ControllerManager{
-			Verbosity:               ptr.Deref(s.ccm.Verbosity, 2),
-			NodeNotFoundGracePeriod: s.nodeNotFoundGracePeriod(),
+			Verbosity:               ptr.Deref(settings.ccm.Verbosity, 2),
+			NodeNotFoundGracePeriod: settings.nodeNotFoundGracePeriod(),
 		},
-		NodeManager: NodeManager{Verbosity: s.cnm.Verbosity, BetaTopologyLabels: s.cnm.BetaTopologyLabels},
-		Warnings:    s.slips,
+		NodeManager: NodeManager{Verbosity: settings.cnm.Verbosity, BetaTopologyLabels: settings.cnm.BetaTopologyLabels},
+		Warnings:    settings.slips,
 	}
 
 	if operator.AddOn {
@@ -100,15 +107,12 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 		return nil, slices.Concat(s.problems, s.windowsProblems)
 	}
 	s.WindowsRefusal = s.windowsProblems.Err()
-	s.Selection.gates = s.featureGates
 	return &s.Selection, nil
 }
 
 // selector builds a Selection and collects problems on the way.
 type selector struct {
 	Selection
-	*settings
-	needs
 	operator Operator
 }
 
@@ -148,7 +152,6 @@ func (s *selector) selectControllerManager() bool {
 	if pinned, ok := s.pin(); ok {
 		choice = pinned
 	}
-	choice = s.hold(images.CloudControllerManager, choice)
 	s.use(images.CloudControllerManager, choice)
 	s.problems = append(s.problems, s.lacks(images.CloudControllerManager, choice)...)
 	s.warnOfFeatureGates(choice)
@@ -197,7 +200,6 @@ func (s *selector) selectNodeManager() {
 		return
 	}
 	if choice, ok := s.resolve(images.CloudNodeManager); ok {
-		choice = s.hold(images.CloudNodeManager, choice)
 		s.use(images.CloudNodeManager, choice)
 		s.problems = append(s.problems, s.lacks(images.CloudNodeManager, choice)...)
 	}
@@ -214,7 +216,7 @@ func (s *selector) selectStorage() {
 	}
 	for _, name := range images.StorageNames() {
 		if choice, ok := s.resolve(name); ok {
-			s.use(name, s.hold(name, choice))
+			s.use(name, choice)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -34,7 +35,6 @@ func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
 	}
 
 	choice, noImage := s.operator.Images.Resolve(images.CloudNodeManagerWindows, s.Kubernetes)
-	choice = s.hold(images.CloudNodeManagerWindows, choice)
 	switch windows.Mode {
 	case shootv1alpha1.WindowsModeHostProcess:
 		s.checkHostProcess(shoot)
@@ -135,31 +135,45 @@ type Windows struct {
 	PolicyAPIVersion string
 }
 
-// ForWindows completes the Windows part of a Selection. It returns nil while Windows is off.
-// internalDomain is the name in the shoot's internal DNSRecord; it matters only while NeedsInternalDomain.
-func ForWindows(operator Operator, selection *Selection, shoot *gardencorev1beta1.Shoot, internalDomain string) (*Windows, error) {
-	if selection.Windows == nil {
-		return nil, selection.WindowsRefusal
+// PlanWindows completes the Windows part of a Selection. It returns nil while Windows is off.
+// It needs neither the ControlPlane nor the credentials.
+func (s *Selection) PlanWindows(in Input) (*Windows, error) {
+	if s.Windows == nil {
+		return nil, s.WindowsRefusal
 	}
 	windows := &Windows{
-		Windows:       *selection.Windows,
-		NodeManager:   selection.NodeManager,
-		Kubernetes:    selection.Kubernetes.Minor,
-		Image:         selection.Images[images.CloudNodeManagerWindows].Image,
-		Executable:    operator.windowsExecutable(),
-		WaitForRoutes: cloudRoutes(shoot),
+		Windows:       *s.Windows,
+		NodeManager:   s.NodeManager,
+		Kubernetes:    s.Kubernetes.Minor,
+		Image:         s.Images[images.CloudNodeManagerWindows].Image,
+		Executable:    s.WindowsExecutable,
+		WaitForRoutes: cloudRoutes(in.Shoot),
 
-		PolicyAPIVersion: linuxonly.APIVersion(selection.Kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer),
+		PolicyAPIVersion: linuxonly.APIVersion(s.Kubernetes.Minor, in.Shoot.Spec.Kubernetes.KubeAPIServer),
 	}
 	if windows.Mode == shootv1alpha1.WindowsModeHostProcess {
-		windows.Rotation = rotation(shoot)
-		windows.APIServer = apiServer(shoot, internalDomain)
+		windows.Rotation = rotation(in.Shoot)
+		windows.APIServer = apiServer(in.Shoot, in.InternalDomain)
 		if server, err := url.Parse(windows.APIServer); err != nil || server.Scheme != "https" || server.Host == "" {
 			return nil, refusal.New(refusal.Windows, "status.advertisedAddresses",
 				"holds no https address of the API server, which hostProcess pods need. Reconcile the shoot once it has one, or set spec.dns.domain.")
 		}
 	}
 	return windows, nil
+}
+
+// AbandonedWindows describes a variant that a shoot has and no longer wants. Only the names of its objects matter,
+// since they are about to be deleted. So it needs no image and no address, and nothing can refuse it.
+func AbandonedWindows(shoot *gardencorev1beta1.Shoot, mode shootv1alpha1.WindowsMode) *Windows {
+	kubernetes, _ := release.ParseKubernetes(shoot.Spec.Kubernetes.Version) // without a version, the objects that every minor has
+	return &Windows{
+		Windows:          shootv1alpha1.Windows{Mode: mode},
+		Kubernetes:       kubernetes.Minor,
+		Image:            "abandoned.invalid/cloud-node-manager:none",
+		Executable:       agentapi.DefaultExecutable,
+		APIServer:        "https://abandoned.invalid",
+		PolicyAPIVersion: linuxonly.APIVersion(kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer),
+	}
 }
 
 // NeedsInternalDomain reports whether the Shoot advertises no address yet, as on its first reconcile.

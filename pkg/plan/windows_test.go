@@ -83,7 +83,7 @@ var _ = Describe("Windows", func() {
 				Expect(selection.Advice).To(BeEmpty())
 				policyVersion = "admissionregistration.k8s.io/" + policyVersion
 			}
-			Expect(plan.ForWindows(operator, selection, shoot, "api")).To(HaveField("PolicyAPIVersion", policyVersion))
+			Expect(selection.PlanWindows(plan.Input{Shoot: shoot, InternalDomain: "api"})).To(HaveField("PolicyAPIVersion", policyVersion))
 		},
 		Entry(nil, "1.33.5", gate+", "+betaAPI, "", "Upgrade to Kubernetes 1.36. Or upgrade to 1.34"),
 		Entry(nil, "1.34.3", "", "", setBoth),
@@ -117,7 +117,7 @@ var _ = Describe("Windows", func() {
 		BeforeEach(func() { shoot = newShoot("1.34.3", hostProcess) })
 
 		complete := func(internalDomain string) (*plan.Windows, error) {
-			return plan.ForWindows(operator, selected(shoot), shoot, internalDomain)
+			return selected(shoot).PlanWindows(plan.Input{Shoot: shoot, InternalDomain: internalDomain})
 		}
 
 		It("prefers the most internal name of the API server that is known", func() {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	"github.com/gardener/gardener/pkg/utils"
@@ -15,6 +14,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -35,7 +35,8 @@ type Peer struct {
 
 // Awake reports whether the shoot runs, and is not about to sleep or to leave.
 func (p Peer) Awake() bool {
-	return !v1beta1helper.HibernationIsEnabled(p.Shoot) && !p.Shoot.Status.IsHibernated && !plan.Leaving(p.Shoot)
+	life := lifecycle.Of(lifecycle.FollowUp, p.Shoot, nil)
+	return life.Hibernation == lifecycle.Awake && !life.LeavesSeed()
 }
 
 // Healthy reports whether all ManagedResources that hold the image of a name are this extension's, and well.

@@ -13,49 +13,49 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/seedsecret"
 )
 
-// Apply carries out an Outcome's writes in the namespace.
-func (n *Namespace) Apply(ctx context.Context, outcome desired.Outcome) error {
+// Apply carries out a decision's writes in the namespace.
+func (n *Namespace) Apply(ctx context.Context, writes desired.Writes) error {
 	// This comes first, or the token requestor would bring back a token Secret that a write deletes.
-	for _, account := range outcome.Revoke {
+	for _, account := range writes.Revoke {
 		if err := n.removeSecret(ctx, seedsecret.AccessName(account)); err != nil {
 			return err
 		}
 	}
-	for _, write := range outcome.Write {
+	for _, write := range writes.Write {
 		if err := n.write(ctx, write); err != nil {
 			return err
 		}
 	}
-	if outcome.Reserve != "" {
-		if err := n.reserve(ctx, outcome.Reserve); err != nil {
+	if writes.Reserve != "" {
+		if err := n.reserve(ctx, writes.Reserve); err != nil {
 			return err
 		}
 	}
-	for _, access := range outcome.Grant {
+	for _, access := range writes.Grant {
 		if err := n.grant(ctx, access); err != nil {
 			return err
 		}
 	}
-	if err := n.retire(ctx, outcome.Retire); err != nil {
+	if err := n.sweep(ctx, writes.Sweep); err != nil {
 		return err
 	}
-	for _, removal := range outcome.Remove {
+	for _, removal := range writes.Remove {
 		if err := n.remove(ctx, removal); err != nil {
 			return fmt.Errorf("deleting ManagedResource %s: %w", removal.Name, err)
 		}
 	}
-	for name, secret := range n.State.Secrets {
-		if outcome.Purge && secret.Labels[managedresource.Label] == managedresource.LabelValue {
+	for name, secret := range n.stored.Secrets {
+		if writes.Purge && secret.Labels[managedresource.Label] == managedresource.LabelValue {
 			if err := n.removeSecret(ctx, name); err != nil {
 				return err
 			}
 		}
 	}
-	return n.cleanUpCertificates(ctx, outcome.Certificates)
+	return n.cleanUpCertificates(ctx, writes.Certificates)
 }
 
 func (n *Namespace) remove(ctx context.Context, removal desired.Removal) error {
-	resource := n.State.Resources[removal.Name]
+	resource := n.stored.Resources[removal.Name]
 	if removal.KeepObjects {
 		patch := client.MergeFrom(resource.DeepCopy())
 		resource.Spec.KeepObjects = new(true)
@@ -77,6 +77,6 @@ func (n *Namespace) removeSecret(ctx context.Context, name string) error {
 	if err := n.Client.Delete(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: n.Name, Name: name}}); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("deleting Secret %s: %w", name, err)
 	}
-	delete(n.State.Secrets, name)
+	delete(n.stored.Secrets, name)
 	return nil
 }

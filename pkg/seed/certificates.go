@@ -34,32 +34,31 @@ const (
 // While that stands, it would come to the same result again, at the price of checking every private key.
 var settled = cache.NewExpiring()
 
-// ProvideCertificate sets State.ServerCertificate. It makes or renews the certificates if need be.
-func (n *Namespace) ProvideCertificate(ctx context.Context) error {
+// provideCertificate names the Secret with the server certificate. It makes or renews the certificates if need be.
+func (n *Namespace) provideCertificate(ctx context.Context) (string, error) {
 	existing, err := n.listCertificates(ctx)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if name, ok := settled.Get(n.fingerprint(existing)); ok {
-		n.State.ServerCertificate = name.(string)
-		return nil
+		return name.(string), nil
 	}
 
 	// The secrets manager would fail on a broken certificate for ever, but replaces a missing one.
 	for _, secret := range slices.DeleteFunc(existing, usable) {
 		if err := n.removeSecret(ctx, secret.Name); err != nil {
-			return err
+			return "", err
 		}
 	}
 	if err := n.startSecretsManager(ctx); err != nil {
-		return err
+		return "", err
 	}
 	secrets, err := extensionssecretsmanager.GenerateAllSecrets(ctx, n.secretsManager, certificateConfigs(n.Name))
 	if err != nil {
-		return fmt.Errorf("generating certificates: %w", err)
+		return "", fmt.Errorf("generating certificates: %w", err)
 	}
-	n.State.ServerCertificate = secrets[render.ServerCertificate].Name
-	return nil
+	n.certificate = secrets[render.ServerCertificate].Name
+	return n.certificate, nil
 }
 
 // cleanUpCertificates relies on the secrets manager, which deletes whatever it was not asked to generate.
@@ -77,7 +76,7 @@ func (n *Namespace) cleanUpCertificates(ctx context.Context, which desired.Certi
 	}
 	remaining, err := n.listCertificates(ctx)
 	if len(remaining) > 0 && which == desired.DeleteOldCertificates {
-		settled.Set(n.fingerprint(remaining), n.State.ServerCertificate, settledFor)
+		settled.Set(n.fingerprint(remaining), n.certificate, settledFor)
 	}
 	return err
 }

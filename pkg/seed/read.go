@@ -5,27 +5,24 @@
 package seed
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"maps"
 
 	extensionscontroller "github.com/gardener/gardener/extensions/pkg/controller"
-	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	secretsmanager "github.com/gardener/gardener/pkg/utils/secrets/manager"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed/reader"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 // Namespace is a control plane namespace, for the length of one decision.
@@ -33,79 +30,58 @@ type Namespace struct {
 	Client  client.Client
 	Cluster *extensionscontroller.Cluster
 	Name    string
-	State   desired.State
 	// Written lists the ManagedResources that Apply has created, changed or deleted.
 	Written []string
 
-	// secretsManager is set once it has had to run.
+	// stored starts as what Read has found, and follows the writes.
+	stored managedresource.Stored
+	// secretsManager is set once it has had to run, and certificate names the Secret that it has provided.
 	secretsManager secretsmanager.Interface
+	certificate    string
 }
 
-// Read completes the State for a ControlPlane or an Extension that looks at the named ManagedResources.
-func (n *Namespace) Read(ctx context.Context, resource extensionsv1alpha1.Object, names []string) (err error) {
-	shoot, state := n.Cluster.Shoot, &n.State
-	state.Input = plan.Input{Shoot: shoot, ClusterAnnotations: n.Cluster.ObjectMeta.Annotations}
-	state.Status, state.Carried = desired.StatusOf(resource), resource.GetExtensionStatus().GetState()
+// Read returns the State for a decision. It adds the Shoot and the costly inputs to the occasion.
+func (n *Namespace) Read(ctx context.Context, occasion reader.Occasion) (desired.State, error) {
+	occasion.Shoot, occasion.ClusterAnnotations = n.Cluster.Shoot, n.Cluster.ObjectMeta.Annotations
+	occasion.Costly.ServerCertificate = func() (string, error) { return n.provideCertificate(ctx) }
+	occasion.Costly.WindowsOrigins = func() (windows.Origins, error) { return askShoot(ctx, n, windowsOrigins) }
+	occasion.Costly.DaemonSetPods = func() (map[string]int32, error) { return askShoot(ctx, n, daemonSetPods) }
 
-	if controlPlane, ok := resource.(*extensionsv1alpha1.ControlPlane); ok {
-		state.Input.ControlPlane = controlPlane
-		if ref := controlPlane.Spec.SecretRef; ref.Name != "" {
-			state.Input.Credentials, err = get[corev1.Secret](ctx, n.Client, cmp.Or(ref.Namespace, n.Name), ref.Name)
-		}
-		if err == nil && state.Operator.Config.RetireRemedyController {
-			state.RemedyController, err = get[appsv1.Deployment](ctx, n.Client, n.Name, providerazure.RemedyController)
-		}
-	} else if state.Operator.AddOn {
-		state.ControllerManager, err = get[appsv1.Deployment](ctx, n.Client, n.Name, ccm.Name)
-	}
-	if err == nil && v1beta1helper.HibernationIsEnabled(shoot) {
-		state.APIServer, err = get[appsv1.Deployment](ctx, n.Client, n.Name, v1beta1constants.DeploymentNameKubeAPIServer)
-	}
-	if err == nil && plan.NeedsInternalDomain(shoot) {
-		var record *extensionsv1alpha1.DNSRecord
-		if record, err = get[extensionsv1alpha1.DNSRecord](ctx, n.Client, n.Name, shoot.Name+"-"+v1beta1constants.DNSRecordInternalName); record != nil {
-			state.Input.InternalDomain = record.Spec.Name
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return n.readResources(ctx, names)
+	state, err := reader.Read(ctx, source{n.Client}, occasion)
+	n.stored = managedresource.Stored{Resources: state.Resources, Secrets: maps.Clone(state.Secrets)}
+	return state, err
 }
 
-// readResources lists what carries this extension's label, and asks by name for what another controller may have written.
-func (n *Namespace) readResources(ctx context.Context, names []string) error {
+// source reads from the seed's API server.
+type source struct{ client client.Reader }
+
+func (s source) Secret(ctx context.Context, key types.NamespacedName) (*corev1.Secret, error) {
+	return get[corev1.Secret](ctx, s.client, key)
+}
+
+func (s source) Deployment(ctx context.Context, key types.NamespacedName) (*appsv1.Deployment, error) {
+	return get[appsv1.Deployment](ctx, s.client, key)
+}
+
+func (s source) DNSRecord(ctx context.Context, key types.NamespacedName) (*extensionsv1alpha1.DNSRecord, error) {
+	return get[extensionsv1alpha1.DNSRecord](ctx, s.client, key)
+}
+
+func (s source) ManagedResource(ctx context.Context, key types.NamespacedName) (*resourcesv1alpha1.ManagedResource, error) {
+	return get[resourcesv1alpha1.ManagedResource](ctx, s.client, key)
+}
+
+func (s source) Labelled(ctx context.Context, namespace string) (managedresource.Stored, error) {
 	var (
 		resources resourcesv1alpha1.ManagedResourceList
 		secrets   corev1.SecretList
 	)
 	for _, list := range []client.ObjectList{&resources, &secrets} {
-		if err := n.Client.List(ctx, list, client.InNamespace(n.Name), client.MatchingLabels{managedresource.Label: managedresource.LabelValue}); err != nil {
-			return fmt.Errorf("listing the extension's objects: %w", err)
+		if err := s.client.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels{managedresource.Label: managedresource.LabelValue}); err != nil {
+			return managedresource.Stored{}, fmt.Errorf("listing the extension's objects: %w", err)
 		}
 	}
-	labelled := byName(resources.Items)
-	n.State.Resources, n.State.Secrets = map[string]*resourcesv1alpha1.ManagedResource{}, byName(secrets.Items)
-
-	for _, name := range names {
-		if err := lookUp(ctx, n, labelled, name); err != nil {
-			return err
-		}
-		resource := labelled[name]
-		if resource == nil {
-			continue
-		}
-		n.State.Resources[name] = resource
-		if name == render.ShootWindows || name == providerazure.ShootWebhooks {
-			continue // only this extension writes the one, and it never reads the other
-		}
-		for _, ref := range resource.Spec.SecretRefs {
-			if err := lookUp(ctx, n, n.State.Secrets, ref.Name); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return managedresource.Stored{Resources: byName(resources.Items), Secrets: byName(secrets.Items)}, nil
 }
 
 // object is a pointer to a Kubernetes object of type T.
@@ -115,28 +91,16 @@ type object[T any] interface {
 }
 
 // get returns an object, or nil if it does not exist.
-func get[T any, P object[T]](ctx context.Context, c client.Reader, namespace, name string) (*T, error) {
+func get[T any, P object[T]](ctx context.Context, c client.Reader, key types.NamespacedName) (*T, error) {
 	found := new(T)
-	err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, P(found))
+	err := c.Get(ctx, key, P(found))
 	if apierrors.IsNotFound(err) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading %T %s: %w", *found, name, err)
+		return nil, fmt.Errorf("reading %T %s: %w", *found, key.Name, err)
 	}
 	return found, nil
-}
-
-// lookUp adds an object to those that are known, if it is not among them and exists.
-func lookUp[T any, P object[T]](ctx context.Context, n *Namespace, known map[string]*T, name string) error {
-	if known[name] != nil {
-		return nil
-	}
-	found, err := get[T, P](ctx, n.Client, n.Name, name)
-	if found != nil {
-		known[name] = found
-	}
-	return err
 }
 
 func byName[T any, P object[T]](items []T) map[string]*T {

@@ -19,9 +19,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/takeover"
 )
 
 const (
@@ -30,14 +30,14 @@ const (
 	sweepQPS     = 50
 )
 
-// retire removes what the remedy controller has left behind.
-func (n *Namespace) retire(ctx context.Context, retirement desired.Retirement) error {
-	if retirement.Records {
+// sweep removes what the remedy controller has left behind.
+func (n *Namespace) sweep(ctx context.Context, sweep takeover.Sweep) error {
+	if sweep.Records {
 		if err := n.removeRecords(ctx); err != nil {
 			return fmt.Errorf("deleting the remedy controller's objects: %w", err)
 		}
 	}
-	if !retirement.Finalizers {
+	if !sweep.Finalizers {
 		return nil
 	}
 	// A shoot that does not answer must not keep its ControlPlane from being deleted or moved.
@@ -45,13 +45,13 @@ func (n *Namespace) retire(ctx context.Context, retirement desired.Retirement) e
 		logf.FromContext(ctx).Info("The remedy controller's finalizers are not yet removed from the shoot", "problem", err.Error())
 		return nil
 	}
-	if !retirement.Mark {
+	if !sweep.Mark {
 		return nil
 	}
 	logf.FromContext(ctx).Info("The remedy controller is retired")
-	before := n.State.Resources[render.Seed]
+	before := n.stored.Resources[render.Seed]
 	marked := before.DeepCopy()
-	metav1.SetMetaDataAnnotation(&marked.ObjectMeta, desired.AnnotationRemedyRetired, "true")
+	metav1.SetMetaDataAnnotation(&marked.ObjectMeta, takeover.AnnotationRemedyRetired, "true")
 	return n.Client.Patch(ctx, marked, client.MergeFrom(before))
 }
 

@@ -69,7 +69,7 @@ var evidenceKinds = sync.OnceValue(func() meta.RESTMapper {
 // sampleOne returns an object, or nil if it does not exist.
 func sampleOne[T any, P object[T]](s *sampler, namespace, name string) (*T, error) {
 	return sample(s, query{namespace: namespace, name: name}, func(ctx context.Context, reader client.Reader) (*T, error) {
-		return get[T, P](ctx, reader, namespace, name)
+		return get[T, P](ctx, reader, client.ObjectKey{Namespace: namespace, Name: name})
 	})
 }
 

@@ -14,44 +14,47 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 // shootTimeout bounds how long an unreachable shoot holds a worker.
 const shootTimeout = 5 * time.Second
 
-// ReadShoot sets State.InShoot.
-func (n *Namespace) ReadShoot(ctx context.Context) {
-	inShoot := &desired.InShoot{Origins: map[managedresource.ID]string{}, Pods: map[string]int32{}}
-	if inShoot.Problem = n.readShoot(ctx, inShoot); inShoot.Problem != nil {
-		logf.FromContext(ctx).Info("The shoot's API server does not answer", "problem", inShoot.Problem.Error())
+// askShoot puts a question to the shoot's API server, with Gardener's own access.
+func askShoot[T any](ctx context.Context, n *Namespace, question func(context.Context, client.Reader) (T, error)) (answer T, err error) {
+	_, shoot, err := util.NewClientForShoot(ctx, n.Client, n.Name, client.Options{}, extensionsconfigv1alpha1.RESTOptions{Timeout: new(shootTimeout)})
+	if apierrors.IsNotFound(err) {
+		return answer, windows.ErrNoAccess
 	}
-	n.State.InShoot = inShoot
+	if err == nil {
+		answer, err = question(ctx, shoot)
+	}
+	if err != nil {
+		logf.FromContext(ctx).Info("The shoot's API server does not answer", "problem", err.Error())
+	}
+	return answer, err
 }
 
-func (n *Namespace) readShoot(ctx context.Context, inShoot *desired.InShoot) error {
-	_, shoot, err := util.NewClientForShoot(ctx, n.Client, n.Name, client.Options{}, extensionsconfigv1alpha1.RESTOptions{Timeout: new(shootTimeout)})
-	if err != nil {
-		return client.IgnoreNotFound(err) // Gardener itself has no access yet, so the shoot is empty
-	}
-	for mark := range desired.WindowsMarks {
+func windowsOrigins(ctx context.Context, shoot client.Reader) (windows.Origins, error) {
+	origins := windows.Origins{}
+	for mark := range windows.Marks {
 		object := &metav1.PartialObjectMetadata{}
 		object.SetGroupVersionKind(schema.GroupVersionKind{Group: mark.Group, Version: "v1", Kind: mark.Kind})
 		if err := shoot.Get(ctx, client.ObjectKey{Namespace: mark.Namespace, Name: mark.Name}, object); err == nil {
-			inShoot.Origins[mark] = object.Annotations[resourcesv1alpha1.OriginAnnotation]
+			origins[mark] = object.Annotations[resourcesv1alpha1.OriginAnnotation]
 		} else if !apierrors.IsNotFound(err) {
-			return err
+			return nil, err
 		}
 	}
-	if n.State.Operator.Config.Rollout == nil {
-		return nil
-	}
+	return origins, nil
+}
 
+func daemonSetPods(ctx context.Context, shoot client.Reader) (map[string]int32, error) {
 	var daemonSets appsv1.DaemonSetList
-	err = shoot.List(ctx, &daemonSets, client.InNamespace(metav1.NamespaceSystem))
+	err := shoot.List(ctx, &daemonSets, client.InNamespace(metav1.NamespaceSystem))
+	pods := map[string]int32{}
 	for _, daemonSet := range daemonSets.Items {
-		inShoot.Pods[daemonSet.Name] = daemonSet.Status.DesiredNumberScheduled
+		pods[daemonSet.Name] = daemonSet.Status.DesiredNumberScheduled
 	}
-	return err
+	return pods, err
 }

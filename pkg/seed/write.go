@@ -81,14 +81,14 @@ func claim(resource *resourcesv1alpha1.ManagedResource, secret, checksum string)
 
 // ensureSecret returns the name of a Secret that holds the objects. Gardener collects the previous one.
 func (n *Namespace) ensureSecret(ctx context.Context, name string, objects []component.Object, checksum string) (string, error) {
-	if resource := n.State.Resources[name]; resource != nil && resource.Annotations[managedresource.AnnotationChecksum] == checksum {
-		if secret := n.State.Secrets[resource.Annotations[managedresource.AnnotationSecret]]; secret != nil && managedresource.Intact(name, secret) {
+	if resource := n.stored.Resources[name]; resource != nil && resource.Annotations[managedresource.AnnotationChecksum] == checksum {
+		if secret := n.stored.Secrets[resource.Annotations[managedresource.AnnotationSecret]]; secret != nil && managedresource.Intact(name, secret) {
 			return secret.Name, nil
 		}
 	}
 
 	secret := managedresource.Secret(n.Name, name, objects)
-	if existing := n.State.Secrets[secret.Name]; existing != nil && managedresource.Intact(name, existing) {
+	if existing := n.stored.Secrets[secret.Name]; existing != nil && managedresource.Intact(name, existing) {
 		return secret.Name, nil
 	}
 	err := n.Client.Create(ctx, secret)
@@ -101,14 +101,14 @@ func (n *Namespace) ensureSecret(ctx context.Context, name string, objects []com
 	if err != nil {
 		return "", fmt.Errorf("writing the Secret of ManagedResource %s: %w", name, err)
 	}
-	n.State.Secrets[secret.Name] = secret
+	n.stored.Secrets[secret.Name] = secret
 	return secret.Name, nil
 }
 
 // edit creates or patches a ManagedResource, unless the change is none.
 func (n *Namespace) edit(ctx context.Context, name string, change func(*resourcesv1alpha1.ManagedResource)) error {
 	var err error
-	existing := n.State.Resources[name]
+	existing := n.stored.Resources[name]
 	resource := &resourcesv1alpha1.ManagedResource{ObjectMeta: metav1.ObjectMeta{Namespace: n.Name, Name: name}}
 	if existing == nil {
 		change(resource)
@@ -152,7 +152,7 @@ func (n *Namespace) grant(ctx context.Context, access desired.Access) error {
 	}
 
 	var err error
-	existing := n.State.Secrets[wanted.Name]
+	existing := n.stored.Secrets[wanted.Name]
 	if existing == nil {
 		err = n.Client.Create(ctx, wanted.DeepCopy())
 	}

@@ -1,115 +1,72 @@
-// Package takeover decides whether this extension may replace what another controller put into a ManagedResource.
+// Package takeover decides whether this extension may replace what provider-azure has deployed, and what is left to do
+// afterwards. It takes values and returns values.
 //
 // The resource manager deletes whatever a ManagedResource no longer holds, and cannot apply a change to an
-// immutable field, so both must be found before the first write.
+// immutable field, so the guard must find both before the first write.
 package takeover
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
-	"github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// Resource is a ManagedResource that another controller wrote.
-type Resource struct {
-	Name string
-	// Held is its content now. An object known only from status.resources has just apiVersion, kind, namespace and name.
-	Held []*unstructured.Unstructured
-	// Wanted is what this extension would put into it, with TypeMeta set.
-	Wanted []component.Object
+// CannotTakeOver stands in the place of a field in the guard's refusals.
+const CannotTakeOver = "cannot take over"
+
+// Needed reports whether another controller was the last to write one of the control plane's ManagedResources.
+func Needed(stored managedresource.Stored) bool {
+	return slices.ContainsFunc(render.SharedNames(), stored.Foreign)
 }
 
-// Reason is the kind of a Finding.
-type Reason string
-
-const (
-	// Dropped is an object that the resource manager would delete.
-	Dropped Reason = "Dropped"
-	// DroppedMonitoring is such an object that only feeds Prometheus or a dashboard. It is worth a warning.
-	DroppedMonitoring Reason = "DroppedMonitoring"
-	// RemedyControllerEnabled is a sign that the remedy controller runs, or will when the shoot wakes up.
-	RemedyControllerEnabled Reason = "RemedyControllerEnabled"
-	// ImmutableField is a change that the API server would reject.
-	ImmutableField Reason = "ImmutableField"
-)
-
-// Finding is one thing that the write would lose or break.
-type Finding struct {
-	ManagedResource string
-	managedresource.ID
-	Reason Reason
-	// Field is set for ImmutableField.
-	Field string
-}
-
-// String says what is wrong and what to do about it.
-func (f Finding) String() string {
-	subject := fmt.Sprintf("%s in ManagedResource %s", f.ID, f.ManagedResource)
-	switch f.Reason {
-	case RemedyControllerEnabled:
-		return subject + " shows that the remedy controller is still enabled, and nothing would remove its finalizers. " +
-			"Set retireRemedyController in this extension's configuration, since provider-azure's DisableRemedyController leaves them in a shoot that sleeps."
-	case DroppedMonitoring:
-		return subject + " goes with the takeover, because this extension does not deploy it. Check that no alert or dashboard of yours needs it."
-	case ImmutableField:
-		return fmt.Sprintf("%s would change in %s, which is immutable. "+
-			"Let a current provider-azure reconcile the shoot first, or leave the shoot with its present controller.", subject, f.Field)
-	default:
-		return subject + " would be deleted, because this extension does not deploy it. " +
-			"Have its present controller remove it first, or leave the shoot with that controller."
-	}
-}
-
-// Check returns all that the write would lose or break, sorted by ManagedResource and object.
-func Check(resources []Resource) []Finding {
-	var findings []Finding
-	for _, resource := range resources {
-		wanted := managedresource.NewIndex(resource.Wanted)
-		for _, held := range resource.Held {
-			finding := Finding{ManagedResource: resource.Name, ID: managedresource.IDOf(held)}
-			successor, kept := wanted.Find(finding.ID)
-			switch {
-			case kept:
-				for _, field := range changedImmutableFields(held, successor) {
-					finding.Reason, finding.Field = ImmutableField, field
-					findings = append(findings, finding)
-				}
-			case providerazure.EnablesRemedyController(held):
-				finding.Reason = RemedyControllerEnabled
-				findings = append(findings, finding)
-			case !providerazure.Superseded(resource.Name, finding.Kind, finding.Name):
-				if finding.Reason = Dropped; isMonitoring(held) {
-					finding.Reason = DroppedMonitoring
-				}
-				findings = append(findings, finding)
-			}
+// Displaced names the ManagedResources that another controller has written since this extension did.
+func Displaced(stored managedresource.Stored) (names []string) {
+	for _, name := range render.SharedNames() {
+		if resource := stored.Resources[name]; resource != nil && managedresource.Displaced(resource) {
+			names = append(names, name)
 		}
 	}
-
-	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.ManagedResource, b.ManagedResource), a.Compare(b.ID), cmp.Compare(a.Field, b.Field))
-	})
-	return slices.Compact(findings)
+	return names
 }
 
-// isMonitoring leaves out a Prometheus and an Alertmanager, which hold data.
-func isMonitoring(object *unstructured.Unstructured) bool {
-	kind := object.GroupVersionKind()
-	if kind.Group == monitoring.GroupName {
-		return slices.Contains([]string{"PodMonitor", "PrometheusRule", "ScrapeConfig", "ServiceMonitor"}, kind.Kind)
+// Review is the guard's answer.
+type Review struct {
+	// Refusal is empty if the takeover may go ahead.
+	Refusal refusal.Problems
+	// DroppedMonitoring lists what goes with the takeover, and is worth a warning.
+	DroppedMonitoring []Finding
+	// Lost lists the objects that the shoot would be without if it were moved to a seed where this extension deploys it.
+	Lost []managedresource.ID
+}
+
+// Guard compares what another controller has stored with what this extension wants in its place.
+func Guard(stored managedresource.Stored, wanted []render.ManagedResource, retireRemedyController bool) (review Review) {
+	var foreign []Resource
+	for _, name := range render.SharedNames() {
+		if !stored.Foreign(name) {
+			continue
+		}
+		resource := stored.Resources[name]
+		held, err := managedresource.Held(resource, stored.SecretsOf(resource)...)
+		if err != nil {
+			review.Refusal.Add(refusal.Takeover, "ManagedResource "+name, "%v, so what would be lost is unknown. Have its controller write it again.", err)
+		}
+		foreign = append(foreign, Resource{Name: name, Held: held, Wanted: render.ObjectsIn(wanted, name)})
 	}
-	return kind.GroupKind() == schema.GroupKind{Kind: "ConfigMap"} && slices.ContainsFunc(slices.Collect(maps.Keys(object.GetLabels())), func(label string) bool {
-		return strings.HasPrefix(label, v1beta1constants.LabelPrefixMonitoringDashboard)
-	})
+
+	for _, finding := range Check(foreign) {
+		switch {
+		case finding.Reason == RemedyControllerEnabled && retireRemedyController:
+		case finding.Reason == DroppedMonitoring:
+			review.DroppedMonitoring = append(review.DroppedMonitoring, finding)
+		case finding.Reason == ImmutableField:
+			review.Refusal.Add(refusal.Takeover, CannotTakeOver, "%s", finding)
+		default:
+			review.Refusal.Add(refusal.Takeover, CannotTakeOver, "%s", finding)
+			review.Lost = append(review.Lost, finding.ID)
+		}
+	}
+	return review
 }

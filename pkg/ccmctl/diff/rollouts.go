@@ -42,20 +42,13 @@ func NewPreviewer(seed *export.Objects, operator plan.Operator) (*Previewer, err
 	return p, err
 }
 
-// decide assumes that a shoot which is awake has nodes and nothing in the way, and that its certificate is not due for renewal.
-func (p *Previewer) decide(state desired.State) desired.Outcome {
-	state.ServerCertificate, state.Ledger, state.Peers = serverCertificate(export.ControllerManagerIn(state)), p.ledger, p.peers
-	if !state.Asleep() {
-		state.InShoot = &desired.InShoot{Pods: map[string]int32{}}
-		for _, container := range slices.Concat(slices.Collect(maps.Values(rollout.Containers))...) {
-			state.InShoot.Pods[container.Name] = 1
-		}
-	}
-	outcome := desired.Decide(state)
+func (p *Previewer) decide(state desired.State) (desired.Outcome, error) {
+	state.Ledger, state.Peers = p.ledger, func() []rollout.Peer { return p.peers }
+	outcome, err := desired.Decide(state)
 	if outcome.Ledger != nil {
 		p.ledger = outcome.Ledger
 	}
-	return outcome
+	return outcome, err
 }
 
 // addRollouts lists the images that the shoot would try, and those that it would be kept from.

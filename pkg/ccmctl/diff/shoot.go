@@ -3,15 +3,15 @@ package diff
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
-	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
@@ -39,30 +39,35 @@ type Shoot struct {
 // Preview decides as the controller does, and compares the outcome with what the seed holds.
 func (p *Previewer) Preview(controlPlane *extensionsv1alpha1.ControlPlane) Shoot {
 	shoot := Shoot{Namespace: controlPlane.Namespace, Refusals: []string{}, Warnings: []string{}, Changes: []Change{}}
-	state, err := p.seed.State(p.operator, controlPlane)
-	if err == nil && !p.seed.Live {
-		err = checkComplete(state)
-	}
-	if err == nil {
-		err = shoot.compare(state, p.decide(state))
-	}
-	if err != nil {
+	if err := p.preview(&shoot, controlPlane); err != nil {
 		shoot.Refusals = append(shoot.Refusals, err.Error())
 	}
 	return shoot
 }
 
+func (p *Previewer) preview(shoot *Shoot, controlPlane *extensionsv1alpha1.ControlPlane) error {
+	state, err := p.seed.State(p.operator, controlPlane)
+	if err == nil && !p.seed.Live {
+		err = checkComplete(controlPlane, p.seed.Stored(controlPlane.Namespace))
+	}
+	if err != nil {
+		return err
+	}
+	outcome, err := p.decide(state)
+	if err != nil {
+		return err
+	}
+	return shoot.compare(state, outcome)
+}
+
 // checkComplete keeps what was left out of an export from being taken for absent.
-func checkComplete(state desired.State) error {
-	if len(state.Resources) == 0 && state.Input.ControlPlane.Status.LastOperation != nil {
+func checkComplete(controlPlane *extensionsv1alpha1.ControlPlane, stored managedresource.Stored) error {
+	if len(stored.Resources) == 0 && controlPlane.Status.LastOperation != nil {
 		return errors.New("the ControlPlane has been reconciled, but none of its ManagedResources is in the input. Export them and their Secrets too")
 	}
-	for _, name := range append(render.SharedNames(), render.ShootWindows) {
-		if state.Resources[name] == nil {
-			continue
-		}
-		for _, ref := range state.Resources[name].Spec.SecretRefs {
-			if state.Secrets[ref.Name] == nil {
+	for _, name := range slices.Sorted(maps.Keys(stored.Resources)) {
+		for _, ref := range stored.Resources[name].Spec.SecretRefs {
+			if stored.Secrets[ref.Name] == nil {
 				return fmt.Errorf("ManagedResource %s: its Secret %s is not in the input. Export the namespace's Secrets too", name, ref.Name)
 			}
 		}
@@ -70,20 +75,32 @@ func checkComplete(state desired.State) error {
 	return nil
 }
 
-func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
-	s.Takeover, s.GoesOn = outcome.Takeover, outcome.GoesOn
-	s.addRollouts(outcome.Status)
+// addProblems lists the refusals, and the warnings that do not merely repeat one.
+func (s *Shoot) addProblems(outcome desired.Outcome) {
 	for _, problem := range slices.Concat(outcome.Refusal, outcome.WindowsRefusal) {
-		s.Refusals = append(s.Refusals, strings.TrimPrefix(problem.String(), desired.CannotTakeOver+": "))
+		if problem.Field == takeover.CannotTakeOver {
+			s.Refusals = append(s.Refusals, problem.Detail)
+		} else {
+			s.Refusals = append(s.Refusals, problem.String())
+		}
 	}
-	for _, warning := range slices.Concat(outcome.Status.Warnings, outcome.Status.Advice) {
-		if !slices.ContainsFunc(s.Refusals, func(refusal string) bool { return strings.Contains(warning, refusal) }) {
+	for i, warning := range outcome.Status.Warnings {
+		reason := outcome.Status.ReasonOfWarning(i)
+		repeats := reason == desired.WarningRefused || (reason == desired.WarningWindowsUnchanged && outcome.WindowsRefusal != nil)
+		if !repeats {
 			s.Warnings = append(s.Warnings, warning)
 		}
 	}
+	s.Warnings = append(s.Warnings, outcome.Status.Advice...)
+}
+
+func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
+	s.Takeover, s.GoesOn = outcome.Guarded != nil, outcome.Proceeds
+	s.addRollouts(outcome.Status)
+	s.addProblems(outcome)
 	if slices.Contains(outcome.Status.Pending, shootv1alpha1.TaskRetireRemedyController) {
 		task := "retiring the remedy controller"
-		if state.Asleep() {
+		if state.Lifecycle.Hibernation == lifecycle.Hibernated {
 			task += ", once the shoot wakes up"
 		}
 		s.Pending = append(s.Pending, task)
@@ -98,8 +115,8 @@ func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
 	for _, removal := range outcome.Remove {
 		resources = append(resources, render.ManagedResource{Name: removal.Name})
 	}
-	if outcome.Withheld != nil && !outcome.GoesOn {
-		resources = outcome.Withheld
+	if outcome.Guarded != nil && outcome.Fails() {
+		resources = outcome.Guarded.Withheld
 	}
 	for _, resource := range resources {
 		held, err := heldBy(state, resource.Name, slices.ContainsFunc(outcome.Write, func(w desired.Write) bool { return w.Name == resource.Name && w.Amend }))
@@ -125,15 +142,4 @@ func heldBy(state desired.State, name string, amended bool) ([]*unstructured.Uns
 		return nil, fmt.Errorf("ManagedResource %s: %w. Have its controller write it again", name, err)
 	}
 	return held, nil
-}
-
-func serverCertificate(deployment *appsv1.Deployment) string {
-	if deployment != nil {
-		for _, volume := range deployment.Spec.Template.Spec.Volumes {
-			if volume.Secret != nil && strings.HasPrefix(volume.Secret.SecretName, render.ServerCertificate) {
-				return volume.Secret.SecretName
-			}
-		}
-	}
-	return render.ServerCertificate
 }

@@ -3,12 +3,10 @@ package export
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -17,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/yamlfile"
 )
@@ -138,26 +135,4 @@ func (o *Objects) Azure() []*extensionsv1alpha1.ControlPlane {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	return found
-}
-
-// For returns the input that belongs to a ControlPlane.
-func (o *Objects) For(controlPlane *extensionsv1alpha1.ControlPlane) (plan.Input, error) {
-	namespace := controlPlane.Namespace
-	cluster := o.Clusters[types.NamespacedName{Name: namespace}]
-	if cluster == nil || cluster.Spec.Shoot == nil {
-		return plan.Input{}, fmt.Errorf("ControlPlane %s: there is no Cluster with a Shoot that is named %q, like its metadata.namespace. Add it to the input",
-			controlPlane.Name, namespace)
-	}
-
-	ref := controlPlane.Spec.SecretRef
-	input := plan.Input{
-		Shoot:              cluster.Spec.Shoot,
-		ControlPlane:       controlPlane,
-		Credentials:        o.Secrets[types.NamespacedName{Namespace: cmp.Or(ref.Namespace, namespace), Name: ref.Name}],
-		ClusterAnnotations: cluster.Annotations,
-	}
-	if record := o.DNSRecords[types.NamespacedName{Namespace: namespace, Name: input.Shoot.Name + "-" + v1beta1constants.DNSRecordInternalName}]; record != nil {
-		input.InternalDomain = record.Spec.Name
-	}
-	return input, nil
 }

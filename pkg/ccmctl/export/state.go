@@ -1,65 +1,102 @@
 package export
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"time"
 
-	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed/reader"
 )
 
 // State returns what the controller would read for a shoot when gardenlet asks for its next reconcile.
+// It assumes the best of the inputs that only the controller can get.
 func (o *Objects) State(operator plan.Operator, controlPlane *extensionsv1alpha1.ControlPlane) (desired.State, error) {
-	key := func(name string) types.NamespacedName {
-		return types.NamespacedName{Namespace: controlPlane.Namespace, Name: name}
-	}
-	input, err := o.For(controlPlane)
-	state := desired.State{
-		Operator: operator, Namespace: controlPlane.Namespace, Operation: desired.Reconcile, Requested: true, Now: time.Now(), Input: input,
-		Status: desired.StatusOf(controlPlane), Carried: controlPlane.Status.State,
-		Resources: map[string]*resourcesv1alpha1.ManagedResource{}, Secrets: map[string]*corev1.Secret{},
-		APIServer: o.Deployments[key(v1beta1constants.DeploymentNameKubeAPIServer)],
-	}
-	if operator.AddOn {
-		state.Status, state.Carried = shootv1alpha1.Status{}, nil
-		if extension := o.Extension(controlPlane.Namespace); extension != nil {
-			state.Status = desired.StatusOf(extension)
-		}
+	return o.read(context.Background(), source{o}, operator, controlPlane) // this source waits for nothing
+}
+
+func (o *Objects) read(ctx context.Context, from reader.Source, operator plan.Operator, controlPlane *extensionsv1alpha1.ControlPlane) (desired.State, error) {
+	namespace := controlPlane.Namespace
+	shoot := o.ShootOf(controlPlane)
+	if shoot == nil {
+		return desired.State{}, fmt.Errorf("ControlPlane %s: there is no Cluster with a Shoot that is named %q, like its metadata.namespace. Add it to the input",
+			controlPlane.Name, namespace)
 	}
 
-	for _, name := range desired.ControlPlaneResources() {
-		resource := o.ManagedResources[key(name)]
+	occasion := reader.Occasion{
+		Operator: operator, Operation: lifecycle.Reconcile, Requested: true, Now: time.Now(),
+		Resource: controlPlane, Shoot: shoot, ClusterAnnotations: o.Clusters[types.NamespacedName{Name: namespace}].Annotations,
+		Costly: desired.Assume(func() string { return desired.DeployedCertificate(o.Stored(namespace)) }),
+	}
+	if operator.AddOn {
+		occasion.Resource = cmp.Or(o.Extension(namespace), &extensionsv1alpha1.Extension{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}})
+	}
+	return reader.Read(ctx, from, occasion)
+}
+
+// ShootOf returns the Shoot in the Cluster of a ControlPlane, or nil.
+func (o *Objects) ShootOf(controlPlane *extensionsv1alpha1.ControlPlane) *gardencorev1beta1.Shoot {
+	if cluster := o.Clusters[types.NamespacedName{Name: controlPlane.Namespace}]; cluster != nil {
+		return cluster.Spec.Shoot
+	}
+	return nil
+}
+
+// Stored returns the ManagedResources of a namespace that concern this extension, and those of their Secrets that are known.
+func (o *Objects) Stored(namespace string) managedresource.Stored {
+	stored := managedresource.Stored{Resources: map[string]*resourcesv1alpha1.ManagedResource{}, Secrets: map[string]*corev1.Secret{}}
+	for _, name := range append(render.SharedNames(), render.ShootWindows) {
+		resource := o.ManagedResources[types.NamespacedName{Namespace: namespace, Name: name}]
 		if resource == nil {
 			continue
 		}
-		state.Resources[name] = resource
+		stored.Resources[name] = resource
 		for _, ref := range resource.Spec.SecretRefs {
-			state.Secrets[ref.Name] = o.Secrets[key(ref.Name)]
+			if secret := o.Secrets[types.NamespacedName{Namespace: namespace, Name: ref.Name}]; secret != nil {
+				stored.Secrets[ref.Name] = secret
+			}
 		}
 	}
-
-	state.ControllerManager = o.Deployments[key(ccm.Name)]
-	if state.ControllerManager == nil {
-		state.ControllerManager = ControllerManagerIn(state)
-	}
-	return state, err
+	return stored
 }
 
-// ControllerManagerIn returns the cloud-controller-manager's Deployment as its ManagedResource has it, or nil.
-func ControllerManagerIn(state desired.State) *appsv1.Deployment {
-	for _, object := range state.Objects(render.Seed) {
-		if deployment, ok := object.(*appsv1.Deployment); ok && deployment.Name == ccm.Name {
-			return deployment
-		}
+// source answers the reader from the objects at hand.
+type source struct{ objects *Objects }
+
+func (s source) Secret(_ context.Context, key types.NamespacedName) (*corev1.Secret, error) {
+	return s.objects.Secrets[key], nil
+}
+
+// Deployment takes a cloud-controller-manager that is not among the objects from its ManagedResource.
+func (s source) Deployment(_ context.Context, key types.NamespacedName) (*appsv1.Deployment, error) {
+	if deployment := s.objects.Deployments[key]; deployment != nil || key.Name != ccm.Name {
+		return deployment, nil
 	}
-	return nil
+	return s.objects.Stored(key.Namespace).Deployment(render.Seed, ccm.Name), nil
+}
+
+func (s source) DNSRecord(_ context.Context, key types.NamespacedName) (*extensionsv1alpha1.DNSRecord, error) {
+	return s.objects.DNSRecords[key], nil
+}
+
+func (s source) ManagedResource(_ context.Context, key types.NamespacedName) (*resourcesv1alpha1.ManagedResource, error) {
+	return s.objects.ManagedResources[key], nil
+}
+
+func (source) Labelled(context.Context, string) (managedresource.Stored, error) {
+	return managedresource.Stored{}, nil
 }

@@ -1,8 +1,6 @@
 package v1alpha1
 
-import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 const (
 	// ExtensionType is the type of this extension's entry in a Shoot's spec.extensions.
@@ -81,10 +79,20 @@ type Status struct {
 	Refusal string `json:"refusal,omitempty"`
 	// Warnings lists what needs attention although the operation succeeded.
 	Warnings []string `json:"warnings,omitempty"`
+	// WarningReasons names the kind of each of the Warnings, in the same order. It is also the reason of that warning's event.
+	WarningReasons []string `json:"warningReasons,omitempty"`
 	// Advice lists what is worth knowing about the shoot's settings. Unlike a warning, it raises no alert.
 	Advice []string `json:"advice,omitempty"`
 	// Pending lists what the extension goes on with by itself, although the operation has succeeded.
 	Pending []Task `json:"pending,omitempty"`
+}
+
+// ReasonOfWarning returns the reason of the warning at an index, or "" if the status does not give one.
+func (s Status) ReasonOfWarning(index int) string {
+	if len(s.WarningReasons) != len(s.Warnings) {
+		return ""
+	}
+	return s.WarningReasons[index]
 }
 
 // Task is work that outlasts an operation.

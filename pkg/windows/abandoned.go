@@ -1,6 +1,7 @@
-package desired
+package windows
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -15,17 +16,23 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
 // A migration leaves the Windows objects in the shoot, and the new seed's resource manager deletes only what it has
 // applied itself. So a variant that is no longer wanted must be adopted before it can be dropped.
 
+// ErrNoAccess says that the control plane namespace lacks the Secret with Gardener's access to the shoot.
+// That is so in a new shoot, but also early in a restore.
+var ErrNoAccess = errors.New("gardenlet has not written its kubeconfig for the shoot yet")
+
+// Origins holds the resource manager's origin annotation of those Marks that exist in a shoot.
+type Origins map[managedresource.ID]string
+
 var hostProcessMark = systemID("apps", "DaemonSet", cnm.HostProcessName)
 
-// WindowsMarks are the objects by which each variant is recognised in a shoot.
-var WindowsMarks = map[managedresource.ID]shootv1alpha1.WindowsMode{
+// Marks are the objects by which each variant is recognised in a shoot.
+var Marks = map[managedresource.ID]shootv1alpha1.WindowsMode{
 	hostProcessMark: shootv1alpha1.WindowsModeHostProcess,
 	systemID("", "ServiceAccount", agentapi.ServiceAccount): shootv1alpha1.WindowsModeService,
 	systemID("", "Secret", cnmservice.TokenSecret):          shootv1alpha1.WindowsModeService,
@@ -39,33 +46,20 @@ func isOurs(origin string) bool {
 	return strings.HasSuffix(origin, "/"+render.ShootWindows)
 }
 
-// findLeftovers returns the variants in the shoot that no ManagedResource answers for.
-// It ends TaskAdoptWindows once the shoot has said that there are none.
-func (d *decision) findLeftovers() []shootv1alpha1.WindowsMode {
-	if d.askShoot() != "" {
-		return nil
+// FindAbandoned returns the variants in the shoot that no ManagedResource answers for.
+// The search is over only once the shoot has said that there are none.
+func FindAbandoned(shoot Shoot) (modes []shootv1alpha1.WindowsMode, over bool) {
+	origins, err := shoot.Origins()
+	if err != nil {
+		return nil, false
 	}
-	var modes []shootv1alpha1.WindowsMode
-	for mark, origin := range d.InShoot.Origins {
-		// The token requestor sets no origin.
-		if (isOurs(origin) || mark.Kind == "Secret") && managedresource.Position(d.Resources[render.ShootWindows], mark) < 0 {
-			modes = append(modes, WindowsMarks[mark])
+	for mark, origin := range origins {
+		deployed := isOurs(origin) || mark.Kind == "Secret" // the token requestor sets no origin
+		if deployed && managedresource.Position(shoot.Stored.Resources[render.ShootWindows], mark) < 0 {
+			modes = append(modes, Marks[mark])
 		}
 	}
-	d.setPending(shootv1alpha1.TaskAdoptWindows, len(modes) > 0)
-	return slices.Compact(slices.Sorted(slices.Values(modes)))
-}
-
-// objectsOf returns what the shoot would get in a Windows mode with no further settings.
-func (d *decision) objectsOf(mode shootv1alpha1.WindowsMode) []component.Object {
-	shoot := d.Input.Shoot.DeepCopy()
-	shoot.Spec.Extensions = placeholder.WindowsEntries(mode)
-
-	_, variant, _ := d.planWindowsFor(d.Operator, shoot)
-	if variant == nil {
-		return nil
-	}
-	return render.Windows(variant).Objects
+	return slices.Compact(slices.Sorted(slices.Values(modes))), len(modes) == 0
 }
 
 func tokenSecret() component.Object {
@@ -79,11 +73,13 @@ func tokenSecret() component.Object {
 func adoptable(leftovers, wanted []component.Object) (adopted []component.Object) {
 	taken := managedresource.NewIndex(wanted)
 	for _, object := range leftovers {
-		if id := managedresource.IDOf(object); taken[id] == nil {
-			object = object.DeepCopyObject().(component.Object)
-			object.SetAnnotations(utils.MergeStringMaps(object.GetAnnotations(), map[string]string{resourcesv1alpha1.Ignore: "true"}))
-			adopted, taken[id] = append(adopted, object), object
+		id := managedresource.IDOf(object)
+		if taken[id] != nil {
+			continue
 		}
+		object = object.DeepCopyObject().(component.Object)
+		object.SetAnnotations(utils.MergeStringMaps(object.GetAnnotations(), map[string]string{resourcesv1alpha1.Ignore: "true"}))
+		adopted, taken[id] = append(adopted, object), object
 	}
 	return adopted
 }

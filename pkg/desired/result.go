@@ -1,0 +1,96 @@
+package desired
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
+)
+
+// patience is the longest pause in a wait. A wait that began a moment ago is looked at sooner.
+const patience = 30 * time.Second
+
+// result is what one step contributes to an Outcome. A field that it leaves empty changes nothing.
+type result struct {
+	Writes
+	statusChange
+	events []Event
+
+	refusal, windowsRefusal refusal.Problems
+	guarded                 *Guarded
+	wait                    string
+	followUp                time.Duration
+
+	// leftBehind replaces the Persisted field of that name.
+	leftBehind *[]managedresource.ID
+}
+
+// combine adds the results of several steps up, in their order.
+func combine(results ...result) (all result) {
+	for _, next := range results {
+		all = result{
+			Writes:         all.Writes.and(next.Writes),
+			statusChange:   all.statusChange.and(next.statusChange),
+			events:         slices.Concat(all.events, next.events),
+			refusal:        slices.Concat(all.refusal, next.refusal),
+			windowsRefusal: slices.Concat(all.windowsRefusal, next.windowsRefusal),
+			guarded:        cmp.Or(all.guarded, next.guarded),
+			wait:           cmp.Or(all.wait, next.wait),
+			followUp:       sooner(all.followUp, next.followUp),
+			leftBehind:     cmp.Or(next.leftBehind, all.leftBehind),
+		}
+	}
+	return all
+}
+
+// sooner takes zero for never.
+func sooner(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return a + b
+	}
+	return min(a, b)
+}
+
+// outcome lays the result over what the resource had.
+func (r result) outcome(state State) Outcome {
+	return Outcome{
+		Writes:         r.Writes,
+		Status:         r.statusChange.appliedTo(state),
+		Persisted:      Persisted{LeftBehind: ptr.Deref(r.leftBehind, state.Persisted.LeftBehind)},
+		Events:         slices.Concat(r.statusChange.newWarnings(state), r.events),
+		Refusal:        r.refusal,
+		Proceeds:       r.refusal != nil && state.Lifecycle.MustProceed(),
+		WindowsRefusal: r.windowsRefusal,
+		Wait:           r.wait,
+		FollowUp:       r.followUp,
+		Guarded:        r.guarded,
+	}
+}
+
+// waitFor keeps the operation from succeeding for now.
+func waitFor(what string) result {
+	return result{wait: what, followUp: patience}
+}
+
+// followUpIf lets the operation succeed, and comes back to the shoot soon if need be.
+func followUpIf(needed bool) result {
+	if !needed {
+		return result{}
+	}
+	return result{followUp: patience}
+}
+
+// refuse fails the operation, or only warns if the operation must proceed.
+func refuse(state State, problems refusal.Problems) result {
+	refused := result{refusal: problems, statusChange: statusChange{refusalReason: problems[0].Reason}}
+	if state.Lifecycle.MustProceed() {
+		return combine(refused, warn(WarningRefused, "keeping the last good objects: "+problems.Error()))
+	}
+	refused.events = []Event{{Type: corev1.EventTypeWarning, Reason: WarningRefused, Note: problems.Error()}}
+	return refused
+}

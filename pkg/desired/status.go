@@ -1,0 +1,182 @@
+package desired
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
+)
+
+// The reasons of the warnings that repeat a refusal of the Outcome.
+const (
+	WarningRefused          = "Refused"
+	WarningWindowsUnchanged = "WindowsUnchanged"
+)
+
+// statusChange is what a step has to say in the providerStatus.
+type statusChange struct {
+	// forget empties what the status says about deployed images, before controlPlane and windows apply.
+	forget       bool
+	controlPlane *deployedControlPlane
+	windows      *deployedWindows
+
+	refusalReason refusal.Reason
+	warnings      []warning
+	// rechecked holds the reasons whose earlier warnings end. Every operation but a follow-up ends them all.
+	rechecked []string
+	// tasks says of some tasks whether they are pending.
+	tasks map[shootv1alpha1.Task]bool
+}
+
+type deployedControlPlane struct {
+	kubernetes string
+	// images holds all but the one for Windows.
+	images map[string]shootv1alpha1.Image
+	advice []string
+}
+
+type deployedWindows struct {
+	// mode is empty once Windows is off.
+	mode  shootv1alpha1.WindowsMode
+	image shootv1alpha1.Image
+}
+
+type warning struct{ reason, text string }
+
+func warn(reason string, texts ...string) (warned result) {
+	for _, text := range texts {
+		warned.warnings = append(warned.warnings, warning{reason, text})
+	}
+	return warned
+}
+
+func recheck(reason string) result {
+	return result{statusChange: statusChange{rechecked: []string{reason}}}
+}
+
+func setPending(task shootv1alpha1.Task, pending bool) result {
+	return result{statusChange: statusChange{tasks: map[shootv1alpha1.Task]bool{task: pending}}}
+}
+
+func forgetDeployed() result {
+	return result{statusChange: statusChange{forget: true}}
+}
+
+// recordControlPlane puts all that was deployed but Windows into the status.
+func recordControlPlane(assigned assignment, warnings, advice []string) result {
+	deployed := &deployedControlPlane{kubernetes: assigned.Kubernetes.String(), images: map[string]shootv1alpha1.Image{}, advice: advice}
+	for name := range assigned.Images {
+		if name != images.CloudNodeManagerWindows {
+			deployed.images[name] = assigned.status(name)
+		}
+	}
+	return combine(result{statusChange: statusChange{controlPlane: deployed}}, warn("ImageWarning", warnings...))
+}
+
+func (c statusChange) and(later statusChange) statusChange {
+	return statusChange{
+		forget:        c.forget || later.forget,
+		controlPlane:  cmp.Or(later.controlPlane, c.controlPlane),
+		windows:       cmp.Or(later.windows, c.windows),
+		refusalReason: cmp.Or(later.refusalReason, c.refusalReason),
+		warnings:      slices.Concat(c.warnings, later.warnings),
+		rechecked:     slices.Concat(c.rechecked, later.rechecked),
+		tasks:         mergeTasks(c.tasks, later.tasks),
+	}
+}
+
+func mergeTasks(earlier, later map[shootv1alpha1.Task]bool) map[shootv1alpha1.Task]bool {
+	if len(later) == 0 {
+		return earlier
+	}
+	merged := map[shootv1alpha1.Task]bool{}
+	maps.Copy(merged, earlier)
+	maps.Copy(merged, later)
+	return merged
+}
+
+func (c statusChange) appliedTo(state State) shootv1alpha1.Status {
+	status, followUp := *state.Status.DeepCopy(), state.Lifecycle.Operation == lifecycle.FollowUp
+	if !followUp {
+		status.Refusal, status.Warnings, status.WarningReasons = "", nil, nil
+	}
+	status = c.withDeployed(status)
+	status.Refusal = cmp.Or(string(c.refusalReason), status.Refusal)
+	status.Warnings, status.WarningReasons = c.warningsAfter(status)
+	status.Pending = c.pendingAfter(status.Pending)
+
+	// A follow-up that has nothing to say leaves another extension's status alone.
+	if !followUp || !equality.Semantic.DeepEqual(status, shootv1alpha1.Status{}) {
+		status.TypeMeta = metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindStatus}
+	}
+	return status
+}
+
+func (c statusChange) withDeployed(status shootv1alpha1.Status) shootv1alpha1.Status {
+	if c.forget {
+		status.Kubernetes, status.Images, status.WindowsMode, status.Advice = "", nil, "", nil
+	}
+	recorded := status.Images
+	windowsImage, hasWindows := recorded[images.CloudNodeManagerWindows]
+	if c.controlPlane != nil {
+		status.Kubernetes, status.Advice, recorded = c.controlPlane.kubernetes, c.controlPlane.advice, c.controlPlane.images
+	}
+	if c.windows != nil {
+		status.WindowsMode, windowsImage, hasWindows = c.windows.mode, c.windows.image, c.windows.mode != ""
+	}
+
+	status.Images = map[string]shootv1alpha1.Image{}
+	maps.Copy(status.Images, recorded)
+	delete(status.Images, images.CloudNodeManagerWindows)
+	if hasWindows {
+		status.Images[images.CloudNodeManagerWindows] = windowsImage
+	}
+	return status
+}
+
+func (c statusChange) warningsAfter(status shootv1alpha1.Status) (texts, reasons []string) {
+	var all []warning
+	for i, text := range status.Warnings {
+		if reason := status.ReasonOfWarning(i); !slices.Contains(c.rechecked, reason) {
+			all = append(all, warning{reason, text})
+		}
+	}
+	for _, warning := range append(all, c.warnings...) {
+		if !slices.Contains(texts, warning.text) {
+			texts, reasons = append(texts, warning.text), append(reasons, warning.reason)
+		}
+	}
+	return texts, reasons
+}
+
+func (c statusChange) pendingAfter(before []shootv1alpha1.Task) []shootv1alpha1.Task {
+	pending := sets.New(before...)
+	for task, isPending := range c.tasks {
+		if isPending {
+			pending.Insert(task)
+		} else {
+			pending.Delete(task)
+		}
+	}
+	return slices.Sorted(maps.Keys(pending))
+}
+
+// newWarnings returns an event for each warning that the status did not have.
+func (c statusChange) newWarnings(state State) (events []Event) {
+	for _, warning := range c.warnings {
+		event := Event{Type: corev1.EventTypeWarning, Reason: warning.reason, Note: warning.text}
+		if !slices.Contains(state.Status.Warnings, warning.text) && !slices.Contains(events, event) {
+			events = append(events, event)
+		}
+	}
+	return events
+}

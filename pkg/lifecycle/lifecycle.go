@@ -1,0 +1,115 @@
+// Package lifecycle says where in its life a shoot is, and what gardenlet has asked for.
+package lifecycle
+
+import (
+	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+)
+
+// Operation is the occasion for a decision.
+type Operation string
+
+// The operations. All but the last are Gardener's.
+const (
+	Reconcile   Operation = "Reconcile"
+	Restore     Operation = "Restore"
+	Migrate     Operation = "Migrate"
+	Delete      Operation = "Delete"
+	ForceDelete Operation = "ForceDelete"
+	// FollowUp finishes what an earlier operation has left open, and brings no other change.
+	FollowUp Operation = "FollowUp"
+)
+
+// Stage is how a shoot stands to this seed.
+type Stage string
+
+const (
+	// Creating is a new shoot, until gardenlet has created all of it.
+	Creating Stage = "Creating"
+	// Restoring is a shoot that arrives from another seed.
+	Restoring Stage = "Restoring"
+	// Settled is a shoot that lives on this seed.
+	Settled Stage = "Settled"
+	// Migrating is a shoot that is moving to another seed.
+	Migrating Stage = "Migrating"
+	// Deleting is a shoot that its owner has deleted.
+	Deleting Stage = "Deleting"
+)
+
+// Hibernation is how far a shoot has gone into hibernation, or come out of it.
+type Hibernation string
+
+const (
+	// Awake is a shoot that runs.
+	Awake Hibernation = "Awake"
+	// Hibernating is a shoot with hibernation enabled whose API server still runs. gardenlet also starts the API server
+	// of a hibernated shoot to migrate or delete it.
+	Hibernating Hibernation = "Hibernating"
+	// Hibernated is a shoot whose API server has stopped, and with it the shoot's resource manager.
+	Hibernated Hibernation = "Hibernated"
+	// WakingUp is a shoot that has hibernation disabled, and is still marked as hibernated.
+	WakingUp Hibernation = "WakingUp"
+)
+
+// Lifecycle is worked out once for each decision.
+type Lifecycle struct {
+	// Operation concerns one resource, and Stage the whole shoot: an Extension can be deleted while its shoot lives on.
+	Operation   Operation
+	Stage       Stage
+	Hibernation Hibernation
+}
+
+// Of works the Lifecycle out. The API server's Deployment matters only while hibernation is enabled, and is nil if absent.
+func Of(operation Operation, shoot *gardencorev1beta1.Shoot, apiServer *appsv1.Deployment) Lifecycle {
+	return Lifecycle{Operation: operation, Stage: stageOf(operation, shoot), Hibernation: hibernationOf(shoot, apiServer)}
+}
+
+func stageOf(operation Operation, shoot *gardencorev1beta1.Shoot) Stage {
+	last := ptr.Deref(shoot.Status.LastOperation, gardencorev1beta1.LastOperation{})
+	underWay := last.State != gardencorev1beta1.LastOperationStateSucceeded
+	switch {
+	case shoot.DeletionTimestamp != nil:
+		return Deleting
+	case last.Type == gardencorev1beta1.LastOperationTypeMigrate:
+		return Migrating
+	case operation == Restore, last.Type == gardencorev1beta1.LastOperationTypeRestore && underWay:
+		return Restoring
+	case last.Type == gardencorev1beta1.LastOperationTypeCreate && underWay:
+		return Creating
+	default:
+		return Settled
+	}
+}
+
+func hibernationOf(shoot *gardencorev1beta1.Shoot, apiServer *appsv1.Deployment) Hibernation {
+	enabled := v1beta1helper.HibernationIsEnabled(shoot)
+	switch {
+	case enabled && apiServer != nil && ptr.Deref(apiServer.Spec.Replicas, 0) > 0:
+		return Hibernating
+	case enabled:
+		return Hibernated
+	case shoot.Status.IsHibernated:
+		return WakingUp
+	default:
+		return Awake
+	}
+}
+
+// LeavesSeed reports whether the shoot is being migrated or deleted. Its controllers then run even in hibernation.
+func (l Lifecycle) LeavesSeed() bool {
+	return l.Stage == Migrating || l.Stage == Deleting
+}
+
+// MustProceed reports whether a refusal must not fail the operation. gardenlet reconciles extensions on its way to
+// hibernate, wake up, migrate, restore or delete a shoot, and the owner may be unable to fix the Shoot first.
+func (l Lifecycle) MustProceed() bool {
+	return l.LeavesSeed() || l.Stage == Restoring || l.Hibernation != Awake
+}
+
+// ScaledDown reports whether the controllers in the seed should have no replicas. They stop only after the API server,
+// because load balancers and Nodes need looking after until then.
+func (l Lifecycle) ScaledDown() bool {
+	return l.Hibernation == Hibernated && !l.LeavesSeed()
+}

@@ -1,0 +1,35 @@
+package takeover
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+)
+
+// StillMissing returns those objects, lost in a migration, that the deployed ManagedResources do not bring back.
+func StillMissing(lost []managedresource.ID, deployed []render.ManagedResource) []managedresource.ID {
+	missing := slices.Clone(lost)
+	for _, resource := range deployed {
+		index := managedresource.NewIndex(resource.Objects)
+		missing = slices.DeleteFunc(missing, func(id managedresource.ID) bool {
+			_, found := index.Find(id)
+			return found
+		})
+	}
+	return missing
+}
+
+// DescribeMissing tells a shoot that was moved here what it had on its last seed.
+func DescribeMissing(missing []managedresource.ID) string {
+	// Workloads say best what is missing.
+	named := slices.DeleteFunc(slices.Clone(missing), func(id managedresource.ID) bool { return id.Group != "apps" })
+	if len(named) == 0 {
+		named = missing
+	}
+	return fmt.Sprintf("the shoot was moved here although it could not be taken over. This extension does not deploy %d objects that it had, such as %v. "+
+		"Those in the seed are gone, and nothing maintains those in the shoot. Hand the seed back to gardener-extension-provider-azure, "+
+		"or upgrade the shoot to a version for which this extension deploys them. If they are not needed, remove the ControlPlane's status.state, which lists them all.",
+		len(missing), named[:min(len(named), 10)])
+}

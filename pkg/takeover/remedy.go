@@ -1,0 +1,95 @@
+package takeover
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+)
+
+// AnnotationRemedyRetired is "true" on the seed's ManagedResource once nothing of the remedy controller is left.
+// It lies there so that a second takeover resets it in the same write.
+const AnnotationRemedyRetired = shootv1alpha1.GroupName + "/remedy-controller-retired"
+
+// Remedy is what is known about provider-azure's remedy controller in one shoot.
+type Remedy struct {
+	Lifecycle lifecycle.Lifecycle
+	Stored    managedresource.Stored
+	// Deployment is the live one, or nil.
+	Deployment *appsv1.Deployment
+	// Allowed is the operator's retireRemedyController.
+	Allowed bool
+	// Pending is set if the status already shows the retirement.
+	Pending bool
+	// Deploying is set if the present operation writes this extension's objects to the seed.
+	Deploying bool
+}
+
+// Sweep says what to remove of the remedy controller.
+type Sweep struct {
+	// Records are its objects in the control plane namespace.
+	Records bool
+	// Finalizers are in the shoot. If that does not answer, a later decision asks again.
+	Finalizers bool
+	// Mark sets AnnotationRemedyRetired once the finalizers are gone.
+	Mark bool
+}
+
+// Retirement is the next step in retiring the remedy controller.
+type Retirement struct {
+	Sweep Sweep
+	// RevokeAccess deletes the controller's access Secret.
+	RevokeAccess bool
+	// Pending says whether the status should show the retirement.
+	Pending bool
+	// Interrupted is set if the operator has turned the retirement off halfway.
+	Interrupted bool
+	// Wait holds the operation up until the controller's Deployment is gone. FollowUp only comes back later.
+	Wait, FollowUp bool
+}
+
+// Retire returns the next step.
+func (r Remedy) Retire() Retirement {
+	own := r.Stored.Own(render.Seed)
+	owned := own != nil || r.Deploying
+
+	switch operation := r.Lifecycle.Operation; {
+	case own != nil && own.Annotations[AnnotationRemedyRetired] == "true":
+		return Retirement{}
+	case !r.Allowed:
+		return Retirement{Pending: r.Pending, Interrupted: r.Pending && owned}
+	case operation == lifecycle.ForceDelete:
+		return Retirement{Pending: r.Pending, Sweep: Sweep{Records: true}}
+	case operation == lifecycle.Delete || operation == lifecycle.Migrate:
+		if r.mayRun() {
+			return Retirement{Pending: r.Pending, Wait: true}
+		}
+		return Retirement{Pending: r.Pending, Sweep: r.sweep(), RevokeAccess: own != nil}
+	case !owned && r.Lifecycle.Stage != lifecycle.Deleting:
+		return Retirement{Pending: r.Pending}
+	case operation != lifecycle.FollowUp || !r.Pending || r.mayRun():
+		// The sweep is left to a follow-up, so that it holds up no operation, and the status shows it before it can fail.
+		return Retirement{Pending: true, FollowUp: true}
+	default:
+		// A hibernated shoot needs no follow-up, because gardenlet reconciles it when it wakes up.
+		awake := r.Lifecycle.Hibernation != lifecycle.Hibernated
+		return Retirement{Pending: true, FollowUp: awake, Sweep: r.sweep(), RevokeAccess: own != nil}
+	}
+}
+
+// mayRun reports whether the remedy controller could still bring back what a sweep removes.
+// The resource manager deletes a Deployment only after its pods. One that stays provider-azure's may have no replicas.
+func (r Remedy) mayRun() bool {
+	if r.Deployment == nil {
+		return false
+	}
+	return r.Stored.Own(render.Seed) != nil || ptr.Deref(r.Deployment.Spec.Replicas, 1) > 0 || r.Deployment.Status.Replicas > 0
+}
+
+func (r Remedy) sweep() Sweep {
+	inShoot := r.Lifecycle.Hibernation != lifecycle.Hibernated && r.Stored.Live(render.Seed) != nil
+	return Sweep{Records: true, Finalizers: inShoot, Mark: inShoot && r.Stored.Own(render.Seed) != nil}
+}

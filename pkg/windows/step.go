@@ -1,0 +1,97 @@
+package windows
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
+)
+
+// Shoot is what the steps need to know about a shoot.
+type Shoot struct {
+	Spec      *gardencorev1beta1.Shoot
+	Lifecycle lifecycle.Lifecycle
+	Stored    managedresource.Stored
+	// Origins asks the shoot's API server, and is called only when the answer matters.
+	Origins func() (Origins, error)
+}
+
+// Check says what must happen before a mode, or none for "", can be deployed. It refuses to deploy the hostProcess
+// DaemonSet over one that a user has installed under the same name.
+func Check(shoot Shoot, mode shootv1alpha1.WindowsMode) (waitFor string, refused error) {
+	if mode != "" && StateOf(shoot.Stored) == Terminating {
+		return "ManagedResource " + render.ShootWindows + " to be deleted before it is created again", nil
+	}
+	if mode != shootv1alpha1.WindowsModeHostProcess || DeployedMode(shoot.Stored) == mode {
+		return "", nil
+	}
+
+	origins, err := shoot.Origins()
+	switch {
+	case errors.Is(err, ErrNoAccess) && shoot.Lifecycle.Stage != lifecycle.Restoring:
+		return "", nil // a shoot that Gardener itself cannot reach yet is new, and so empty
+	case err != nil && shoot.Lifecycle.Hibernation == lifecycle.Hibernated:
+		return "the shoot to wake up", nil
+	case err != nil:
+		return "the shoot's API server to answer", nil
+	}
+	if origin, exists := origins[hostProcessMark]; exists && !isOurs(origin) {
+		return "", refusal.New(refusal.Windows, "cloudNodeManager.windows.mode",
+			"the shoot already has a %s that this extension did not create. Delete it, or remove the windows block.", hostProcessMark)
+	}
+	return "", nil
+}
+
+// Step is what the ManagedResource should hold next.
+type Step struct {
+	State   State
+	Objects []component.Object
+	// Leftovers are held only so that the resource manager deletes them when the next Step drops them.
+	Leftovers   []component.Object
+	Annotations map[string]string
+}
+
+// StepTowards returns one Step towards a variant, or towards none for nil. Another must follow if it has Leftovers.
+// The abandoned modes are those that FindAbandoned has returned.
+func StepTowards(shoot Shoot, variant *plan.Windows, abandoned []shootv1alpha1.WindowsMode) Step {
+	var (
+		mode               shootv1alpha1.WindowsMode
+		objects, leftovers []component.Object
+	)
+	if variant != nil {
+		mode, objects = variant.Mode, render.Windows(variant).Objects
+	}
+
+	state := StateOf(shoot.Stored)
+	for _, other := range abandoned {
+		if other == mode {
+			continue
+		}
+		leftovers = append(leftovers, render.Windows(plan.AbandonedWindows(shoot.Spec, other)).Objects...)
+		if other == shootv1alpha1.WindowsModeService && state != Terminating {
+			state = Service // the agents still run it
+		}
+	}
+
+	next := state.Next(mode)
+	if next == RetiringService {
+		objects = slices.Concat(objects, render.WindowsServiceOff().Objects)
+		// The token requestor may have made this Secret before the resource manager ever saw it.
+		leftovers = append(leftovers, tokenSecret())
+	}
+	return Step{
+		State:       next,
+		Objects:     objects,
+		Leftovers:   adoptable(leftovers, objects),
+		Annotations: map[string]string{annotationMode: string(mode), annotationRetiring: strconv.FormatBool(next == RetiringService)},
+	}
+}
