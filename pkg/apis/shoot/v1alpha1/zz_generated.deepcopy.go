@@ -169,6 +169,11 @@ func (in *Status) DeepCopyInto(out *Status) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.WarningReasons != nil {
+		in, out := &in.WarningReasons, &out.WarningReasons
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Advice != nil {
 		in, out := &in.Advice, &out.Advice
 		*out = make([]string, len(*in))
