@@ -30,7 +30,8 @@ var _ = BeforeEach(func() {
 	var err error
 	operator, err = plan.LoadOperator("", "")
 	Expect(err).NotTo(HaveOccurred())
-	operator.Config.PinnableVersions = []string{"v1.33.2", "v1.34.2", "v1.34.13", "v1.35.1"}
+	operator.Config.PinnableVersions = []string{"v1.33.2", "v1.34.2", "v1.34.5", "v1.34.13", "v1.35.1"}
+	operator.Config.DeniedImages = []string{"mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.34.5"}
 })
 
 type (

@@ -27,6 +27,7 @@ var _ = Describe("A new Shoot", func() {
 			refuses("cloudNodeManager.windows.mode")),
 		Entry("an allowed pin", azure("1.34.3", pin("v1.34.2")), passes),
 		Entry("a pin that is not allowed", azure("1.34.3", pin("v1.34.3")), refuses("cloudControllerManager.version")),
+		Entry("a pin whose image is denied", azure("1.34.3", pin("v1.34.5")), refuses("cloudControllerManager.version")),
 		Entry("a pin for another minor", azure("1.34.3", pin("v1.33.2")), refuses("cloudControllerManager.version")),
 		Entry("an image for a pin", azure("1.34.3", pin("'registry.example.com/ccm:v1.34.2'")), refuses("cloudControllerManager.version")),
 		Entry("a version without images", azure("1.99.0", settings("")), refuses("spec.kubernetes.version")),

@@ -33,6 +33,7 @@ var _ = Describe("An update", func() {
 			azure("1.34.3", raw(`{"kind": 1, "apiVersion": 1}`)), azure("1.34.3", raw(`{"apiVersion": 1.0, "kind": 1}`)),
 			warns("apiVersion", "apiVersion", "kind")),
 		Entry("a finalizer", azure("1.34.3", wrong), azure("1.34.3", wrong, func(s *shoot) { s.Finalizers = []string{"gardener"} }), passes),
+		Entry("a pin whose image the operator denied", azure("1.34.3", pin("v1.34.5")), azure("1.34.3", pin("v1.34.5"), hibernated), warns(version)),
 		Entry("a pin that the operator withdrew", azure("1.34.3", pin("v1.34.3")), azure("1.34.3", pin("v1.34.3"), hibernated), warns(version)),
 		Entry("an entry on another provider", azure("1.34.3", wrong, onAWS), azure("1.34.3", wrong, onAWS, hibernated), warns("spec.extensions[0].type")),
 		Entry("a feature gate that the settings need", azure("1.24.3", hostProcess), azure("1.24.3", hostProcess, func(s *shoot) {

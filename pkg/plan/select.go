@@ -13,6 +13,7 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
@@ -181,11 +182,15 @@ func (s *selector) pin() (images.Choice, bool) {
 		why = fmt.Sprintf("it is for Kubernetes %s, not %s", pinned.Minor, s.Kubernetes.Minor)
 	default:
 		choice, err := s.operator.Images.Pin(s.Kubernetes, tag)
-		if err == nil {
+		switch {
+		case err != nil:
+			why = err.Error()
+		case imageref.Listed(s.operator.Config.DeniedImages, choice.Image):
+			why = "the operator has listed its image under deniedImages"
+		default:
 			choice.Pinned = true
 			return choice, true
 		}
-		why = err.Error()
 	}
 	s.LapsedPin = refusal.New(refusal.Settings, s.field(field), "the pin %s has no effect, because %s. Change or remove it.", tag, why)
 	s.Warnings = append(s.Warnings, s.LapsedPin.Error())

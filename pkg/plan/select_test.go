@@ -229,6 +229,13 @@ var _ = Describe("Select", func() {
 			Expect(selection.LapsedPin).To(MatchError(ContainSubstring("not among the operator's pinnableVersions")))
 		})
 
+		It("lapses when the operator denies its image", func() {
+			operator.Config.DeniedImages = []string{"mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.34.11"}
+			selection := selected(newShoot("1.34.3", pin))
+			Expect(selection.Images[ccm]).To(And(HaveField("Tag", imagestest.CCM("1.34")), HaveField("Pinned", false)))
+			Expect(selection.Warnings).To(ConsistOf(ContainSubstring("v1.34.11 has no effect, because the operator has listed its image under deniedImages")))
+		})
+
 		It("lapses on a shoot that keeps the in-tree fork", func() {
 			operator.Config.OutOfTreeSince, operator.Config.PinnableVersions = "1.23", []string{"v1.1.1"}
 			selection := selected(newShoot("1.22.9", `"cloudControllerManager": {"version": "v1.1.1"}`))
