@@ -25,7 +25,7 @@ func newImagesCommand() *cobra.Command {
   ccmctl images diff overwrite.yaml
   ccmctl images verify --overwrite overwrite.yaml`,
 	}
-	cmd.AddCommand(newExplainCommand(), newMatrixCommand(), newListCommand(), newLintCommand(), newImagesDiffCommand(), newVerifyCommand())
+	cmd.AddCommand(newExplainCommand(), newMatrixCommand(), newListCommand(), newLintCommand(), newImagesDiffCommand(), newVerifyCommand(), newUpdateCommand())
 	return cmd
 }
 

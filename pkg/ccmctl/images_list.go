@@ -30,7 +30,8 @@ func newListCommand() *cobra.Command {
 		Short: "List every image that a seed can need, or how to copy them to a mirror",
 		Long: `List every image that a seed can need, one a line. That includes Windows and the pinnableVersions.
 
-With --mirror, each line holds a source and a target for a copy tool. ccmctl itself copies nothing.`,
+With --mirror, each line holds a source and a target for a copy tool. ccmctl itself copies nothing.
+The source of an image that already comes from that mirror is upstream.`,
 		Example: `  ccmctl images list --kubernetes 1.34,1.35
 
   # Fill a mirror, and check it:
@@ -52,8 +53,8 @@ With --mirror, each line holds a source and a target for a copy tool. ccmctl its
 		if writes && !mirrored {
 			return usageErrorf("--write-overwrite needs --mirror")
 		}
-		if writes && (sameFile(*path, flags.overwritePath) || sameFile(*path, flags.configPath)) {
-			return usageErrorf("--write-overwrite names a file that is also read. Choose another")
+		if err := flags.refuseAsOutput(*path); err != nil {
+			return err
 		}
 		operator, err := flags.load(cmd)
 		if err != nil {
@@ -62,6 +63,9 @@ With --mirror, each line holds a source and a target for a copy tool. ccmctl its
 		needed, err := neededImages(operator, *versions)
 		if err != nil {
 			return err
+		}
+		if mirrored {
+			needed = fromUpstream(needed, *mirror)
 		}
 		list := listOf(needed)
 		if mirrored {

@@ -74,6 +74,14 @@ var _ = Describe("images list", func() {
 		Expect(os.ReadFile(written)).To(ContainSubstring("version: v1.34.2"))
 	})
 
+	It("names upstream as the source of what already comes from the mirror", func() {
+		args := []string{"--config", configFile("outOfTreeSince: 1.22\npinnableVersions: [v1.32.7]"), "--mirror", "m.example/a"}
+		heldBack := overwriteFile("name: cloud-controller-manager, tag: 'v1.31.12@" + digest + "', targetVersion: 1.32.x")
+		first := list(append(args, "--overwrite", heldBack, "--write-overwrite", written)...)
+
+		Expect(list(append(args, "--overwrite", written)...)).To(And(Equal(first), HaveEach(Not(HavePrefix("m.example")))))
+	})
+
 	DescribeTable("leaves the pins of a held-back minor where they are, if it is not copied", func(repository, pin string) {
 		config := configFile("pinnableVersions: [v1.32.7]")
 		old := overwriteFile("name: cloud-controller-manager, tag: v1.31.12, targetVersion: 1.32.x" + repository)

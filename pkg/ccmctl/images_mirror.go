@@ -11,7 +11,6 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
 // mirrorOf gives each name of the vector one repository, so that a tag of any line belongs there.
@@ -36,75 +35,68 @@ func (l imageList) setTargets(mirror string) error {
 	return nil
 }
 
-type overwriteEntry struct {
-	Name          string `json:"name"`
-	Repository    string `json:"repository,omitempty"`
-	Tag           string `json:"tag,omitempty"`
-	Version       string `json:"version,omitempty"`
-	TargetVersion string `json:"targetVersion,omitempty"`
+// fromUpstream gives the images that already come from the mirror their place upstream, from where it is filled.
+func fromUpstream(needed []neededImage, mirror string) []neededImage {
+	needed = slices.Clone(needed)
+	for i, n := range needed {
+		if image, _ := imageref.Parse(n.image); image.Repository == mirrorOf(mirror, n.name) {
+			image.Repository = images.UpstreamRepository(n.name, n.image, n.version.Minor)
+			needed[i].image = image.String()
+		}
+	}
+	return needed
 }
 
 // mirrorOverwrite takes the place of the vector's own overwrite: every version keeps its images, and those that are
 // copied come from the mirror.
-func mirrorOverwrite(vector *images.Vector, copied []neededImage, mirror string, everyVersion bool) (entries []overwriteEntry) {
-	ranges := map[overwriteEntry][]string{}
-	add := func(entry overwriteEntry, versions string) {
-		if ranges[entry] == nil {
-			entries = append(entries, entry)
-		}
-		ranges[entry] = append(ranges[entry], versions)
-	}
-
-	steps := vector.Versions()
+func mirrorOverwrite(vector *images.Vector, copied []neededImage, mirror string, everyVersion bool) []images.Entry {
+	var (
+		forAllVersions []images.Entry
+		forSome        images.EntryList
+	)
 	for _, name := range images.Names() {
+		mirrored := images.Entry{Name: name, Repository: mirrorOf(mirror, name)}
 		everywhere := everyVersion && slices.ContainsFunc(copied, func(n neededImage) bool { return n.name == name })
 		if everywhere {
-			add(overwriteEntry{Name: name, Repository: mirrorOf(mirror, name)}, "")
+			forAllVersions = append(forAllVersions, mirrored)
 		}
-		for i, from := range steps {
-			choice, err := vector.Resolve(name, from)
+		for _, step := range vector.Steps() {
+			choice, err := vector.Resolve(name, step.From)
 			if err != nil {
 				continue
 			}
-			until := release.Kubernetes{Minor: from.Minor + 1}
-			if i+1 < len(steps) {
-				until = steps[i+1]
-			}
-			versions := fmt.Sprintf(">= %s, < %s", from, until)
-			if from.Patch == 0 && until.Patch == 0 {
-				versions = from.Minor.String() + ".x"
-			}
-
 			repository, content := imageref.Split(choice.Image)
-			builtIn, _ := images.BuiltIn().Resolve(name, from)
+			builtIn, _ := images.BuiltIn().Resolve(name, step.From)
 			if _, builtInContent := imageref.Split(builtIn.Image); content != builtInContent {
-				add(overwriteEntry{Name: name, Tag: content, Version: choice.Version}, versions)
+				forSome.Add(images.Entry{Name: name, Tag: content, Version: choice.Version}, step)
 			}
 			switch {
 			case everywhere:
-			case slices.ContainsFunc(copied, func(n neededImage) bool {
-				return n.name == name && n.version.Minor == from.Minor && n.version.Patch >= from.Patch && (until.Patch == 0 || n.version.Patch < until.Patch)
-			}):
-				add(overwriteEntry{Name: name, Repository: mirrorOf(mirror, name)}, versions)
+			case slices.ContainsFunc(copied, func(n neededImage) bool { return n.name == name && step.Contains(n.version) }):
+				forSome.Add(mirrored, step)
 			case choice.OwnRepository: // To name a built-in one would draw the pins of other lines to it.
-				add(overwriteEntry{Name: name, Repository: repository}, versions)
+				forSome.Add(images.Entry{Name: name, Repository: repository}, step)
 			}
 		}
 	}
-
-	for i, entry := range entries {
-		entries[i].TargetVersion = strings.Join(ranges[entry], " || ")
-	}
-	return entries
+	return append(forAllVersions, forSome.Entries()...)
 }
 
-func writeOverwrite(path string, entries []overwriteEntry) error {
-	text, err := yaml.Marshal(map[string][]overwriteEntry{"images": entries})
+func writeOverwrite(path string, entries []images.Entry) error {
+	text, err := yaml.Marshal(map[string][]images.Entry{"images": entries})
 	if err == nil {
 		err = os.WriteFile(path, text, 0o644) // #nosec G306 -- it holds only the names of images.
 	}
 	if err != nil {
 		return fmt.Errorf("--write-overwrite: %w", err)
+	}
+	return nil
+}
+
+// refuseAsOutput keeps --write-overwrite from replacing a file that holds more than would be written.
+func (f *operatorFlags) refuseAsOutput(path string) error {
+	if sameFile(path, f.overwritePath) || sameFile(path, f.configPath) || sameFile(path, f.valuesPath) {
+		return usageErrorf("--write-overwrite names a file that is also read. Choose another")
 	}
 	return nil
 }

@@ -38,6 +38,11 @@ func (r Release) Serves(minor Minor) bool {
 	return r.Minor <= minor && minor <= r.Minor+maxSkew
 }
 
+// IsFrozen reports whether the release is v1.0.5 or v1.1.1, which are kept on purpose although their lines went on.
+func (r Release) IsFrozen() bool {
+	return r == Release{Minor: 21, Patch: 5} || r == Release{Minor: 22, Patch: 1}
+}
+
 // String returns upstream's name for the release.
 func (r Release) String() string {
 	line := r.Minor

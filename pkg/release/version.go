@@ -32,6 +32,11 @@ func (v Version) Compare(other Version) int {
 	return cmp.Or(cmp.Compare(v.Major, other.Major), cmp.Compare(v.Minor, other.Minor), cmp.Compare(v.Patch, other.Patch))
 }
 
+// Line returns the first version of the same major and minor.
+func (v Version) Line() Version {
+	return Version{Major: v.Major, Minor: v.Minor}
+}
+
 func (v Version) String() string {
 	return fmt.Sprintf("v%d.%d.%d", v.Major, v.Minor, v.Patch)
 }

@@ -38,7 +38,7 @@ type Image struct {
 const AnyBuild = "any"
 
 // connect uses the user's Docker credentials and proxy settings. With plainHTTP, it accepts a registry that offers no TLS.
-func connect(image string, plainHTTP bool) (*remote.Puller, name.Reference, error) {
+func connect(image string, plainHTTP bool, options ...remote.Option) (*remote.Puller, name.Reference, error) {
 	var naming []name.Option
 	if plainHTTP {
 		naming = append(naming, name.Insecure)
@@ -47,7 +47,7 @@ func connect(image string, plainHTTP bool) (*remote.Puller, name.Reference, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	puller, err := remote.NewPuller(remote.WithAuthFromKeychain(authn.DefaultKeychain))
+	puller, err := remote.NewPuller(append(options, remote.WithAuthFromKeychain(authn.DefaultKeychain))...)
 	return puller, reference, err
 }
 

@@ -1,0 +1,12 @@
+UPDATE_FLAGS ?= --contents
+
+.PHONY: update-images
+update-images: ## Raise the tags in imagevector/images.yaml to the newest patches. This asks the registries.
+	@mkdir -p bin
+	go run ./hack/updateimages $(UPDATE_FLAGS) >bin/updated-images.md
+	@cat bin/updated-images.md
+	@$(MAKE) --no-print-directory generate-golden
+
+.PHONY: generate-golden
+generate-golden: ## Write the golden files of the rendered objects.
+	UPDATE_GOLDEN=1 $(GO_TEST) -count=1 ./pkg/render -ginkgo.focus='golden file'
