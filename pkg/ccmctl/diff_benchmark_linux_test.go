@@ -4,15 +4,18 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 )
 
@@ -20,7 +23,7 @@ import (
 func BenchmarkDiffExport(b *testing.B) {
 	g := NewWithT(b)
 	program := filepath.Join(b.TempDir(), "ccmctl")
-	output, err := exec.Command("go", "build", "-o", program, "../../cmd/ccmctl").CombinedOutput()
+	output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", program, "../../cmd/ccmctl").CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), "%s", output)
 
 	asYAML := func(object any) string {
@@ -71,11 +74,33 @@ func BenchmarkDiffExport(b *testing.B) {
 					peak = max(peak, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss*1024)
 					b.ReportMetric((cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), "cpu-s")
 				}
+				if strings.HasSuffix(form.name, "-stream") {
+					b.ReportMetric(bareDecoder(g, file.Name()).Seconds(), "decoder-cpu-s")
+				}
 				b.ReportMetric(float64(info.Size())/1e6, "export-MB")
 				b.ReportMetric(float64(peak)/1e6, "peak-MB")
 			})
 		}
 	}
+}
+
+// bareDecoder returns the CPU time that kubectl's decoder alone takes. With a List it would need gigabytes.
+func bareDecoder(g Gomega, path string) time.Duration {
+	cpuTime := func() time.Duration {
+		var usage syscall.Rusage
+		g.Expect(syscall.Getrusage(syscall.RUSAGE_SELF, &usage)).To(Succeed())
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	file, err := os.Open(path)
+	g.Expect(err).NotTo(HaveOccurred())
+	defer file.Close()
+
+	start, decoder := cpuTime(), kubeyaml.NewYAMLOrJSONDecoder(file, 4096)
+	for err == nil {
+		err = decoder.Decode(new(json.RawMessage))
+	}
+	g.Expect(err).To(MatchError(io.EOF))
+	return cpuTime() - start
 }
 
 // exportedShoot returns an example's objects, with a CloudProfile that takes 200 kB as YAML.

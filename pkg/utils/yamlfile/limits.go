@@ -16,6 +16,8 @@ const (
 	maxObjectSize = 8 << 20
 	// maxSettingsSize is four times what a ConfigMap can hold.
 	maxSettingsSize = 4 << 20
+	// maxSigns is about twice that of a CloudProfile as large as etcd stores. Each value takes hundreds of bytes to decode.
+	maxSigns = 500_000
 	// maxDepth is several times the nesting of the deepest CustomResourceDefinitions.
 	maxDepth = 200
 	// maxExpansion bounds what all the aliases of one file stand for.
@@ -24,10 +26,13 @@ const (
 	valueSize = 16
 )
 
+const listRemedy = "If it is a List, save it as kubectl get prints it with -o yaml or -o json"
+
 var (
 	errFileSize     = fmt.Errorf("the file is larger than the limit of %d MiB. Check that it is the right one, or split it", maxFileSize>>20)
 	errSettingsSize = fmt.Errorf("the file is larger than the limit of %d MiB. Check that it is the right one", maxSettingsSize>>20)
-	errObjectSize   = fmt.Errorf("larger than the limit of %d MiB for one object. If it is a List, save it as kubectl get prints it with -o yaml or -o json", maxObjectSize>>20)
+	errObjectSize   = fmt.Errorf("larger than the limit of %d MiB for one object. %s", maxObjectSize>>20, listRemedy)
+	errSigns        = fmt.Errorf("too many values: more than the limit of %d of the signs that separate them. Check that it is the right file. %s", maxSigns, listRemedy)
 	errDepth        = fmt.Errorf("nested deeper than the limit of %d levels. Check its brackets, and that no alias is inside its own anchor", maxDepth)
 	errExpansion    = fmt.Errorf("aliases expand to more than the limit of %d MiB. Use fewer of them", maxExpansion>>20)
 )
@@ -64,6 +69,15 @@ func (r *limitedReader) Read(p []byte) (int, error) {
 
 func (r *limitedReader) startObject() {
 	r.ofObject = 0
+}
+
+// hasTooManyValues can tell before parsing, because each value in YAML and JSON follows one of these signs.
+func hasTooManyValues(text []byte) bool {
+	signs := 0
+	for _, sign := range []byte(",:-?[{") {
+		signs += bytes.Count(text, []byte{sign})
+	}
+	return signs > maxSigns
 }
 
 func isTooDeep(data []byte) bool {

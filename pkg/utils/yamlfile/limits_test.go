@@ -38,6 +38,8 @@ var _ = Describe("Limits", func() {
 		Entry("aliases of a long value", aliased(100_000, 3000), tooManyAliases),
 		Entry("aliases in several documents", strings.Repeat(aliased(100_000, 100)+"---\n", 2), tooManyAliases),
 		Entry("an alias inside its anchor", "a: &a\n  b: *a", tooDeep),
+		Entry("many values in YAML", "a: {"+strings.Repeat("b,", 500_000)+"}", "too many values"),
+		Entry("many values in JSON", `{"a": [`+strings.Repeat("{},", 250_000)+"{}]}", "too many values"),
 		Entry("deep YAML", "a: "+nested(1, 300), tooDeep),
 		Entry("deep JSON", `{"a": `+nested(1, 300)+"}", tooDeep),
 	)

@@ -85,6 +85,9 @@ func (r *objectReader) readYAMLDocument(text []byte) error {
 	if isJoined(text) {
 		return r.next().Errorf("", "%w", errJoined)
 	}
+	if hasTooManyValues(text) {
+		return r.next().Errorf("", "%w", errSigns)
+	}
 	// kubectl's decoder shows neither aliases nor spelling. The few documents that need them are parsed again.
 	parse := sync.OnceValues(func() (*node, error) { return parseNode(text) })
 	if mayHaveAliases(text) {
@@ -114,6 +117,9 @@ func (r *objectReader) readYAMLDocument(text []byte) error {
 func (r *objectReader) add(data []byte, inherited metav1.TypeMeta, outline func() outline) error {
 	d := r.next()
 	d.json, d.outline = data, outline
+	if hasTooManyValues(data) {
+		return d.Errorf("", "%w", errSigns)
+	}
 	if isTooDeep(data) {
 		return d.Errorf("", "%w", errDepth)
 	}

@@ -92,6 +92,9 @@ type settingsParser struct {
 var asYAML = strings.NewReplacer(`\\`, `\\`, `\/`, `/`, "\uFEFF", "")
 
 func (p settingsParser) parse(text string) (documents []Document, err error) {
+	if hasTooManyValues([]byte(text)) {
+		return nil, p.at(0).Errorf("", "%w", errSigns)
+	}
 	decoder := yaml.NewDecoder(strings.NewReader(asYAML.Replace(text)))
 	for {
 		var document node
