@@ -29,7 +29,7 @@ func main() {
 
 func run() error {
 	var offered []string
-	for _, list := range []func() ([]string, error){flags, chartValues, jsonObjects, metrics} {
+	for _, list := range []func() ([]string, error){flags, chartValues, jsonKeys, apiKeys, metrics} {
 		items, err := list()
 		if err != nil {
 			return err
@@ -47,15 +47,13 @@ func run() error {
 		return err
 	}
 	if lost := missing(strings.Split(strings.TrimSpace(string(released)), "\n"), offered); len(lost) > 0 {
-		return fmt.Errorf("these were released, and are gone or changed. Bring them back, as CONTRIBUTING.md explains:\n%s", strings.Join(lost, "\n"))
+		return fmt.Errorf("these were released, and are gone or changed. Bring them back, or follow CONTRIBUTING.md:\n%s", strings.Join(lost, "\n"))
 	}
 	return nil
 }
 
 func missing(released, offered []string) []string {
-	return slices.DeleteFunc(released, func(item string) bool {
-		return slices.Contains(offered, item) || slices.ContainsFunc(offered, func(other string) bool { return hasKeysOf(other, item) })
-	})
+	return slices.DeleteFunc(released, func(item string) bool { return slices.Contains(offered, item) })
 }
 
 func output(program string, args ...string) ([]byte, error) {

@@ -1,0 +1,3 @@
+apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1
+kind: ControllerConfiguration
+retireRemedyController: true

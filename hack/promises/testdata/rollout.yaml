@@ -1,0 +1,4 @@
+apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1
+kind: ControllerConfiguration
+rollout:
+  canaryPurposes: [evaluation, production]
