@@ -5,7 +5,7 @@ import (
 	"strconv"
 )
 
-const syntaxRemedy = "Check that the file is whole and in UTF-8, indent with plain spaces, " +
+const syntaxRemedy = "Check that the file is whole and in UTF-8, remove any Markdown fence, indent with plain spaces, " +
 	"and put a value in quotes if it starts with a sign, as in '>= 1.34'"
 
 // parserError matches the errors of the YAML parser itself. The library's others may quote a value.
