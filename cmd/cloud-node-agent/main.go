@@ -7,11 +7,12 @@ import (
 	"os/signal"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	code := agent.Main(ctx, agent.LocalHost, os.Args[1:], os.Stdout, os.Stderr)
+	code := agent.Main(ctx, host.Local, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
 }

@@ -23,22 +23,8 @@ const (
 	exitUsage   = 2
 )
 
-type (
-	// Host is the machine that the agent works on: LocalHost, or a test's stand-in.
-	Host = host.Host
-	// Service describes a service to a Host.
-	Service = host.Service
-	// ServiceStatus is what a Host knows of a service.
-	ServiceStatus = host.Status
-)
-
-// LocalHost returns this machine. It fails on anything but Windows.
-func LocalHost() (Host, error) {
-	return host.Local()
-}
-
 // Main runs a command line, and returns 0 on success, 1 on a refusal or a finding, and 2 on wrong usage.
-func Main(ctx context.Context, open func() (Host, error), args []string, stdout, stderr io.Writer) int {
+func Main(ctx context.Context, open func() (host.Host, error), args []string, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:               "cloud-node-agent",
 		Short:             "Run the cloud-node-manager as a Windows service that follows its shoot",
@@ -71,10 +57,10 @@ type exitError struct {
 	code int
 }
 
-type opener func() (Host, error)
+type opener func() (host.Host, error)
 
 // run turns work on the host into the body of a command.
-func (open opener) run(work func(*cobra.Command, Host) error) func(*cobra.Command, []string) error {
+func (open opener) run(work func(*cobra.Command, host.Host) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, _ []string) error {
 		h, err := open()
 		if err == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/cluster"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/reconcile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/store"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
@@ -26,7 +27,7 @@ func installCommand(on opener) *cobra.Command {
   cloud-node-agent install --kubeconfig C:\k\config --registry-mirror mcr.microsoft.com=mirror.example.com/mcr`,
 		Args:    cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) error { return options.complete() },
-		RunE:    on.run(func(command *cobra.Command, h Host) error { return install(command, h, options) }),
+		RunE:    on.run(func(command *cobra.Command, h host.Host) error { return install(command, h, options) }),
 	}
 	options.addFlags(command)
 	return command
@@ -42,7 +43,7 @@ type installation struct {
 	record agentapi.Record
 }
 
-func install(command *cobra.Command, h Host, options installOptions) (err error) {
+func install(command *cobra.Command, h host.Host, options installOptions) (err error) {
 	i := installation{installOptions: options, store: store.New(h), services: reconcile.NewServices(h)}
 	if i.self, err = h.Executable(); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	extension "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/logfile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/reconcile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/store"
@@ -26,7 +27,7 @@ func runCommand(on opener) *cobra.Command {
 		Long: "Keep the cloud-node-manager service in step with the shoot. This is what the agent's service runs.\n" +
 			"To watch it in a terminal, stop that service first.",
 		Args: cobra.NoArgs,
-		RunE: on.run(func(command *cobra.Command, h Host) error {
+		RunE: on.run(func(command *cobra.Command, h host.Host) error {
 			if asService {
 				return h.Serve(command.Context(), reconcile.AgentService, func(ctx context.Context) error { return runAsService(ctx, h) })
 			}
@@ -39,7 +40,7 @@ func runCommand(on opener) *cobra.Command {
 	return command
 }
 
-func runAsService(ctx context.Context, h Host) error {
+func runAsService(ctx context.Context, h host.Host) error {
 	files := store.New(h)
 	if err := files.Prepare(); err != nil {
 		return err
@@ -57,7 +58,7 @@ func runAsService(ctx context.Context, h Host) error {
 	return nil
 }
 
-func runInTerminal(ctx context.Context, h Host, log *slog.Logger, once bool) error {
+func runInTerminal(ctx context.Context, h host.Host, log *slog.Logger, once bool) error {
 	status, err := h.Query(reconcile.AgentService)
 	if err != nil {
 		return err
@@ -77,7 +78,7 @@ func runInTerminal(ctx context.Context, h Host, log *slog.Logger, once bool) err
 }
 
 // loop makes passes until the context ends. It logs a problem when it appears or changes, not each time it is seen.
-func loop(ctx context.Context, h Host, config store.Config, log *slog.Logger) {
+func loop(ctx context.Context, h host.Host, config store.Config, log *slog.Logger) {
 	log.Info("Started", "version", extension.Version(), "node", config.Node, "windows", h.Build())
 	defer log.Info("Stopped")
 

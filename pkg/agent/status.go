@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/reconcile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/store"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
@@ -55,7 +56,7 @@ func statusCommand(on opener) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: on.run(func(command *cobra.Command, h Host) error {
+		RunE: on.run(func(command *cobra.Command, h host.Host) error {
 			status, err := readStatus(h)
 			if err != nil {
 				return err
@@ -75,7 +76,7 @@ func statusCommand(on opener) *cobra.Command {
 }
 
 // readStatus uses no network, so that it also answers when the network is the problem.
-func readStatus(h Host) (status, error) {
+func readStatus(h host.Host) (status, error) {
 	files, services := store.New(h), reconcile.NewServices(h)
 	agent, err := stateOf(services, reconcile.AgentService)
 	if err != nil {

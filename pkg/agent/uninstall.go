@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/cluster"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/reconcile"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/store"
 )
@@ -18,13 +19,13 @@ func uninstallCommand(on opener) *cobra.Command {
 		Use:   "uninstall",
 		Short: "Remove both services, the token, the executables and the logs",
 		Args:  cobra.NoArgs,
-		RunE:  on.run(func(command *cobra.Command, h Host) error { return uninstall(command, h, dryRun) }),
+		RunE:  on.run(func(command *cobra.Command, h host.Host) error { return uninstall(command, h, dryRun) }),
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "show the steps, but change nothing")
 	return command
 }
 
-func uninstall(command *cobra.Command, h Host, dryRun bool) error {
+func uninstall(command *cobra.Command, h host.Host, dryRun bool) error {
 	files, services := store.New(h), reconcile.NewServices(h)
 	if self, err := h.Executable(); err == nil && files.Holds(self) {
 		return fmt.Errorf("a running program cannot delete itself; copy %s elsewhere, and run the copy", self)

@@ -10,12 +10,13 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 )
 
 var _ = Describe("The command line", func() {
 	run := func(ctx context.Context, line string) (code int, stdout, stderr string) {
 		var out, errOut bytes.Buffer
-		noHost := func() (agent.Host, error) { return nil, errors.New("no host here") }
+		noHost := func() (host.Host, error) { return nil, errors.New("no host here") }
 		return agent.Main(ctx, noHost, strings.Fields(line), &out, &errOut), out.String(), errOut.String()
 	}
 

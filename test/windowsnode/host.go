@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 )
 
 // A Host runs nothing. How its cloud-node-manager behaves depends on how the text in the "executable" begins.
@@ -49,7 +49,7 @@ type service struct {
 	queries int
 }
 
-var _ agent.Host = (*Host)(nil)
+var _ host.Host = (*Host)(nil)
 
 // NewHost returns a host that keeps its files under root.
 func NewHost(root string) (*Host, error) {
@@ -121,40 +121,40 @@ func (h *Host) changeService(name string, do func(*service) error) error {
 	})
 }
 
-// Dir implements agent.Host.
+// Dir implements host.Host.
 func (h *Host) Dir() string { return filepath.Join(h.root, "Program Files", "cloud-node-agent") }
 
-// Build implements agent.Host.
+// Build implements host.Host.
 func (h *Host) Build() string { return Build }
 
-// Executable implements agent.Host.
+// Executable implements host.Host.
 func (h *Host) Executable() (string, error) {
 	return filepath.Join(h.root, "cloud-node-agent.exe"), nil
 }
 
-// Now implements agent.Host.
+// Now implements host.Host.
 func (h *Host) Now() time.Time {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return time.Now().Add(h.skew)
 }
 
-// Serve implements agent.Host.
+// Serve implements host.Host.
 func (h *Host) Serve(ctx context.Context, _ string, work func(context.Context) error) error {
 	return work(ctx)
 }
 
-// Protect implements agent.Host.
+// Protect implements host.Host.
 func (h *Host) Protect(dir string) error {
 	return h.change(func() error { return os.Chmod(dir, 0o700) })
 }
 
-// Rename implements agent.Host.
+// Rename implements host.Host.
 func (h *Host) Rename(from, to string) error {
 	return h.change(func() error { return os.Rename(from, to) })
 }
 
-// Remove implements agent.Host.
+// Remove implements host.Host.
 func (h *Host) Remove(path string) error {
 	return h.change(func() error {
 		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
@@ -164,13 +164,13 @@ func (h *Host) Remove(path string) error {
 	})
 }
 
-// Query implements agent.Host.
-func (h *Host) Query(name string) (agent.ServiceStatus, error) {
+// Query implements host.Host.
+func (h *Host) Query(name string) (host.Status, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	s := h.services[name]
 	if s == nil {
-		return agent.ServiceStatus{}, nil
+		return host.Status{}, nil
 	}
 	if s.queries++; s.pid != 0 && s.queries > 3 {
 		if strings.HasPrefix(s.program, Crashing) {
@@ -180,11 +180,11 @@ func (h *Host) Query(name string) (agent.ServiceStatus, error) {
 			s.pid = h.lastPID
 		}
 	}
-	return agent.ServiceStatus{Exists: true, Command: s.command, PID: s.pid}, nil
+	return host.Status{Exists: true, Command: s.command, PID: s.pid}, nil
 }
 
-// Define implements agent.Host.
-func (h *Host) Define(wanted agent.Service) error {
+// Define implements host.Host.
+func (h *Host) Define(wanted host.Service) error {
 	return h.change(func() error {
 		if h.services[wanted.Name] == nil {
 			h.services[wanted.Name] = &service{}
@@ -194,7 +194,7 @@ func (h *Host) Define(wanted agent.Service) error {
 	})
 }
 
-// Start implements agent.Host.
+// Start implements host.Host.
 func (h *Host) Start(name string) error {
 	return h.changeService(name, func(s *service) error {
 		if s.pid != 0 {
@@ -222,7 +222,7 @@ func (h *Host) Start(name string) error {
 	})
 }
 
-// Stop implements agent.Host.
+// Stop implements host.Host.
 func (h *Host) Stop(name string) error {
 	return h.changeService(name, func(s *service) error {
 		s.pid = 0
@@ -230,7 +230,7 @@ func (h *Host) Stop(name string) error {
 	})
 }
 
-// Delete implements agent.Host.
+// Delete implements host.Host.
 func (h *Host) Delete(name string) error {
 	return h.changeService(name, func(s *service) error {
 		if s.pid != 0 {

@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
@@ -104,9 +104,9 @@ var _ = Describe("Being killed", func() {
 	})
 
 	It("during an upgrade, and again while going back, ends in the old release", func(ctx context.Context) {
-		var old agent.Service
+		var old host.Service
 		atEveryStep(upgrading(ctx, "second"), func(n *node) {
-			old = agent.Service{Name: managerService, Command: n.service(managerService).Command}
+			old = host.Service{Name: managerService, Command: n.service(managerService).Command}
 			pass(ctx)(n)
 		}, func(n *node) {
 			want(ctx, "first")

@@ -11,7 +11,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
@@ -39,7 +39,7 @@ var _ = Describe("Installing", func() {
 	It("creates the agent's service, which creates the cloud-node-manager's", func(ctx context.Context) {
 		Expect(n.tryInstall(ctx)).To(And(HaveField("Code", 0), HaveField("Stderr", "")))
 		installed := n.path("bin/cloud-node-agent-" + shortSum("first agent") + ".exe")
-		Expect(n.service(agentService)).To(Equal(agent.ServiceStatus{Exists: true, PID: 1, Command: []string{installed, "run", "--windows-service"}}))
+		Expect(n.service(agentService)).To(Equal(host.Status{Exists: true, PID: 1, Command: []string{installed, "run", "--windows-service"}}))
 		Expect(n.pass(ctx)).To(complain("already does this work"))
 
 		Expect(n.Stop(agentService)).To(Succeed())

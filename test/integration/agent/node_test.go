@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
@@ -78,9 +79,9 @@ func (n *node) command(ctx context.Context, args ...string) result {
 	return commandOn(ctx, n.Host, args...)
 }
 
-func commandOn(ctx context.Context, host agent.Host, args ...string) result {
+func commandOn(ctx context.Context, machine host.Host, args ...string) result {
 	var stdout, stderr bytes.Buffer
-	code := agent.Main(ctx, func() (agent.Host, error) { return host, nil }, args, &stdout, &stderr)
+	code := agent.Main(ctx, func() (host.Host, error) { return machine, nil }, args, &stdout, &stderr)
 	return result{code, stdout.String(), stderr.String()}
 }
 
@@ -131,7 +132,7 @@ func (n *node) files() (names []string) {
 	return names
 }
 
-func (n *node) service(name string) agent.ServiceStatus {
+func (n *node) service(name string) host.Status {
 	GinkgoHelper()
 	return Must(n.Query(name))
 }

@@ -10,12 +10,12 @@ import (
 	. "github.com/onsi/gomega"
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 )
 
 // startedFrom is a host on which the administrator runs the agent from another path.
 type startedFrom struct {
-	agent.Host
+	host.Host
 	path string
 }
 
@@ -119,7 +119,7 @@ var _ = Describe("Removing the service", func() {
 	})
 
 	It("never happens to somebody else's service, nor does anything else", func(ctx context.Context) {
-		theirs := agent.Service{Name: managerService, Command: []string{n.Dir() + "-old/bin/cloud-node-manager.exe", "--windows-service"}}
+		theirs := host.Service{Name: managerService, Command: []string{n.Dir() + "-old/bin/cloud-node-manager.exe", "--windows-service"}}
 		Expect(n.Define(theirs)).To(Succeed())
 		before := n.service(managerService)
 

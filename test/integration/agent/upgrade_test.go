@@ -11,7 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/client-go/rest"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -185,7 +185,7 @@ var _ = Describe("Upgrading", func() {
 
 	It("undoes a change to the service's command", func(ctx context.Context) {
 		command := n.service(managerService).Command
-		Expect(n.Define(agent.Service{Name: managerService, Command: command[:len(command)-1]})).To(Succeed())
+		Expect(n.Define(host.Service{Name: managerService, Command: command[:len(command)-1]})).To(Succeed())
 
 		Expect(n.pass(ctx)).To(Succeed())
 		Expect(n.service(managerService).Command).To(Equal(command))
@@ -205,7 +205,7 @@ var _ = Describe("Upgrading", func() {
 
 	It("keeps the proven executable while the service is somebody else's", func(ctx context.Context) {
 		Expect(n.Stop(managerService)).To(Succeed())
-		Expect(n.Define(agent.Service{Name: managerService, Command: []string{"theirs.exe"}})).To(Succeed())
+		Expect(n.Define(host.Service{Name: managerService, Command: []string{"theirs.exe"}})).To(Succeed())
 		Expect(n.pass(ctx)).To(complain("was not created by this agent"))
 
 		Expect(n.Delete(managerService)).To(Succeed())
