@@ -23,3 +23,11 @@ const (
 	ModeOwner   Mode = "Owner"
 	ModeStandby Mode = "Standby"
 )
+
+// The annotations with which the extension's Deployment says what the chart has given a seed.
+const (
+	AnnotationSeed = "azure-cloud-provider.extensions.gardener.cloud/seed"
+	AnnotationMode = "azure-cloud-provider.extensions.gardener.cloud/mode"
+	// AnnotationChecksum covers the mode, the config and the overwrite.
+	AnnotationChecksum = "azure-cloud-provider.extensions.gardener.cloud/checksum"
+)

@@ -40,6 +40,8 @@ metrics:
 alerts:
   # Adds alerts to the seed's aggregate Prometheus. They need metrics.enableScraping.
   enabled: true
+  # Each alert links to its section of this page. Change it if you keep the manual elsewhere.
+  runbookURL: https://github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/blob/main/docs/runbooks/alerts.md
 
 # gardenlet and gardener-operator set these.
 gardener: {}

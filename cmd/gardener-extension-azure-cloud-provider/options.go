@@ -68,7 +68,7 @@ func newOptions() *options {
 func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.configFile, "config-file", "", "Path to the ControllerConfiguration. Without it the defaults apply.")
 	flags.BoolVar(&o.keepRunning, "keep-running-on-invalid-config", false,
-		"If the configuration or the image overwrite is refused, become ready and refuse every shoot, instead of exiting.")
+		"If the configuration or the image overwrite is refused, go on with the last accepted ones instead of exiting. Without any, refuse every shoot.")
 	flags.BoolVar(&o.profiling, "enable-profiling", false, "Serve /debug/pprof on the metrics address.")
 	o.all.AddFlags(flags)
 }
@@ -78,11 +78,16 @@ func (o *options) adder(add func(manager.Manager, controller.Options) error, fla
 		return add(mgr, controller.Options{
 			Operator:                  o.operator,
 			OperatorProblem:           o.operatorProblem,
-			Namespace:                 cmp.Or(o.manager.LeaderElectionNamespace, o.heartbeat.Namespace),
+			Namespace:                 o.namespace(),
 			Controller:                flags.Completed().Options(),
 			IgnoreOperationAnnotation: o.reconciler.IgnoreOperationAnnotation,
 		})
 	}
+}
+
+// namespace returns the extension's own, or "" if no flag names it.
+func (o *options) namespace() string {
+	return cmp.Or(o.manager.LeaderElectionNamespace, o.heartbeat.Namespace)
 }
 
 func (o *options) enabled(controllerName string) bool {

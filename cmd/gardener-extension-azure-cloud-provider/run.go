@@ -30,6 +30,10 @@ func (o *options) run(ctx context.Context) error {
 	klog.SetLogger(log)
 
 	log.Info("Starting", "version", project.Version(), "addOn", o.operator.AddOn)
+	keeper, err := o.useLastAccepted(ctx, log)
+	if err != nil {
+		return err
+	}
 	if o.operatorProblem != nil {
 		log.Error(o.operatorProblem, "Refusing every shoot until the operator's files are corrected")
 	}
@@ -43,6 +47,11 @@ func (o *options) run(ctx context.Context) error {
 	mgr, err := o.newManager()
 	if err != nil {
 		return fmt.Errorf("creating the manager: %w", err)
+	}
+	if keeper != nil {
+		if err := mgr.Add(keeper); err != nil {
+			return fmt.Errorf("adding the record of the accepted files: %w", err)
+		}
 	}
 	ready := &readiness{cache: mgr.GetCache(), kinds: o.cachedKinds()}
 	if err := errors.Join(

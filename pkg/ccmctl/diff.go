@@ -2,7 +2,6 @@ package ccmctl
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -82,7 +81,7 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 			}
 		}
 		if len(result.Shoots) == 0 {
-			return errors.New("found no ControlPlane of type azure. Check the kubeconfig or the files, and --namespace")
+			return errNoShoots
 		}
 		if *summarized {
 			return printSummary(cmd, out, diff.Summarize(result.Shoots))

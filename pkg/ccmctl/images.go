@@ -25,7 +25,8 @@ func newImagesCommand() *cobra.Command {
   ccmctl images diff overwrite.yaml
   ccmctl images verify --overwrite overwrite.yaml`,
 	}
-	cmd.AddCommand(newExplainCommand(), newMatrixCommand(), newListCommand(), newLintCommand(), newImagesDiffCommand(), newVerifyCommand(), newUpdateCommand())
+	cmd.AddCommand(newExplainCommand(), newMatrixCommand(), newListCommand(), newLintCommand(), newImagesDiffCommand(), newVerifyCommand(),
+		newFindCommand(), newUpdateCommand())
 	return cmd
 }
 

@@ -62,13 +62,13 @@ func (f *fileFlags) documents(cmd *cobra.Command) (all []yamlfile.Document, err 
 
 // seedFlags name a live seed, or the files with its export.
 type seedFlags struct {
-	cluster *cluster
-	files   *fileFlags
+	live  *fleetFlags
+	files *fileFlags
 }
 
 // addSeedFlags requires one of the flags, because kubectl's current context is seldom the seed that is meant.
 func addSeedFlags(cmd *cobra.Command) seedFlags {
-	f := seedFlags{cluster: addClusterFlags(cmd, "seed"), files: addFileFlags(cmd)}
+	f := seedFlags{live: addFleetFlags(cmd), files: addFileFlags(cmd)}
 	cmd.MarkFlagsOneRequired("kubeconfig", "context", "filename")
 	cmd.MarkFlagsMutuallyExclusive("kubeconfig", "filename")
 	cmd.MarkFlagsMutuallyExclusive("context", "filename")
@@ -82,10 +82,14 @@ func (f seedFlags) read(cmd *cobra.Command, namespace string, fetch fetchFunc) (
 	if len(f.files.paths) > 0 {
 		return f.files.read(cmd)
 	}
-	if *f.cluster == (cluster{}) {
-		return nil, usageErrorf("no seed to look at: give --kubeconfig or --context a value")
+	if f.live.several() {
+		return nil, usageErrorf("%s looks at one seed: give --kubeconfig and --context once", cmd.CommandPath())
 	}
-	config, err := f.cluster.seedConfig()
+	clusters, err := f.live.clusters()
+	if err != nil {
+		return nil, err
+	}
+	config, err := clusters[0].seedConfig()
 	if err != nil {
 		return nil, err
 	}

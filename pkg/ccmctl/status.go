@@ -11,20 +11,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/status"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
 func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "status (--kubeconfig FILE | --context NAME | -f FILE)",
-		Short: "Show what the shoots of a seed run, and where each rollout stands",
+		Use:   "status (--kubeconfig FILE | --context NAME | -f FILE)...",
+		Short: "Show what the shoots of one seed or many run, and where each rollout stands",
 		Long: `Show how many shoots of a seed run which image, where each rollout stands, and which shoots are refused,
-unhealthy or held. It only reads, and needs no Secret.`,
+unhealthy or held. It only reads, and needs no Secret.
+
+With --kubeconfig or --context repeated, it shows each seed's extension, whether that has accepted its files, and each
+image's verdict seed by seed. It then exits 1 if a seed did not answer.`,
 		Example: `  ccmctl status --kubeconfig seed.yaml
 
-  # The same from an export.
+  # The whole landscape.
+  ccmctl status --context eu1 --context eu2 --context us1
+
+  # One seed, from an export.
   kubectl get clusters,controlplanes,extensions,managedresources,deployments -A -o json >seed.json
   kubectl get configmaps -A -l ` + rollout.Label + ` -o json | ccmctl status -f seed.json -f -`,
 		Args: cobra.NoArgs,
@@ -36,7 +41,10 @@ unhealthy or held. It only reads, and needs no Secret.`,
 	)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		objects, err := source.read(cmd, *namespace, export.FetchStatus)
+		if len(source.files.paths) == 0 {
+			return printLiveStatus(cmd, out, source.live, *namespace)
+		}
+		objects, err := source.files.read(cmd)
 		if err != nil {
 			return err
 		}
@@ -45,15 +53,15 @@ unhealthy or held. It only reads, and needs no Secret.`,
 			return err
 		}
 		if len(seed.Shoots) == 0 {
-			return errors.New("found no ControlPlane of type azure. Check the kubeconfig or the files, and --namespace")
+			return errNoShoots
 		}
-		if !objects.Live && !seed.Verdicts {
+		if !seed.Verdicts {
 			warn(cmd, noVerdicts)
 		}
-		if !objects.Live && len(objects.ManagedResources) == 0 {
+		if len(objects.ManagedResources) == 0 {
 			warn(cmd, "the input holds no ManagedResource, so it shows neither health nor which shoots are this extension's. Export them too.")
 		}
-		return out.print(cmd, seed, func(w io.Writer) error { return writeStatus(w, seed, objects.Live) })
+		return out.print(cmd, seed, func(w io.Writer) error { return writeStatus(w, seed, false) })
 	}
 	return cmd
 }

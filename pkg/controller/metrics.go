@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"fmt"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/prometheus/client_golang/prometheus"
@@ -40,7 +41,7 @@ var (
 	// configRefused is 1 while the program runs although it has refused the operator's files.
 	configRefused = prometheus.NewGauge(prometheus.GaugeOpts{
 		Name: metricPrefix + "config_refused",
-		Help: "1 while the configuration or the image overwrite is refused, and with it every shoot.",
+		Help: "1 while the configuration or the image overwrite is refused.",
 	})
 )
 
@@ -49,6 +50,11 @@ func init() {
 	for _, reason := range refusal.Reasons() {
 		refusals.WithLabelValues(string(reason)) // a series that starts at zero shows its first increase
 	}
+}
+
+// ReportRefusedFiles raises the alert on the operator's files while the last accepted ones stand in for them.
+func ReportRefusedFiles() {
+	configRefused.Set(1)
 }
 
 // addMetrics publishes the providerStatus of the resources in list while this replica leads. Reading the status,
@@ -63,6 +69,7 @@ func addMetrics(mgr manager.Manager, kind string, list client.ObjectList, withIm
 		image:    describe("image_info", "The tag that a shoot runs of an image, and in which variant.", "kubernetes", "image", "tag", "variant"),
 		refused:  describe("shoot_refused", "Present while a shoot's latest input is refused.", "reason"),
 		warnings: describe("shoot_warnings", "The number of warnings in a shoot's providerStatus, while there are any."),
+		warning:  describe("shoot_warning_info", "The beginning of each of a shoot's first three warnings.", "reason", "warning"),
 	}
 	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
 		collector.ctx = ctx
@@ -76,13 +83,14 @@ type statusCollector struct {
 	list       client.ObjectList
 	withImages bool
 
-	image, refused, warnings *prometheus.Desc
+	image, refused, warnings, warning *prometheus.Desc
 }
 
 func (c *statusCollector) Describe(descriptions chan<- *prometheus.Desc) {
 	descriptions <- c.image
 	descriptions <- c.refused
 	descriptions <- c.warnings
+	descriptions <- c.warning
 }
 
 func (c *statusCollector) Collect(out chan<- prometheus.Metric) {
@@ -109,6 +117,14 @@ func (c *statusCollector) collect(out chan<- prometheus.Metric, namespace string
 	}
 	if len(status.Warnings) > 0 {
 		gauge(c.warnings, len(status.Warnings))
+	}
+	// A series that is collected twice fails the whole scrape, and two warnings may begin alike.
+	quoted := map[string]bool{}
+	for i, warning := range status.Warnings[:min(len(status.Warnings), 3)] {
+		if beginning := fmt.Sprintf("%.300s", warning); !quoted[beginning] {
+			quoted[beginning] = true
+			gauge(c.warning, 1, status.ReasonOfWarning(i), beginning)
+		}
 	}
 	for _, name := range watchedImages {
 		if image, ok := status.Images[name]; ok && c.withImages {

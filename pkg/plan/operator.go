@@ -130,7 +130,7 @@ func validateRollout(rollout configv1alpha1.Rollout, refuse func(field, format s
 func validateReferences(references []string, refuse func(index, problem string)) {
 	for i, image := range references {
 		// A wrong one is not quoted, because it may be a URL with a password in it.
-		if repository, content := imageref.Split(image); !strings.Contains(repository, "/") || content == "" {
+		if !imageref.IsWhole(image) {
 			refuse(fmt.Sprintf("[%d]", i), "is not a whole image reference. Write it with repository and tag, as ccmctl status shows it.")
 		}
 	}

@@ -1,3 +1,4 @@
+# The template puts the address of docs/runbooks/alerts.md into each runbook_url.
 groups:
 - name: gardener-extension-azure-cloud-provider
   rules:
@@ -6,6 +7,8 @@ groups:
     for: 10m
     labels: {service: azure-cloud-provider, severity: critical, type: seed, visibility: operator}
     annotations:
+      runbook_url: RUNBOOK#azurecloudproviderdown
+      who_acts: the operator
       summary: The azure-cloud-provider extension is down.
       description: >-
         No replica has led for 10 minutes, so operations on the shoots that need it are waiting.
@@ -16,16 +19,21 @@ groups:
     for: 2m
     labels: {service: azure-cloud-provider, severity: critical, type: seed, visibility: operator}
     annotations:
+      runbook_url: RUNBOOK#azurecloudproviderconfigrefused
+      who_acts: the operator
       summary: The azure-cloud-provider extension has refused its configuration or image overwrite.
       description: >-
-        The previous pods have ended. The new ones refuse every shoot of theirs and keep its last good objects.
-        Gardener marks such a shoot Failed after 12 hours. The pods' log names the field: correct it before then.
+        The latest change has no effect on this seed. The extension goes on with the last files that it accepted here.
+        Without any, it refuses every shoot, which Gardener marks Failed after 12 hours. ccmctl status says which, and names the field.
 
   - alert: AzureCloudProviderRefusesShoot
     expr: max by (shoot_namespace, kind, reason) (gardener_extension_azure_cloud_provider_shoot_refused)
     for: 30m
     labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
     annotations:
+      runbook_url: RUNBOOK#azurecloudproviderrefusesshoot
+      who_acts: >-
+        {{ if match "^Invalid(Settings|WindowsSettings|Credentials)$" $labels.reason }}the shoot's owner{{ else }}the operator{{ end }}
       summary: A shoot's input is refused.
       description: >-
         The {{ $labels.kind }} in {{ $labels.shoot_namespace }} has been refused for 30 minutes ({{ $labels.reason }}).
@@ -41,6 +49,8 @@ groups:
       )
     labels: {service: azure-cloud-provider, severity: critical, type: seed, visibility: operator}
     annotations:
+      runbook_url: RUNBOOK#azurecloudprovidersecondwriter
+      who_acts: the operator
       summary: Two controllers write a shoot's control plane.
       description: >-
         Another controller has rewritten ManagedResources in {{ $labels.shoot_namespace }}. Unless the shoot was just
@@ -52,14 +62,20 @@ groups:
     for: 25h
     labels: {service: azure-cloud-provider, severity: info, type: seed, visibility: operator}
     annotations:
+      runbook_url: RUNBOOK#azurecloudproviderlastingwarning
+      who_acts: the shoot's owner if the warning names a field of the Shoot, and else the operator
       summary: A shoot has had warnings for more than a day.
       description: >-
-        Read status.providerStatus.warnings of the {{ $labels.kind }} in {{ $labels.shoot_namespace }}.
+        The {{ $labels.kind }} in {{ $labels.shoot_namespace }} warns:
+        {{- range printf "gardener_extension_azure_cloud_provider_shoot_warning_info{shoot_namespace=%q, kind=%q}" $labels.shoot_namespace $labels.kind | query }}
+        [{{ .Labels.reason }}] {{ .Labels.warning }}{{ end }}
 
   - alert: AzureCloudProviderImageHalted
     expr: max by (image) (gardener_extension_azure_cloud_provider_rollout_shoots{state="Halted"})
     labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
     annotations:
+      runbook_url: RUNBOOK#azurecloudproviderimagehalted
+      who_acts: the operator
       summary: The rollout of an image is halted.
       description: >-
         A canary failed with {{ $labels.image }}, and a rollback cured it. No shoot of this seed takes the image
@@ -73,6 +89,8 @@ groups:
       max by (image) (gardener_extension_azure_cloud_provider_rollout_held_shoots + gardener_extension_azure_cloud_provider_rollout_canaries) > 0
     labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
     annotations:
+      runbook_url: RUNBOOK#azurecloudprovidertrialstalled
+      who_acts: the operator
       summary: The trial of an image makes no progress.
       description: >-
         No canary has begun or soaked {{ $labels.image }} for 26 hours. Run ccmctl status to see why, or add the image
@@ -83,6 +101,8 @@ groups:
     for: 15m
     labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
     annotations:
+      runbook_url: RUNBOOK#azurecloudproviderverdictsunreadable
+      who_acts: the operator
       summary: The verdicts on this seed's images cannot be read.
       description: >-
         No shoot tries an image, and no canary is judged. The log of the leading pod says why.

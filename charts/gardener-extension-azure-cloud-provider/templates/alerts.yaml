@@ -28,5 +28,5 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "extension.labels" . | nindent 4 }}
     prometheus: aggregate
-spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
+spec: {{- .Files.Get "files/alerts.yaml" | replace "RUNBOOK" .Values.alerts.runbookURL | nindent 2 }}
 {{- end }}

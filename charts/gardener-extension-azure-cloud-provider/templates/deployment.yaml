@@ -14,6 +14,10 @@ metadata:
   labels: {{- include "extension.labels" . | nindent 4 }}
     high-availability-config.resources.gardener.cloud/type: controller
   annotations: {{- include "extension.references" . | nindent 4 }}
+    # ccmctl status reads these. By the checksum it knows whether the leader's verdict is about the present files.
+    azure-cloud-provider.extensions.gardener.cloud/seed: {{ ((.Values.gardener).seed).name | default "" | quote }}
+    azure-cloud-provider.extensions.gardener.cloud/mode: {{ $mode }}
+    azure-cloud-provider.extensions.gardener.cloud/checksum: {{ list $mode $files.config.text (($files.overwrite).text | default "") | join "\n" | sha256sum | quote }}
 spec:
   replicas: {{ .Values.replicaCount | int }}
   revisionHistoryLimit: 2

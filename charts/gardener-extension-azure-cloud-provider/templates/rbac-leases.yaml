@@ -26,11 +26,14 @@ rules:
   resources: [configmaps]
   resourceNames: [azure-cloud-provider-rollout]
   verbs: [get, {{ $rollouts | ternary "update" "delete" }}]
-{{- if $rollouts }}
+# This holds the last accepted config and overwrite.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [azure-cloud-provider-accepted]
+  verbs: [get, update]
 - apiGroups: [""]
   resources: [configmaps]
   verbs: [create]
-{{- end }}
 {{- end }}
 # A new leader announces itself.
 - apiGroups: [""]

@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -26,7 +27,7 @@ const (
 
 var (
 	sb   *sandbox.Sandbox
-	seed *sandbox.Seed
+	seed *site
 	helm string
 )
 
@@ -36,16 +37,28 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	Expect(monitoringv1alpha1.AddToScheme(sandbox.Scheme)).To(Succeed())
 	sb = New()
 	helm = Must(sb.Tool(ctx, sandbox.Helm))
-	seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{}))
+	seed = startSite(ctx, sandbox.SeedOptions{Name: "azure-1"})
+})
 
-	// What gardenlet has prepared by the time that it installs an extension.
+// site is a seed, with what the chart has put there.
+type site struct {
+	*sandbox.Seed
+	name      string
+	installed []*unstructured.Unstructured
+}
+
+// startSite starts a seed with what gardenlet has prepared by the time that it installs an extension.
+func startSite(ctx context.Context, options sandbox.SeedOptions) *site {
+	GinkgoHelper()
+	seed := Must(sb.StartSeed(ctx, options))
 	Expect(seed.InstallSeedCRDs(ctx, "monitoring.coreos.com_scrapeconfigs")).To(Succeed())
 	Expect(seed.Client.Create(ctx, &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "gardener-system-900"}})).To(Succeed())
 	Expect(seed.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		Name:   namespace,
 		Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
 	}})).To(Succeed())
-})
+	return &site{Seed: seed, name: options.Name}
+}
 
 var _ = LogFailures(&sb)
 

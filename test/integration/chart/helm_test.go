@@ -87,22 +87,25 @@ func kinds(objects []client.Object) (kinds []string) {
 	return kinds
 }
 
-var installed []*unstructured.Unstructured
-
-// install makes the seed hold exactly the chart's objects. The API server refuses a field that it does not know.
 func install(ctx context.Context, values ...string) {
 	GinkgoHelper()
-	previous := installed
-	installed = nil
-	for _, manifest := range strings.Split("\n"+Must(template(name, append(values, fromGardenlet)...)), "\n---\n")[1:] {
+	seed.install(ctx, values...)
+}
+
+// install makes the seed hold exactly the chart's objects. The API server refuses a field that it does not know.
+func (s *site) install(ctx context.Context, values ...string) {
+	GinkgoHelper()
+	previous := s.installed
+	s.installed = nil
+	for _, manifest := range strings.Split("\n"+Must(template(name, append(values, fromGardenlet, onSeed(s.name))...)), "\n---\n")[1:] {
 		object := &unstructured.Unstructured{}
 		Expect(yaml.UnmarshalStrict([]byte(manifest), object)).To(Succeed())
-		Expect(seed.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("gardenlet"))).To(Succeed())
-		installed = append(installed, object)
+		Expect(s.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("gardenlet"))).To(Succeed())
+		s.installed = append(s.installed, object)
 	}
 	for _, object := range previous {
-		if !slices.ContainsFunc(installed, func(o *unstructured.Unstructured) bool { return o.GetUID() == object.GetUID() }) {
-			Expect(seed.Client.Delete(ctx, object)).To(Succeed())
+		if !slices.ContainsFunc(s.installed, func(o *unstructured.Unstructured) bool { return o.GetUID() == object.GetUID() }) {
+			Expect(s.Client.Delete(ctx, object)).To(Succeed())
 		}
 	}
 }

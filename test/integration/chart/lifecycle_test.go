@@ -71,9 +71,10 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 		fixture = seed.NewFixture(shootName, "1.33.4")
 		fixture.AddOn = !owner
 		fixture.SetWindowsMode("HostProcess")
-		Expect(shoot.Attach(ctx, seed, fixture.Namespace)).To(Succeed())
+		Expect(shoot.Attach(ctx, seed.Seed, fixture.Namespace)).To(Succeed())
 		DeferCleanup(shoot.StopResourceManager)
 
+		forgetAcceptedFiles(ctx)
 		install(ctx, "mode: "+mode)
 		proxy = Must(seed.StartProxy())
 		leader = startPod(ctx, proxy)

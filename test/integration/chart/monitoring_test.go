@@ -105,12 +105,14 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		}
 	})
 
-	It("has the alerts that the manual lists", func() {
+	It("has the alerts that the runbook lists, and each links to its section and says who acts", func() {
 		var alerts []string
 		for _, rule := range rules {
 			alerts = append(alerts, rule.Alert)
+			Expect(rule.Annotations).To(HaveKeyWithValue("runbook_url", MatchRegexp(`^https://.*/docs/runbooks/alerts\.md#`+strings.ToLower(rule.Alert)+"$")))
+			Expect(rule.Annotations).To(HaveKeyWithValue("who_acts", MatchRegexp("operator|owner")), rule.Alert)
 		}
-		Expect(captures("\\| `(AzureCloudProvider\\w+)` \\|", read("docs/operators.md"))).To(Equal(alerts))
+		Expect(captures(`(?m)^## (\w+)`, read("docs/runbooks/alerts.md"))).To(Equal(alerts))
 	})
 
 	// make verify-promises relies on the manual for this.
@@ -157,11 +159,13 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 
 		Eventually(ctx, describe).Should(HaveExactElements(
 			HavePrefix("AzureCloudProviderImageHalted: A canary failed with example.com/ccm:halted,"),
-			"AzureCloudProviderLastingWarning: Read status.providerStatus.warnings of the ControlPlane in shoot--test--contested.",
+			HavePrefix("AzureCloudProviderLastingWarning: The ControlPlane in shoot--test--contested warns: [SecondWriter] another controller has written"),
 			HavePrefix("AzureCloudProviderRefusesShoot: The ControlPlane in shoot--test--refused has been refused for 30 minutes (NoImage)."),
 			HavePrefix("AzureCloudProviderSecondWriter: Another controller has rewritten ManagedResources in shoot--test--contested."),
 			HavePrefix("AzureCloudProviderTrialStalled: No canary has begun or soaked example.com/ccm:stalled for 26 hours."),
 		))
+		Expect(alerts(ctx)).To(ContainElement(And(
+			HaveField("Labels", HaveKeyWithValue("reason", "NoImage")), HaveField("Annotations", HaveKeyWithValue("who_acts", "the operator")))))
 		setVerdicts("garbled")
 		Eventually(ctx, describe).Should(ContainElement(HavePrefix("AzureCloudProviderVerdictsUnreadable: ")))
 		leader.Stop()

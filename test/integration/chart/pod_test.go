@@ -25,9 +25,9 @@ type pod struct {
 	addresses map[string]string
 }
 
-func launchPod(ctx context.Context, proxy *sandbox.Proxy) *pod {
+func (s *site) launchPod(ctx context.Context, proxy *sandbox.Proxy) *pod {
 	GinkgoHelper()
-	spec := Get[appsv1.Deployment](seed.Client, namespace, name).Spec.Template.Spec
+	spec := Get[appsv1.Deployment](s.Client, namespace, name).Spec.Template.Spec
 	p := &pod{container: spec.Containers[0], addresses: map[string]string{}}
 
 	var moved []string
@@ -36,11 +36,11 @@ func launchPod(ctx context.Context, proxy *sandbox.Proxy) *pod {
 		moved = append(moved, fmt.Sprint("=:", port.ContainerPort), "="+p.addresses[port.Name])
 	}
 	for _, mount := range p.container.VolumeMounts {
-		moved = append(moved, mount.MountPath, folderFor(spec, mount.Name))
+		moved = append(moved, mount.MountPath, s.folderFor(spec, mount.Name))
 	}
 	local := strings.NewReplacer(moved...)
 
-	identity := Must(proxy.As(Must(seed.ServiceAccountUser(ctx, namespace, spec.ServiceAccountName))))
+	identity := Must(proxy.As(Must(s.ServiceAccountUser(ctx, namespace, spec.ServiceAccountName))))
 	command := sandbox.Command{
 		Path: Must(sb.Build(ctx, sandbox.ExtensionProgram)),
 		Env:  []string{"KUBECONFIG=" + identity.Kubeconfig, "IMAGEVECTOR_OVERWRITE="},
@@ -60,22 +60,27 @@ func launchPod(ctx context.Context, proxy *sandbox.Proxy) *pod {
 	return p
 }
 
-// startPod waits for both probes.
 func startPod(ctx context.Context, proxy *sandbox.Proxy) *pod {
 	GinkgoHelper()
-	p := launchPod(ctx, proxy)
+	return seed.startPod(ctx, proxy)
+}
+
+// startPod waits for both probes.
+func (s *site) startPod(ctx context.Context, proxy *sandbox.Proxy) *pod {
+	GinkgoHelper()
+	p := s.launchPod(ctx, proxy)
 	for _, probe := range []*corev1.Probe{p.container.LivenessProbe, p.container.ReadinessProbe} {
 		Expect(p.WaitForURL(ctx, "http://"+p.addresses[probe.HTTPGet.Port.StrVal]+probe.HTTPGet.Path)).To(Succeed())
 	}
 	return p
 }
 
-func folderFor(spec corev1.PodSpec, volumeName string) string {
+func (s *site) folderFor(spec corev1.PodSpec, volumeName string) string {
 	GinkgoHelper()
 	var volume corev1.Volume
 	Expect(spec.Volumes).To(ContainElement(HaveField("Name", volumeName), &volume))
 	folder := Must(os.MkdirTemp(sb.Dir, volumeName))
-	for file, text := range Get[corev1.ConfigMap](seed.Client, namespace, volume.ConfigMap.Name).Data {
+	for file, text := range Get[corev1.ConfigMap](s.Client, namespace, volume.ConfigMap.Name).Data {
 		Expect(os.WriteFile(filepath.Join(folder, file), []byte(text), 0o600)).To(Succeed())
 	}
 	return folder

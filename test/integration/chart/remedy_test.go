@@ -33,7 +33,7 @@ var _ = Describe("The rights to retire the remedy controller", func() {
 		remedied := func(shootName string) *sandbox.Fixture {
 			GinkgoHelper()
 			shoot := providerazure.Shoot{Name: shootName, Version: "1.34.3", RemedyController: true}
-			fixture := shoot.Fixture(seed)
+			fixture := shoot.Fixture(seed.Seed)
 			Expect(fixture.Sync(ctx)).To(Succeed())
 			Expect(shoot.Content().Write(ctx, seed.Client, fixture.Namespace)).To(Succeed())
 			Expect(seed.WaitApplied(ctx, fixture.Namespace, providerazure.ControlPlane)).To(Succeed())

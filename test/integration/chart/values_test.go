@@ -180,7 +180,7 @@ var _ = Describe("Values", func() {
 			injected := deployment.DeepCopy()
 			Expect(references.InjectAnnotations(injected)).To(Succeed())
 
-			Expect(deployment.Annotations).To(HaveLen(2))
+			Expect(deployment.Spec.Template.Spec.Volumes).To(HaveLen(2))
 			Expect(deployment).To(Equal(injected))
 		})
 
