@@ -30,6 +30,10 @@ var _ = Describe("A new Shoot", func() {
 		Entry("a pin whose image is denied", azure("1.34.3", pin("v1.34.5")), refuses("cloudControllerManager.version")),
 		Entry("a pin for another minor", azure("1.34.3", pin("v1.33.2")), refuses("cloudControllerManager.version")),
 		Entry("an image for a pin", azure("1.34.3", pin("'registry.example.com/ccm:v1.34.2'")), refuses("cloudControllerManager.version")),
+		Entry("no routes without an overlay", azure("1.34.3", settings("cloudControllerManager: {routes: false}")), refuses("cloudControllerManager.routes")),
+		Entry("no routes with Cilium's overlay", azure("1.34.3", settings("cloudControllerManager: {routes: false}"), func(s *shoot) {
+			s.Spec.Networking = &gardencorev1beta1.Networking{Type: new("cilium"), ProviderConfig: &runtime.RawExtension{Raw: []byte(`{"overlay": {"enabled": true}}`)}}
+		}), passes),
 		Entry("a version without images", azure("1.99.0", settings("")), refuses("spec.kubernetes.version")),
 		Entry("a version without images, and no entry", azure("1.99.0"), warns("spec.kubernetes.version")),
 		Entry("a gate that the release has", azure("1.34.3", gates("WatchList")), passes),

@@ -106,6 +106,9 @@ func problemsOf(operator plan.Operator, shoot *gardencorev1beta1.Shoot, entry en
 		err = selection.WindowsRefusal
 	}
 	problems = refusal.Of(err)
+	if !operator.AddOn {
+		problems = append(problems, refusal.Of(plan.CheckRoutes(entry.into(shoot)))...)
+	}
 
 	// The pin is judged alone, because Select does not tell of a lapse when it refuses something else.
 	if selection, err := plan.Select(operator, entry.onlyPin().into(shoot)); err == nil {

@@ -99,7 +99,7 @@ spec:
 		}
 
 		DescribeTable("follows its infrastructureConfig", func(config string, egress, registry bool) {
-			result := renderWith("", workers, workers+", infrastructureConfig: {"+config+"}")
+			result := renderWith("", workers, workers+", infrastructureConfig: {"+config+"}", "1.34.3", "1.29.9")
 			Expect(result.Code).To(BeZero(), result.Stderr)
 			Expect(strings.Contains(result.Stdout, "name: allow-tcp-egress")).To(Equal(egress))
 			Expect(strings.Contains(result.Stdout, "name: kubelet-acr-config")).To(Equal(registry))

@@ -18,6 +18,7 @@ func ControlPlaneResources() []string {
 // ControlPlane decides for a ControlPlane, and so for owner mode. A refusal is part of the Outcome.
 // The error is that of a costly input, which a retry may cure.
 func ControlPlane(state State) (Outcome, error) {
+	state.Input.RanWithoutRoutes = ranWithoutRoutes(state)
 	trials := newTrials(state)
 	operated, err := operateControlPlane(state, trials)
 	if err != nil {
@@ -117,6 +118,7 @@ func followControlPlane(state State, trials *trials) result {
 	if state.Lifecycle.ScaledDown() {
 		followed.Write = amend(state.Stored, render.Seed, func(objects []component.Object) { scale(state, objects) })
 	}
+	followed = combine(followed, followClusterAdmin(state))
 	// After a hand-back the Extension looks after Windows, unless the Shoot has lost its entry and with it the Extension.
 	if state.Foreign(render.Seed) && state.hasEntry() {
 		return followed

@@ -30,6 +30,7 @@ func deployControlPlane(state State, planned plannedControlPlane) (result, error
 	return combine(
 		deployed,
 		reserveShootWebhooks(state),
+		recordRoutes(p.Routes),
 		planned.assigned.result,
 		recordControlPlane(planned.assigned, p.Warnings, p.Advice),
 		reportLeftBehind(state, resources),
@@ -41,18 +42,21 @@ func deployResource(state State, p *plan.Plan, resource render.ManagedResource) 
 		return awaitDeletion(state, resource)
 	}
 	write := Write{ManagedResource: resource}
-	if resource.Name == render.Seed && state.Foreign(render.Seed) {
+	switch {
+	case resource.Name == render.Shoot:
+		return removeClusterAdmin(state, write)
+	case resource.Name == render.Seed && state.Foreign(render.Seed):
 		// The remedy controller may have run again since a hand-back.
 		write.Annotations = map[string]string{takeover.AnnotationRemedyRetired: "false"}
+	case resource.Name == render.SeedConfiguration && p.RegistryIdentity != "" && !write.withChecksum().isApplied(state.Stored):
+		// The first machines are made as soon as this succeeds, and silently go without a registry config that is missing.
+		return combine(writing(write), waitFor("ManagedResource "+resource.Name+" to be applied"))
 	}
-	write = write.withChecksum()
-	deployed := result{Writes: Writes{Write: []Write{write}}}
+	return writing(write)
+}
 
-	// The first machines are made as soon as this succeeds, and silently go without a registry config that is missing.
-	if resource.Name == render.SeedConfiguration && p.RegistryIdentity != "" && !write.isApplied(state.Stored) {
-		return combine(deployed, waitFor("ManagedResource "+resource.Name+" to be applied"))
-	}
-	return deployed
+func writing(write Write) result {
+	return result{Writes: Writes{Write: []Write{write.withChecksum()}}}
 }
 
 // awaitDeletion waits until a ManagedResource that someone has deleted can be created again.

@@ -246,7 +246,7 @@ func (s *shoot) apply(name string) {
 	}
 	wanted := managedresource.NewIndex(objects)
 	for id, object := range s.objects {
-		if managedresource.Position(resource, id) >= 0 && wanted[id] == nil && object.GetAnnotations()[resourcesv1alpha1.KeepObject] == "" {
+		if managedresource.Position(resource, id) >= 0 && wanted[id] == nil && object.GetAnnotations()[resourcesv1alpha1.KeepObject] != "true" {
 			delete(s.objects, id)
 		}
 	}

@@ -18,6 +18,8 @@ import (
 type Persisted struct {
 	// LeftBehind lists another controller's objects that this extension does not deploy.
 	LeftBehind []managedresource.ID `json:"leftBehind,omitempty"`
+	// WithoutRoutes is set for a shoot that runs without routes, or did until its setting lapsed.
+	WithoutRoutes bool `json:"withoutRoutes,omitempty"`
 }
 
 type persistedDocument struct {

@@ -140,6 +140,10 @@ var _ = DescribeTableSubtree("A shoot that the release has reconciled", func(nam
 				if strings.HasPrefix(id.Name, "cloud-provider-config-") && len(restarts) > 0 {
 					continue // named after its content, so a new one takes its place in the pods that restart
 				}
+				if id.Name == "kubelet-acr-config" {
+					Expect(outcome.Status.Advice).To(ContainElement(ContainSubstring("acrAccess: has no effect")))
+					continue // this shoot's kubelets cannot start with it
+				}
 				Expect(written[id]).NotTo(BeNil(), "%v is gone from %s", id, resourceName)
 				if deployment, ok := written[id].(*appsv1.Deployment); ok {
 					Expect(object).To(HaveField("Spec.Replicas", deployment.Spec.Replicas))

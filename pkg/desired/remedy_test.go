@@ -1,6 +1,8 @@
 package desired_test
 
 import (
+	"slices"
+
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
@@ -55,9 +57,13 @@ var _ = Describe("Retiring the remedy controller", func() {
 		asleep   = func() { state.Input.Shoot.Spec.Hibernation = &gardencorev1beta1.Hibernation{Enabled: new(true)} }
 		deleted  = func() { state.Input.Shoot.DeletionTimestamp = &metav1.Time{} }
 		replicas = func(n int32) func() {
-			return func() { state.RemedyController = &appsv1.Deployment{Spec: appsv1.DeploymentSpec{Replicas: &n}} }
+			return func() {
+				state.RemedyController = &appsv1.Deployment{Spec: appsv1.DeploymentSpec{Replicas: &n}}
+				state.RemedyController.Annotations = map[string]string{resourcesv1alpha1.OriginAnnotation: "namespace/" + render.Seed}
+			}
 		}
-		in = func(other lifecycle.Operation) func() { return func() { operation = other } }
+		orphaned = func() { state.RemedyController.Annotations = nil }
+		in       = func(other lifecycle.Operation) func() { return func() { operation = other } }
 	)
 	decide := func(conditions ...func()) desired.Outcome {
 		for _, condition := range conditions {
@@ -72,7 +78,7 @@ var _ = Describe("Retiring the remedy controller", func() {
 			outcome := decide(conditions...)
 
 			Expect(outcome.Sweep).To(Equal(sweep))
-			isPending, isFollowed := len(outcome.Status.Pending) == 1, outcome.FollowUp > 0
+			isPending, isFollowed := slices.Contains(outcome.Status.Pending, shootv1alpha1.TaskRetireRemedyController), outcome.FollowUp > 0
 			Expect(isPending).To(Equal(pending))
 			Expect(isFollowed).To(Equal(followed))
 			Expect(outcome.Wait).To(BeEmpty())
@@ -81,6 +87,7 @@ var _ = Describe("Retiring the remedy controller", func() {
 		Entry("first records that it is pending", nothing, true, true, unknown),
 		Entry("leaves the sweep to a follow-up", nothing, true, true, in(lifecycle.Reconcile)),
 		Entry("waits until the Deployment is gone", nothing, true, true, replicas(0)),
+		Entry("does not wait for one that nothing will delete", everything, true, true, replicas(1), orphaned),
 		Entry("leaves a sleeping shoot alone", records, true, false, asleep),
 		Entry("sweeps only once", nothing, false, false, retired),
 		Entry("does nothing while it is off", nothing, false, false, off, unknown),
@@ -101,6 +108,7 @@ var _ = Describe("Retiring the remedy controller", func() {
 		Entry("sweeps before a deletion", everything, false, in(lifecycle.Delete), unknown),
 		Entry("takes the records off the old seed", records, false, in(lifecycle.Migrate), asleep),
 		Entry("waits for provider-azure's remedy controller to go", nothing, true, in(lifecycle.Delete), foreign, replicas(1)),
+		Entry("does not wait for one that nothing will delete", records, false, in(lifecycle.Delete), removed, replicas(1), orphaned),
 		Entry("then deletes its records", records, false, in(lifecycle.Delete), removed),
 		Entry("waits for nothing in a deletion by force", records, false, in(lifecycle.ForceDelete), replicas(1)),
 		Entry("does nothing while it is off", nothing, false, in(lifecycle.Delete), off, replicas(1)),

@@ -26,8 +26,9 @@ type result struct {
 	wait                    string
 	followUp                time.Duration
 
-	// leftBehind replaces the Persisted field of that name.
-	leftBehind *[]managedresource.ID
+	// These replace the Persisted fields of the same names.
+	leftBehind    *[]managedresource.ID
+	withoutRoutes *bool
 }
 
 // combine adds the results of several steps up, in their order.
@@ -43,6 +44,7 @@ func combine(results ...result) (all result) {
 			wait:           cmp.Or(all.wait, next.wait),
 			followUp:       sooner(all.followUp, next.followUp),
 			leftBehind:     cmp.Or(next.leftBehind, all.leftBehind),
+			withoutRoutes:  cmp.Or(next.withoutRoutes, all.withoutRoutes),
 		}
 	}
 	return all
@@ -59,9 +61,12 @@ func sooner(a, b time.Duration) time.Duration {
 // outcome lays the result over what the resource had.
 func (r result) outcome(state State) Outcome {
 	return Outcome{
-		Writes:         r.Writes,
-		Status:         r.statusChange.appliedTo(state),
-		Persisted:      Persisted{LeftBehind: ptr.Deref(r.leftBehind, state.Persisted.LeftBehind)},
+		Writes: r.Writes,
+		Status: r.statusChange.appliedTo(state),
+		Persisted: Persisted{
+			LeftBehind:    ptr.Deref(r.leftBehind, state.Persisted.LeftBehind),
+			WithoutRoutes: ptr.Deref(r.withoutRoutes, state.Input.RanWithoutRoutes),
+		},
 		Events:         slices.Concat(r.statusChange.newWarnings(state), r.events),
 		Refusal:        r.refusal,
 		Proceeds:       r.refusal != nil && state.Lifecycle.MustProceed(),

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 
@@ -97,12 +98,31 @@ func reportLeftBehind(state State, deployed []render.ManagedResource) result {
 	return combine(reported, warn("LeftBehind", takeover.DescribeMissing(missing)))
 }
 
+// webhooksPatience is twice the time between provider-azure's passes over its shoots' webhooks.
+const webhooksPatience = 10 * time.Minute
+
 // reserveShootWebhooks creates the ManagedResource that provider-azure's webhook server fills where it exists.
-func reserveShootWebhooks(state State) result {
-	if state.Resources[providerazure.ShootWebhooks] != nil || v1beta1helper.IsShootSelfHosted(state.Input.Shoot.Spec.Provider.Workers) {
+// Calico's eBPF mode breaks without those webhooks, so such a shoot waits before it gets its first calico-node here.
+func reserveShootWebhooks(state State) (reserved result) {
+	if v1beta1helper.IsShootSelfHosted(state.Input.Shoot.Spec.Provider.Workers) {
 		return result{}
 	}
-	return result{Writes: Writes{Reserve: providerazure.ShootWebhooks}}
+	resource := state.Resources[providerazure.ShootWebhooks]
+	if resource == nil {
+		reserved.Reserve = providerazure.ShootWebhooks
+	}
+
+	switch stage := state.Lifecycle.Stage; {
+	case resource != nil && len(resource.Spec.SecretRefs) > 0, !plan.UsesCalicoEBPF(state.Input.Shoot):
+		return reserved
+	case resource != nil && state.Now.Sub(resource.CreationTimestamp.Time) >= webhooksPatience:
+		return warn("ShootWebhooksMissing", "provider-azure has not filled ManagedResource "+providerazure.ShootWebhooks+
+			", so calico-node runs without its fix for eBPF on Azure. The operator must check that provider-azure's webhook server runs on this seed.")
+	case stage == lifecycle.Creating || stage == lifecycle.Restoring:
+		return combine(reserved, waitFor("provider-azure to fill ManagedResource "+providerazure.ShootWebhooks+", which Calico's eBPF mode needs"))
+	default:
+		return reserved
+	}
 }
 
 func retireRemedyController(state State, deploying bool) result {
@@ -110,14 +130,15 @@ func retireRemedyController(state State, deploying bool) result {
 	if state.OperatorProblem != nil {
 		return result{}
 	}
-	next := takeover.Remedy{
+	remedy := takeover.Remedy{
 		Lifecycle:  state.Lifecycle,
 		Stored:     state.Stored,
 		Deployment: state.RemedyController,
 		Allowed:    state.Operator.Config.RetireRemedyController,
 		Pending:    state.isPending(shootv1alpha1.TaskRetireRemedyController),
 		Deploying:  deploying,
-	}.Retire()
+	}
+	next := remedy.Retire()
 
 	retired := combine(recheck(warningStopped), setPending(shootv1alpha1.TaskRetireRemedyController, next.Pending), followUpIf(next.FollowUp))
 	retired.Sweep = next.Sweep
@@ -126,6 +147,10 @@ func retireRemedyController(state State, deploying bool) result {
 	}
 	if next.Wait {
 		retired = combine(retired, waitFor("Deployment "+providerazure.RemedyController+" to be deleted"))
+	}
+	if next.RevokeAccess && remedy.Orphaned() {
+		retired = combine(retired, warn("RemedyControllerOrphaned", "Deployment "+providerazure.RemedyController+
+			" is in no ManagedResource, because an old provider-azure deployed it. It has lost its access to the shoot, and the operator can delete it."))
 	}
 	if next.Interrupted {
 		retired = combine(retired, warn(warningStopped,

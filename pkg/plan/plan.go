@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"encoding/json"
-	"net/netip"
 	"slices"
 
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
@@ -34,6 +33,8 @@ type Input struct {
 	ClusterAnnotations map[string]string
 	// InternalDomain is the name in the shoot's internal DNSRecord. It matters only while NeedsInternalDomain.
 	InternalDomain string
+	// RanWithoutRoutes is set for a shoot that this extension has deployed without routes.
+	RanWithoutRoutes bool
 }
 
 // Plan is everything that a shoot's objects are rendered from. Nothing in it needs further checks.
@@ -50,7 +51,7 @@ type Plan struct {
 	RegistryIdentity string
 	FeatureGates     map[string]bool
 	PodNetworks      []string
-	CloudRoutes      bool
+	Routes           Routes
 	// Egress is set when outbound traffic needs a load balancer rule.
 	Egress bool
 	// ShootHasAutoscaler is set when the shoot can run VerticalPodAutoscalers.
@@ -85,7 +86,9 @@ func SelectFor(operator Operator, in Input) (*Selection, error) {
 // Plan checks the rest of a shoot's input, and returns its Plan. The error lists all that is wrong.
 func (s *Selection) Plan(in Input) (*Plan, error) {
 	read, problems := in.read()
-	networks, err := podNetworks(in.Shoot)
+	problems = append(problems, refusal.Of(s.checkRoutes(in))...)
+	routes := s.routes(in)
+	networks, err := podNetworks(in.Shoot, routes)
 	problems = append(problems, refusal.Of(err)...)
 	storage, err := readStorage(s.Kubernetes.Minor, in.Shoot, read.config.Storage)
 	problems = append(problems, refusal.Of(err)...)
@@ -93,8 +96,10 @@ func (s *Selection) Plan(in Input) (*Plan, error) {
 		return nil, problems
 	}
 
+	registryClientID, registryAdvice := registryIdentity(read.status.Identity, in.Shoot)
 	selection := *s
-	selection.Warnings = slices.Concat(s.Warnings, storage.warnings(s.Images))
+	selection.Warnings = slices.Concat(s.Warnings, storage.warnings(s.Images), s.routeWarnings(routes))
+	selection.Advice = slices.Concat(s.Advice, registryAdvice)
 	plan := &Plan{
 		Selection: &selection,
 		Namespace: in.ControlPlane.Namespace,
@@ -107,7 +112,8 @@ func (s *Selection) Plan(in Input) (*Plan, error) {
 		},
 		FeatureGates:       s.featureGates,
 		PodNetworks:        networks,
-		CloudRoutes:        cloudRoutes(in.Shoot),
+		Routes:             routes,
+		RegistryIdentity:   registryClientID,
 		Egress:             read.status.Networks.OutboundAccessType != azurev1alpha1.OutboundAccessNATGateway && in.Shoot.Annotations[annotationSkipEgress] != "true",
 		ShootHasAutoscaler: v1beta1helper.ShootWantsVerticalPodAutoscaler(in.Shoot),
 		Storage:            storage,
@@ -117,9 +123,6 @@ func (s *Selection) Plan(in Input) (*Plan, error) {
 	}
 	if read.credentials.WorkloadIdentity {
 		plan.WorkloadIdentitySecret = in.ControlPlane.Spec.SecretRef.Name
-	}
-	if identity := read.status.Identity; identity != nil && identity.ACRAccess {
-		plan.RegistryIdentity = identity.ClientID
 	}
 	plan.WindowsVariant, plan.WindowsRefusal = s.PlanWindows(in)
 	return plan, nil
@@ -170,43 +173,4 @@ func maxNodes(shoot *gardencorev1beta1.Shoot) (sum int) {
 		sum += int(worker.Maximum)
 	}
 	return sum
-}
-
-func podNetworks(shoot *gardencorev1beta1.Shoot) ([]string, error) {
-	const field = "spec.networking.pods"
-
-	var candidates, networks []string
-	if networking := shoot.Spec.Networking; networking != nil && networking.Pods != nil {
-		candidates = append(candidates, *networking.Pods)
-	}
-	if networking := shoot.Status.Networking; networking != nil {
-		candidates = append(candidates, networking.Pods...)
-	}
-	for _, network := range candidates {
-		if _, err := netip.ParsePrefix(network); err != nil {
-			return nil, refusal.New(refusal.Settings, field, "%q is not a network. Write one such as 100.96.0.0/11.", network)
-		}
-		if !slices.Contains(networks, network) {
-			networks = append(networks, network)
-		}
-	}
-	if len(networks) == 0 && cloudRoutes(shoot) {
-		return nil, refusal.New(refusal.Settings, field, "is missing, but routes to the pods need it. Set it in the Shoot.")
-	}
-	return networks, nil
-}
-
-// cloudRoutes reports whether pod traffic needs routes in Azure, which it does unless an overlay carries it.
-func cloudRoutes(shoot *gardencorev1beta1.Shoot) bool {
-	networking := shoot.Spec.Networking
-	if networking == nil || networking.ProviderConfig == nil {
-		return true
-	}
-	var config struct {
-		Overlay struct {
-			Enabled bool `json:"enabled"`
-		} `json:"overlay"`
-	}
-	// The network extension owns this config. One of another shape has no overlay that we know of.
-	return json.Unmarshal(networking.ProviderConfig.Raw, &config) != nil || !config.Overlay.Enabled
 }

@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"bytes"
+	"fmt"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	securityconstants "github.com/gardener/gardener/pkg/apis/security/v1alpha1/constants"
@@ -9,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/placeholder"
@@ -71,14 +73,69 @@ var _ = Describe("For", func() {
 		Expect(planned().FeatureGates).To(Equal(map[string]bool{"AllAlpha": true}))
 	})
 
-	It("routes to every pod network, unless an overlay carries the traffic", func() {
+	It("routes to every pod network", func() {
 		input.Shoot.Spec.Networking.Pods = new("100.96.0.0/11")
 		input.Shoot.Status.Networking = &gardencorev1beta1.NetworkingStatus{Pods: []string{"100.96.0.0/11", "2001:db8::/56"}}
-		Expect(planned()).To(And(HaveField("CloudRoutes", true), HaveField("PodNetworks", []string{"100.96.0.0/11", "2001:db8::/56"})))
-
-		input.Shoot.Spec.Networking.ProviderConfig = raw(`{"overlay": {"enabled": true}}`)
-		Expect(planned().CloudRoutes).To(BeFalse())
+		Expect(planned()).To(And(HaveField("Routes", plan.RoutesOn), HaveField("PodNetworks", []string{"100.96.0.0/11", "2001:db8::/56"})))
 	})
+
+	DescribeTable("turns routes off only with Cilium's overlay",
+		func(network string, overlay bool, setting *bool, ranWithout bool, expected plan.Routes) {
+			input.Shoot.Spec.Networking.Type = &network
+			input.Shoot.Spec.Networking.ProviderConfig = raw(fmt.Sprintf(`{"overlay": {"enabled": %t}}`, overlay))
+			input.Shoot.Spec.Extensions = []gardencorev1beta1.Extension{
+				placeholder.Entry(shootv1alpha1.ShootConfig{CloudControllerManager: &shootv1alpha1.CloudControllerManager{Routes: setting}}),
+			}
+			input.RanWithoutRoutes = ranWithout
+
+			p, err := plan.For(operator, input)
+			if expected == "" {
+				Expect(err).To(MatchError(HavePrefix("spec.extensions[0].providerConfig.cloudControllerManager.routes: false needs Cilium's overlay")))
+				return
+			}
+			Expect(err).NotTo(HaveOccurred())
+			Expect(p.Routes).To(Equal(expected))
+			if expected == plan.RoutesResumed || expected == plan.RoutesLapsed {
+				Expect(p.Warnings).To(ConsistOf(ContainSubstring("routes to the pods are on again")))
+			} else {
+				Expect(p.Warnings).To(BeEmpty())
+			}
+		},
+		Entry("not by itself", "cilium", true, nil, false, plan.RoutesOn),
+		Entry("not for Calico's", "calico", true, nil, false, plan.RoutesOn),
+		Entry("when the owner says so", "cilium", true, new(false), false, plan.RoutesOff),
+		Entry("and refuses that with Calico's", "calico", true, new(false), false, plan.Routes("")),
+		Entry("and refuses that without an overlay", "cilium", false, new(false), false, plan.Routes("")),
+		Entry("and keeps them off", "cilium", true, nil, true, plan.RoutesOff),
+		Entry("until the owner asks for them", "cilium", true, new(true), true, plan.RoutesOn),
+		Entry("or the overlay is gone", "cilium", false, nil, true, plan.RoutesResumed),
+		Entry("whatever the setting says then", "cilium", false, new(false), true, plan.RoutesLapsed),
+		Entry("and turns them on where Calico has gone without", "calico", true, nil, true, plan.RoutesResumed),
+	)
+
+	DescribeTable("gives kubelets the registry's identity only while all of them can start with it",
+		func(controlPlane string, pools []string, given bool) {
+			editStatus("{", `{"identity": {"clientID": "puller", "acrAccess": true},`)
+			input.Shoot.Spec.Kubernetes.Version, input.Shoot.Spec.Provider.Workers, input.Shoot.Spec.Extensions = controlPlane, nil, nil
+			for _, version := range pools {
+				pool := gardencorev1beta1.Worker{Name: "pool"}
+				if version != "" {
+					pool.Kubernetes = &gardencorev1beta1.WorkerKubernetes{Version: &version}
+				}
+				input.Shoot.Spec.Provider.Workers = append(input.Shoot.Spec.Provider.Workers, pool)
+			}
+
+			if given {
+				Expect(planned()).To(And(HaveField("RegistryIdentity", "puller"), HaveField("Advice", BeEmpty())))
+			} else {
+				Expect(planned()).To(And(HaveField("RegistryIdentity", ""), HaveField("Advice", ConsistOf(ContainSubstring("acrAccess: has no effect")))))
+			}
+		},
+		Entry(nil, "1.29.9", []string{""}, true),
+		Entry(nil, "1.30.0", []string{""}, false),
+		Entry(nil, "1.31.4", []string{"1.29.9", "1.29.9"}, true),
+		Entry(nil, "1.31.4", []string{"1.29.9", ""}, false),
+	)
 
 	It("opens egress only where traffic leaves through the load balancer, and the owner has not opted out", func() {
 		Expect(planned().Egress).To(BeTrue())

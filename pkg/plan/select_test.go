@@ -113,7 +113,7 @@ var _ = Describe("Select", func() {
 			`spec.extensions[1].providerConfig.cloudControlerManager: unknown field. Did you mean "cloudControllerManager"?`),
 		Entry("a field in the wrong case", "1.34.3", `"cloudNodeManager": {"Verbosity": 1}`, `cloudNodeManager.Verbosity: unknown field. Did you mean "verbosity"?`),
 		Entry("an image", "1.34.3", `"cloudControllerManager": {"image": "evil"}`,
-			"cloudControllerManager.image: unknown field. Remove it; the fields here are version, verbosity, nodeNotFoundGracePeriod."),
+			"cloudControllerManager.image: unknown field. Remove it; the fields here are version, verbosity, nodeNotFoundGracePeriod, routes."),
 		Entry("an image as the pin", "1.34.3", `"cloudControllerManager": {"version": "evil.example.com/ccm:v1.34.1"}`, "is not the tag of a release"),
 		Entry("a field that is set twice", "1.34.3", `"cloudNodeManager": {"verbosity": 1, "verbosity": 2}`, "cloudNodeManager.verbosity: is set twice"),
 		Entry("a value of the wrong type", "1.34.3", `"cloudNodeManager": {"verbosity": "high"}`,

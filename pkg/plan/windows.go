@@ -147,7 +147,7 @@ func (s *Selection) PlanWindows(in Input) (*Windows, error) {
 		Kubernetes:    s.Kubernetes.Minor,
 		Image:         s.Images[images.CloudNodeManagerWindows].Image,
 		Executable:    s.WindowsExecutable,
-		WaitForRoutes: cloudRoutes(in.Shoot),
+		WaitForRoutes: s.routes(in).Enabled(),
 
 		PolicyAPIVersion: linuxonly.APIVersion(s.Kubernetes.Minor, in.Shoot.Spec.Kubernetes.KubeAPIServer),
 	}

@@ -17,6 +17,8 @@ const (
 	AnnotationDisableRemedy = AnnotationPrefix + "disable-remedy-controller"
 	// RolePrefix begins the names of its roles in a shoot.
 	RolePrefix = "extensions.gardener.cloud:provider-azure:"
+	// ClusterAdminBinding makes its cloud-controller-manager cluster-admin in a shoot.
+	ClusterAdminBinding = RolePrefix + "cloud-controller-manager"
 	// RemedyController is the name of its remedy controller, which this extension does not deploy.
 	RemedyController = "remedy-controller-azure"
 	// RemedyGroup is the API group of that controller's objects. It begins the names of its finalizers too.
@@ -35,6 +37,7 @@ const (
 var supersededKinds = map[string]map[string][]string{
 	seedConfiguration: {
 		"cloud-provider-disk-config": {"Secret"},
+		"kubelet-acr-config":         {"ConfigMap"},
 	},
 	"extension-controlplane-seed": {
 		RemedyController:                {"Deployment", "PodDisruptionBudget", "Role", "RoleBinding", "Service", "ServiceAccount"},
@@ -44,9 +47,9 @@ var supersededKinds = map[string]map[string][]string{
 		"shoot-" + RemedyController:     {"PrometheusRule", "ServiceMonitor"},
 	},
 	"extension-controlplane-shoot": {
-		"system:cloud-controller-manager":       {"ClusterRole", "ClusterRoleBinding"},
-		RolePrefix + "cloud-controller-manager": {"ClusterRoleBinding"},
-		RolePrefix + "csi-snapshot-validation":  {"ClusterRole"},
+		"system:cloud-controller-manager":      {"ClusterRole", "ClusterRoleBinding"},
+		ClusterAdminBinding:                    {"ClusterRoleBinding"},
+		RolePrefix + "csi-snapshot-validation": {"ClusterRole"},
 	},
 }
 

@@ -131,7 +131,7 @@ func seedObjects(p *plan.Plan, controlPlane component.ControlPlane, runtime Runt
 		InTree:                  p.InTree,
 		ServerCertificateSecret: runtime.ServerCertificateSecret,
 		PodNetworks:             p.PodNetworks,
-		CloudRoutes:             p.CloudRoutes,
+		CloudRoutes:             p.Routes.Enabled(),
 		FeatureGates:            p.FeatureGates,
 		Verbosity:               p.ControllerManager.Verbosity,
 	})
@@ -151,7 +151,7 @@ func shootObjects(p *plan.Plan) []component.Object {
 	objects := ccm.ShootObjects()
 	if !p.InTree {
 		objects = append(objects, cnm.Linux(cnm.LinuxValues{
-			Values:    nodeManager(p.Images[images.CloudNodeManager].Image, p.Kubernetes.Minor, p.NodeManager, p.CloudRoutes),
+			Values:    nodeManager(p.Images[images.CloudNodeManager].Image, p.Kubernetes.Minor, p.NodeManager, p.Routes.Enabled()),
 			Autoscale: p.ShootHasAutoscaler,
 		})...)
 	}

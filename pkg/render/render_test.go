@@ -111,9 +111,9 @@ var _ = Describe("All", func() {
 			HaveField("Command", ContainElements("--v=0", "--enable-deprecated-beta-topology-labels=true", "--wait-routes=true")))))))
 	})
 
-	It("neither creates routes nor waits for them under an overlay", func() {
-		shoot.Spec.Networking = &gardencorev1beta1.Networking{ProviderConfig: &runtime.RawExtension{Raw: []byte(`{"overlay": {"enabled": true}}`)}}
-		rendered := resources("1.31.4", hostProcess)
+	It("neither creates routes nor waits for them where the owner has turned them off", func() {
+		shoot.Spec.Networking = &gardencorev1beta1.Networking{Type: new("cilium"), ProviderConfig: &runtime.RawExtension{Raw: []byte(`{"overlay": {"enabled": true}}`)}}
+		rendered := resources("1.31.4", hostProcess+`, "cloudControllerManager": {"routes": false}`)
 
 		Expect(all[*appsv1.Deployment](rendered)[0].Spec.Template.Spec.Containers[0].Command).To(ContainElement("--configure-cloud-routes=false"))
 		Expect(all[*appsv1.DaemonSet](rendered)).To(HaveEach(HaveField("Spec.Template.Spec.Containers", ConsistOf(

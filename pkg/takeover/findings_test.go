@@ -55,7 +55,7 @@ var _ = Describe("Check", func() {
 			}))
 		},
 		Entry("an egress Service", shoot, "Service", "allow-tcp-egress", "", takeover.Dropped),
-		Entry("the kubelet's registry config", config, "ConfigMap", "kubelet-acr-config", "", takeover.Dropped),
+		Entry("an unknown config", config, "ConfigMap", "kubelet-other-config", "", takeover.Dropped),
 		Entry("a superseded name of another kind", config, "ConfigMap", "cloud-provider-config", "", takeover.Dropped),
 		Entry("a superseded name in another ManagedResource", shoot, "Secret", "cloud-provider-config", "", takeover.Dropped),
 		Entry("a running remedy controller", seed, "Deployment", "remedy-controller-azure", "spec: {replicas: 1}", takeover.RemedyControllerEnabled),

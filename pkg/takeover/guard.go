@@ -43,6 +43,13 @@ type Review struct {
 
 // Guard compares what another controller has stored with what this extension wants in its place.
 func Guard(stored managedresource.Stored, wanted []render.ManagedResource, retireRemedyController bool) (review Review) {
+	// A current provider-azure writes the seed's ManagedResource first, and deletes it last.
+	if stored.Foreign(render.Shoot) && stored.Resources[render.Seed] == nil {
+		review.Refusal.Add(refusal.Takeover, CannotTakeOver, "there is no ManagedResource %s, so an old provider-azure has reconciled this shoot last. "+
+			"It deployed to the seed directly, and nothing would ever delete those objects or stop its remedy controller. "+
+			"Let a current provider-azure reconcile the shoot first.", render.Seed)
+	}
+
 	var foreign []Resource
 	for _, name := range render.SharedNames() {
 		if !stored.Foreign(name) {

@@ -1,6 +1,7 @@
 package takeover
 
 import (
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
@@ -64,7 +65,7 @@ func (r Remedy) Retire() Retirement {
 	case operation == lifecycle.ForceDelete:
 		return Retirement{Pending: r.Pending, Sweep: Sweep{Records: true}}
 	case operation == lifecycle.Delete || operation == lifecycle.Migrate:
-		if r.mayRun() {
+		if r.mayRun() && !r.Orphaned() {
 			return Retirement{Pending: r.Pending, Wait: true}
 		}
 		return Retirement{Pending: r.Pending, Sweep: r.sweep(), RevokeAccess: own != nil}
@@ -80,13 +81,23 @@ func (r Remedy) Retire() Retirement {
 	}
 }
 
+// Orphaned reports whether the Deployment exists outside any ManagedResource, as an old provider-azure wrote it.
+// Nothing deletes such a one before its namespace goes, so nothing may wait for that.
+func (r Remedy) Orphaned() bool {
+	return r.Deployment != nil && r.Deployment.Annotations[resourcesv1alpha1.OriginAnnotation] == ""
+}
+
 // mayRun reports whether the remedy controller could still bring back what a sweep removes.
-// The resource manager deletes a Deployment only after its pods. One that stays provider-azure's may have no replicas.
 func (r Remedy) mayRun() bool {
-	if r.Deployment == nil {
+	switch {
+	case r.Deployment == nil:
 		return false
+	case r.Stored.Own(render.Seed) != nil:
+		// The resource manager deletes a Deployment only after its pods. An orphan has lost its rights in the takeover.
+		return !r.Orphaned()
+	default:
+		return ptr.Deref(r.Deployment.Spec.Replicas, 1) > 0 || r.Deployment.Status.Replicas > 0
 	}
-	return r.Stored.Own(render.Seed) != nil || ptr.Deref(r.Deployment.Spec.Replicas, 1) > 0 || r.Deployment.Status.Replicas > 0
 }
 
 func (r Remedy) sweep() Sweep {

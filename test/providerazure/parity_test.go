@@ -35,7 +35,7 @@ var gone = []string{
 	"deleted ClusterRole extensions.gardener.cloud:provider-azure:csi-snapshot-validation",
 	"deleted ClusterRole system:cloud-controller-manager",
 	"deleted ClusterRoleBinding system:cloud-controller-manager",
-	"released ClusterRoleBinding extensions.gardener.cloud:provider-azure:cloud-controller-manager",
+	"deleted ClusterRoleBinding extensions.gardener.cloud:provider-azure:cloud-controller-manager",
 }
 
 var (
@@ -112,7 +112,11 @@ var _ = DescribeTable("Each object of provider-azure's is carried over with its 
 			}
 		}
 
-		Expect(lost).To(ConsistOf(gone))
+		if shoot.Tuned {
+			Expect(lost).To(ConsistOf(append(slices.Clone(gone), "deleted ConfigMap kubelet-acr-config")))
+		} else {
+			Expect(lost).To(ConsistOf(gone))
+		}
 		Expect(altered).To(BeEmpty())
 		Expect(changes).To(HaveEach(HaveField("Downgrades", BeEmpty())))
 		Expect(changes).To(ContainElement(HaveField("Replaces", "cloud-provider-config")), "the cloud configs were compared")

@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/placeholder"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
@@ -27,7 +30,14 @@ var _ = Describe("The preview of a takeover", func() {
 		export = slices.Concat(export, providerazure.Stream(fixture.Objects()), providerazure.Stream(content.Export(shoot.Namespace())))
 	}
 	withOverlay := func(fixture *sandbox.Fixture, _ providerazure.Content) {
+		fixture.Shoot.Spec.Networking.Type = new("cilium")
 		fixture.Shoot.Spec.Networking.ProviderConfig = &runtime.RawExtension{Raw: []byte(`{"overlay": {"enabled": true}}`)}
+	}
+	withoutRoutes := func(fixture *sandbox.Fixture, content providerazure.Content) {
+		withOverlay(fixture, content)
+		fixture.Shoot.Spec.Extensions = []gardencorev1beta1.Extension{
+			placeholder.Entry(shootv1alpha1.ShootConfig{CloudControllerManager: &shootv1alpha1.CloudControllerManager{Routes: new(false)}}),
+		}
 	}
 	holding := func(apiVersion, kind, fields string) func(*sandbox.Fixture, providerazure.Content) {
 		return func(fixture *sandbox.Fixture, content providerazure.Content) {
@@ -55,8 +65,17 @@ var _ = Describe("The preview of a takeover", func() {
 		Expect(lines).NotTo(ContainElement(Or(ContainSubstring("livenessprobe"), ContainSubstring("routes"))))
 	})
 
-	It("says that an overlay turns the routes off", func() {
+	It("leaves the routes of a shoot with an overlay on", func() {
 		add(providerazure.Shoot{Name: "overlay", Version: "1.34.3"}, withOverlay)
+
+		code, lines, _ := diff()
+
+		Expect(code).To(BeZero())
+		Expect(lines).NotTo(ContainElement(ContainSubstring("routes")))
+	})
+
+	It("says where the owner turns them off", func() {
+		add(providerazure.Shoot{Name: "overlay", Version: "1.34.3"}, withoutRoutes)
 
 		_, lines, _ := diff()
 
@@ -88,7 +107,7 @@ var _ = Describe("The preview of a takeover", func() {
 		add(providerazure.Shoot{Name: "a", Version: "1.34.3"}, holding("apps/v1", "StatefulSet", "spec: {}"))
 		add(providerazure.Shoot{Name: "b", Version: "1.34.3"}, holding("apps/v1", "StatefulSet", "spec: {}"))
 		add(providerazure.Shoot{Name: "c", Version: "1.35.2"}, holding("monitoring.coreos.com/v1", "ServiceMonitor", "spec: {}"))
-		add(providerazure.Shoot{Name: "d", Version: "1.34.3"}, withOverlay)
+		add(providerazure.Shoot{Name: "d", Version: "1.34.3"}, withoutRoutes)
 
 		code, lines, stderr := diff("--summary")
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
+	"github.com/gardener/gardener/pkg/utils"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
@@ -119,7 +120,11 @@ func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
 		resources = outcome.Guarded.Withheld
 	}
 	for _, resource := range resources {
-		held, err := heldBy(state, resource.Name, slices.ContainsFunc(outcome.Write, func(w desired.Write) bool { return w.Name == resource.Name && w.Amend }))
+		var write desired.Write
+		if i := slices.IndexFunc(outcome.Write, func(w desired.Write) bool { return w.Name == resource.Name }); i >= 0 {
+			write = outcome.Write[i]
+		}
+		held, err := heldBy(state, resource.Name, write)
 		if err != nil {
 			return err
 		}
@@ -128,18 +133,25 @@ func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
 	return nil
 }
 
-func heldBy(state desired.State, name string, amended bool) ([]*unstructured.Unstructured, error) {
+func heldBy(state desired.State, name string, write desired.Write) ([]*unstructured.Unstructured, error) {
 	resource := state.Resources[name]
 	if resource == nil {
 		return nil, nil
 	}
 	held, err := managedresource.Held(resource, state.SecretsOf(resource)...)
-	if amended || managedresource.Ours(resource) {
+	if write.Amend || managedresource.Ours(resource) {
 		// What only the status lists goes because of an earlier write, as soon as the resource manager catches up.
 		held = slices.DeleteFunc(held, takeover.IsReference)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("ManagedResource %s: %w. Have its controller write it again", name, err)
+	}
+	// A leftover's annotations decide whether it is deleted or released in the end.
+	leftovers := managedresource.NewIndex(write.Leftovers)
+	for _, object := range held {
+		if leftover, found := leftovers.Find(managedresource.IDOf(object)); found {
+			object.SetAnnotations(utils.MergeStringMaps(object.GetAnnotations(), leftover.GetAnnotations()))
+		}
 	}
 	return held, nil
 }

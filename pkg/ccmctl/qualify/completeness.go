@@ -33,7 +33,8 @@ func checkCompleteness(s *subject) {
 	for _, protocol := range []corev1.Protocol{corev1.ProtocolTCP, corev1.ProtocolUDP} {
 		expect("the egress Service for "+string(protocol), s.hasLoadBalancer(protocol), !s.network().natGateway)
 	}
-	expect("ConfigMap kubelet-acr-config", s.seed.find("ConfigMap", seedNamespace, "kubelet-acr-config") != nil, s.network().registryIdentity)
+	expect("ConfigMap kubelet-acr-config", s.seed.find("ConfigMap", seedNamespace, "kubelet-acr-config") != nil,
+		s.network().registryIdentity && s.Kubernetes.Minor < 30) // later kubelets would not start with it
 
 	storage := s.Kubernetes.Minor >= release.Storage
 	for _, driver := range []string{"disk", "file"} {

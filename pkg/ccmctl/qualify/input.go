@@ -67,6 +67,7 @@ func (c Case) shootResource() *gardencorev1beta1.Shoot {
 		}},
 	}
 	if c.network().overlay {
+		shoot.Spec.Networking.Type = new("cilium")
 		shoot.Spec.Networking.ProviderConfig = &runtime.RawExtension{Raw: []byte(`{"overlay":{"enabled":true}}`)}
 	}
 

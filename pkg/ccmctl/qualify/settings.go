@@ -43,6 +43,9 @@ func (c Case) settings() shootv1alpha1.ShootConfig {
 		CloudControllerManager: ccm,
 		CloudNodeManager:       cnm,
 	}
+	if c.network().overlay {
+		ccm.Routes = new(false)
+	}
 	if c.Windows != "" {
 		cnm.Windows = &shootv1alpha1.Windows{Mode: c.Windows}
 	}

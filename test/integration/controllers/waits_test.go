@@ -13,8 +13,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	extension "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -104,7 +106,7 @@ var _ = Describe("A wait", func() {
 	})
 
 	It("keeps a new shoot from success until its kubelets' registry config is applied", func() {
-		f := newFixture("1.31.4")
+		f := newFixture("1.29.9")
 		f.Infrastructure.Identity = &azurev1alpha1.Identity{ClientID: "identity", ACRAccess: true}
 		// The resource manager passes over a ManagedResource that has this annotation.
 		ignored := &resourcesv1alpha1.ManagedResource{ObjectMeta: metav1.ObjectMeta{

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -41,6 +42,10 @@ var _ = DescribeTable("The guard refuses before any write",
 	Entry("the loss of storage in a shoot that is too old for this extension's", "old", nil, func(fixture *sandbox.Fixture) {
 		fixture.Shoot.Spec.Kubernetes.Version = "1.31.4"
 	}, "CustomResourceDefinition volumesnapshots.snapshot.storage.k8s.io in ManagedResource extension-controlplane-shoot-crds would be deleted"),
+	Entry("a shoot that an old provider-azure has reconciled last", "ancient", func(content providerazure.Content) {
+		delete(content, providerazure.Configuration)
+		delete(content, providerazure.ControlPlane)
+	}, nil, "Let a current provider-azure reconcile the shoot first"),
 	Entry("the loss of the egress Services", "egress", nil, func(fixture *sandbox.Fixture) {
 		fixture.Infrastructure.Networks.OutboundAccessType = "NATGateway"
 	}, "Service kube-system/allow-tcp-egress in ManagedResource extension-controlplane-shoot would be deleted"),

@@ -5,7 +5,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -41,4 +43,18 @@ var _ = Describe("The ManagedResource for provider-azure's webhooks", Ordered, f
 
 		Expect(managedResources(ctx, fixture.Namespace)).NotTo(HaveKey(providerazure.Webhooks))
 	})
+})
+
+var _ = It("A shoot with Calico's eBPF mode is restored only once provider-azure has filled that ManagedResource", func(ctx context.Context) {
+	fixture := seed.NewFixture("ebpf", "1.31.4")
+	fixture.Shoot.Spec.Networking.ProviderConfig = &runtime.RawExtension{Raw: []byte(`{"ebpfDataplane": {"enabled": true}}`)}
+	fixture.MarkRestoring()
+
+	pending := Must(fixture.ControlPlane().Request(ctx, sandbox.Reconcile))
+	Eventually(fixture.ControlPlane().Get).WithArguments(ctx).Should(
+		HaveField("Status.LastOperation", And(Not(BeNil()), HaveField("Description", ContainSubstring("Waiting for provider-azure to fill")))))
+	content := providerazure.Content{providerazure.Webhooks: {providerazure.NewManifest("ConfigMap", "kube-system", "webhook", "data: {}")}}
+	Expect(content.Write(ctx, seed.Client, fixture.Namespace)).To(Succeed())
+
+	Expect(statusOf(Must(pending.Wait(ctx))).Warnings).To(BeEmpty())
 })

@@ -33,6 +33,9 @@ type CloudControllerManager struct {
 	Verbosity *int32 `json:"verbosity,omitempty"`
 	// NodeNotFoundGracePeriod is how long a new Node is kept although Azure does not list its VM, such as "5m".
 	NodeNotFoundGracePeriod string `json:"nodeNotFoundGracePeriod,omitempty"`
+	// Routes says whether Azure's route table gets a route to each node's pods. false needs Cilium's overlay.
+	// The default is true, but a shoot with that overlay which runs without routes stays so.
+	Routes *bool `json:"routes,omitempty"`
 }
 
 // CloudNodeManager holds the settings of the cloud-node-manager, on Linux and on Windows.
@@ -105,6 +108,8 @@ const (
 	TaskAdoptWindows Task = "AdoptWindows"
 	// TaskRetireRemedyController removes the objects and finalizers of provider-azure's remedy controller.
 	TaskRetireRemedyController Task = "RetireRemedyController"
+	// TaskRemoveClusterAdmin removes the binding with which provider-azure made the cloud-controller-manager cluster-admin.
+	TaskRemoveClusterAdmin Task = "RemoveClusterAdmin"
 )
 
 // Image is a chosen image and the reason for the choice.

@@ -1,0 +1,62 @@
+package takeover
+
+import (
+	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+)
+
+// ClusterAdmin is how far the removal of provider-azure's binding has come, which makes the cloud-controller-manager
+// cluster-admin. The binding is marked keep-object, so dropping it from the ManagedResource would leave it in the shoot.
+type ClusterAdmin string
+
+const (
+	// ClusterAdminBound is a shoot that may have the binding.
+	ClusterAdminBound ClusterAdmin = ""
+	// ClusterAdminEmptied holds the binding without subjects and without that mark, until the shoot has it so.
+	ClusterAdminEmptied ClusterAdmin = "Emptied"
+	// ClusterAdminRemoved has dropped it since, and so has had the resource manager delete it.
+	ClusterAdminRemoved ClusterAdmin = "Removed"
+)
+
+// AnnotationClusterAdmin holds the ClusterAdmin on the shoot's ManagedResource, so that it changes in one write with the content.
+const AnnotationClusterAdmin = shootv1alpha1.GroupName + "/cluster-admin-binding"
+
+// ClusterAdminOf returns the present state. After a hand-back the binding is there again, whatever the annotation says.
+func ClusterAdminOf(stored managedresource.Stored) ClusterAdmin {
+	if own := stored.Own(render.Shoot); own != nil {
+		return ClusterAdmin(own.Annotations[AnnotationClusterAdmin])
+	}
+	return ClusterAdminBound
+}
+
+// NextClusterAdmin returns the state that the next write of the shoot's ManagedResource should have.
+func NextClusterAdmin(stored managedresource.Stored, life lifecycle.Lifecycle) ClusterAdmin {
+	resource := stored.Resources[render.Shoot]
+	isNew := resource == nil && stored.Resources[render.Seed] == nil && life.Stage != lifecycle.Restoring
+
+	switch present := ClusterAdminOf(stored); {
+	case isNew, present == ClusterAdminRemoved:
+		return ClusterAdminRemoved
+	case present == ClusterAdminEmptied && managedresource.Applied(resource) && resource.Annotations[resourcesv1alpha1.Ignore] != "true":
+		return ClusterAdminRemoved
+	default:
+		return ClusterAdminEmptied
+	}
+}
+
+// EmptiedClusterAdminBinding returns the binding as ClusterAdminEmptied holds it. Its role is immutable.
+func EmptiedClusterAdminBinding() component.Object {
+	return &rbacv1.ClusterRoleBinding{
+		TypeMeta:   metav1.TypeMeta{APIVersion: rbacv1.SchemeGroupVersion.String(), Kind: "ClusterRoleBinding"},
+		ObjectMeta: metav1.ObjectMeta{Name: providerazure.ClusterAdminBinding, Annotations: map[string]string{resourcesv1alpha1.KeepObject: "false"}},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "cluster-admin"},
+	}
+}
