@@ -36,7 +36,7 @@ import (
 const (
 	// ProjectNamespace is that of the Shoots. The project is called test, as in the sandbox's fixtures.
 	ProjectNamespace = "garden-test"
-	// SeedName is that of the only Seed.
+	// SeedName is that of the first Seed.
 	SeedName = "seed"
 	// ProviderAzure is a ControllerRegistration without a chart. At first it is primary for ControlPlane.
 	ProviderAzure = "provider-azure"
@@ -51,6 +51,8 @@ type Garden struct {
 	Server *sandbox.Shoot
 	// Client is an administrator's, knows Gardener's kinds, and has no cache.
 	Client client.Client
+	// GardenletVersion is what an installation tells the chart. The default is empty, which names no release.
+	GardenletVersion string
 
 	clientSet kubernetes.Interface
 	charts    charts
@@ -78,6 +80,21 @@ func Start(ctx context.Context, sb *sandbox.Sandbox) (*Garden, error) {
 	}
 	seed.Status.ClusterIdentity = new(SeedName)
 	return g, g.Client.Status().Update(ctx, seed)
+}
+
+// AddSeed adds a copy of the first Seed.
+func (g *Garden) AddSeed(ctx context.Context, name string) error {
+	first := &gardencorev1beta1.Seed{}
+	if err := g.Client.Get(ctx, client.ObjectKey{Name: SeedName}, first); err != nil {
+		return err
+	}
+	seed := &gardencorev1beta1.Seed{Spec: first.Spec}
+	seed.Name = name
+	if err := g.Client.Create(ctx, seed); err != nil {
+		return err
+	}
+	seed.Status.ClusterIdentity = &name
+	return g.Client.Status().Update(ctx, seed)
 }
 
 func connect(server *sandbox.APIServer, scheme *runtime.Scheme) (kubernetes.Interface, error) {

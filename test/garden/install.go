@@ -8,6 +8,7 @@ import (
 	"time"
 
 	gardenletconfigv1alpha1 "github.com/gardener/gardener/pkg/apis/config/gardenlet/v1alpha1"
+	"github.com/gardener/gardener/pkg/apis/core"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"github.com/gardener/gardener/pkg/client/kubernetes"
@@ -29,24 +30,33 @@ var registerFeatureGates = sync.OnceFunc(gardenletfeatures.RegisterFeatureGates)
 // Installations runs gardener-controller-manager's registration reconciler once, and returns the ControllerInstallations.
 // It installs an extension only where a Shoot or the Seed needs it.
 func (g *Garden) Installations(ctx context.Context) ([]gardencorev1beta1.ControllerInstallation, error) {
+	return g.installationsOn(ctx, SeedName)
+}
+
+func (g *Garden) installationsOn(ctx context.Context, seedName string) ([]gardencorev1beta1.ControllerInstallation, error) {
 	reconciler := &registration.Reconciler{
 		APIReader:           g.Client,
 		Client:              g.Client,
 		Kind:                registration.SeedKind,
 		NewTargetObjectFunc: func() client.Object { return &gardencorev1beta1.Seed{} },
 	}
-	if _, err := reconciler.Reconcile(ctx, reconcile.Request{NamespacedName: client.ObjectKey{Name: SeedName}}); err != nil {
+	if _, err := reconciler.Reconcile(ctx, reconcile.Request{NamespacedName: client.ObjectKey{Name: seedName}}); err != nil {
 		return nil, err
 	}
 	list := &gardencorev1beta1.ControllerInstallationList{}
-	err := g.Client.List(ctx, list)
+	err := g.Client.List(ctx, list, client.MatchingFields{core.SeedRefName: seedName})
 	return list.Items, err
 }
 
 // Install runs the registration reconciler, and then gardenlet's installation and care reconcilers for one
 // ControllerRegistration, each once. Call it again until the conditions of the result are the wanted ones.
 func (g *Garden) Install(ctx context.Context, seed *sandbox.Seed, registrationName string) (*gardencorev1beta1.ControllerInstallation, error) {
-	installations, err := g.Installations(ctx)
+	return g.InstallOn(ctx, SeedName, seed, registrationName)
+}
+
+// InstallOn is Install for a Seed of any name.
+func (g *Garden) InstallOn(ctx context.Context, seedName string, seed *sandbox.Seed, registrationName string) (*gardencorev1beta1.ControllerInstallation, error) {
+	installations, err := g.installationsOn(ctx, seedName)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +80,7 @@ func (g *Garden) Install(ctx context.Context, seed *sandbox.Seed, registrationNa
 			SeedClientSet:         seedClientSet,
 			HelmRegistry:          &g.charts,
 			Clock:                 clock.RealClock{},
-			Identity:              &gardencorev1beta1.Gardener{Version: identity},
+			Identity:              &gardencorev1beta1.Gardener{Version: g.GardenletVersion},
 			GardenClusterIdentity: identity,
 			GardenNamespace:       v1beta1constants.GardenNamespace,
 		},

@@ -145,4 +145,8 @@ var _ = Describe("The garden", Ordered, func() {
 		Eventually(changeShoot).WithContext(ctx).Should(Succeed())
 		acceptsChanges(ctx)
 	})
+
+	Context("with two seeds", func() {
+		installsSeedGroups(func() (*garden.Garden, *sandbox.Seed) { return g, runtimeCluster })
+	})
 })
