@@ -36,10 +36,6 @@ func (i *verifiedImage) lookInside(ctx context.Context, found registry.Image) er
 }
 
 func (i *verifiedImage) identify(image v1.Image, platform v1.Platform) error {
-	config, err := image.ConfigFile()
-	if err != nil {
-		return err
-	}
 	files, err := layers.Open(image, layers.MaxFileSize)
 	if err != nil {
 		return err
@@ -50,7 +46,7 @@ func (i *verifiedImage) identify(image v1.Image, platform v1.Platform) error {
 		if use.platform != registry.NameOf(platform) {
 			continue
 		}
-		program, err := contents.Identify(files, config.Config, platform, use.expected)
+		program, err := contents.Identify(files, platform, use.expected)
 		if err != nil {
 			return err
 		}

@@ -11,11 +11,11 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/image"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/store"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/layers"
 )
 
 const (
-	maxExecutableSize = 512 << 20
-	downloadTimeout   = 20 * time.Minute
+	downloadTimeout = 20 * time.Minute
 
 	// shortPause follows a failure whose repetition disturbs nothing.
 	shortPause = time.Minute
@@ -136,7 +136,7 @@ func (p *pass) obtain(ctx context.Context, record agentapi.Record) (store.Execut
 	defer cancel()
 	request := image.Request{
 		Image: record.Image, File: record.Executable,
-		Build: p.host.Build(), Architecture: runtime.GOARCH, MaxSize: maxExecutableSize,
+		Build: p.host.Build(), Architecture: runtime.GOARCH, MaxSize: layers.MaxFileSize,
 	}
 	executable, err := p.store.Add(ManagerService, func(w io.Writer) error {
 		return image.Extract(ctx, p.config.Registry, request, w)

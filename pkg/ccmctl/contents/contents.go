@@ -31,12 +31,12 @@ type Program struct {
 }
 
 // Identify returns the program that the image's files hold for the platform, or a Mismatch if it is not the expected one.
-func Identify(files *layers.Tree, config v1.Config, platform v1.Platform, expected Expected) (Program, error) {
+func Identify(files *layers.Tree, platform v1.Platform, expected Expected) (Program, error) {
 	locate := locateOnLinux
 	if platform.OS == "windows" {
 		locate = locateOnWindows
 	}
-	file, err := locate(files, config, expected.Command)
+	file, err := locate(files, expected.Command)
 	if err != nil {
 		return Program{}, err
 	}

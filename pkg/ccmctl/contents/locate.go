@@ -13,7 +13,8 @@ import (
 const defaultPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 // locateOnLinux finds the file that a container runtime would start.
-func locateOnLinux(files *layers.Tree, config v1.Config, command string) (*layers.File, error) {
+func locateOnLinux(files *layers.Tree, command string) (*layers.File, error) {
+	config := files.Config
 	if command == "" {
 		// The container's args replace the image's Cmd, so that does not count.
 		if len(config.Entrypoint) == 0 {
@@ -55,7 +56,7 @@ func pathOf(config v1.Config) string {
 }
 
 // locateOnWindows wants a file that both modes can use. A hostProcess pod starts that exact path, and the agent takes no link.
-func locateOnWindows(files *layers.Tree, _ v1.Config, command string) (*layers.File, error) {
+func locateOnWindows(files *layers.Tree, command string) (*layers.File, error) {
 	place := layers.WindowsPlace(command)
 	file, err := files.Lookup(place)
 	switch {

@@ -39,6 +39,9 @@ type File struct {
 // Tree is the file system that an image's layers add up to. It downloads a layer only when a question reaches down to
 // it, so a file in the top layer costs no base layer.
 type Tree struct {
+	// Config tells how the image starts its program.
+	Config v1.Config
+
 	image       v1.Image
 	windows     bool
 	maxFileSize int64
@@ -69,7 +72,7 @@ func Open(image v1.Image, maxFileSize int64) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{image: image, windows: config.OS == "windows", maxFileSize: maxFileSize}
+	t := &Tree{Config: config.Config, image: image, windows: config.OS == "windows", maxFileSize: maxFileSize}
 	for _, descriptor := range slices.Backward(manifest.Layers) {
 		if !IsForeign(descriptor) {
 			t.descriptors = append(t.descriptors, descriptor)
