@@ -12,17 +12,16 @@ import (
 	"github.com/onsi/gomega/types"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	cloudproviderapi "k8s.io/cloud-provider/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/audit"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/nodecontroller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 // upstreamsPace allows for several rounds of upstream's route writer, and for its cache of VMs.
 const upstreamsPace = 5 * time.Minute
-
-var haveCloudTaint = HaveField("Spec.Taints", ContainElement(HaveField("Key", cloudproviderapi.TaintExternalCloudProvider)))
 
 func haveNetworkUnavailable(status corev1.ConditionStatus) types.GomegaMatcher {
 	return HaveField("Status.Conditions", ContainElement(And(HaveField("Type", corev1.NodeNetworkUnavailable), HaveField("Status", status))))
@@ -42,16 +41,11 @@ func (l *landscape) initialisesNodes() {
 				m := s.addMachine(ctx)
 				pod := m.nodeManagerPod(ctx)
 				Expect(pod.Spec.Containers[0].Env).To(ContainElement(HaveField("Value", shootAPIServerHost)), "a webhook adds it")
-				Expect(m.node()).To(haveCloudTaint)
+				Expect(m.node()).To(nodecontroller.HaveTaint())
 
 				m.runNodeController(ctx, pod)
-				Eventually(m.node).Should(And(
-					Not(haveCloudTaint),
-					HaveField("Spec.ProviderID", m.providerID),
-					HaveField("Status.Addresses", ContainElement(HaveField("Address", m.address))),
-					haveNetworkUnavailable(corev1.ConditionTrue),
-				), s.Namespace)
-				Expect(s.audit.allowed()).To(ContainElement("cloud-node-manager update nodes " + m.name))
+				Eventually(m.node).Should(And(m.BeInitialised(), haveNetworkUnavailable(corev1.ConditionTrue)), s.Namespace)
+				Expect(s.audit.Allowed()).To(ContainElement("cloud-node-manager update nodes " + m.name))
 			}
 		})
 	})
@@ -63,7 +57,7 @@ func (l *landscape) servesLoadBalancers() {
 			pod := s.controllerManagerPod(ctx)
 			Expect(pod.Spec.SecurityContext.SeccompProfile).NotTo(BeNil(), "a webhook adds it")
 			s.runControllerManager(ctx, pod)
-			s.controllerManager.awaitProbes(ctx)
+			s.controllerManager.AwaitProbes(ctx)
 		})
 	})
 
@@ -77,7 +71,7 @@ func (l *landscape) servesLoadBalancers() {
 				HaveField("LoadBalancers", ConsistOf(s.Namespace)),
 				HaveField("Forwarded", ConsistOf(ports)),
 				HaveField("Allowed", ConsistOf(ports)),
-				HaveField("Backends", ConsistOf(s.machines[0].address, s.machines[1].address)),
+				HaveField("Backends", ConsistOf(s.machines[0].Address, s.machines[1].Address)),
 			), s.Namespace)
 			Expect(s.cloud.SignIns()).To(HaveEach(s.signIn), s.Namespace)
 		})
@@ -103,11 +97,11 @@ func (l *landscape) followsMachines() {
 			kept, deleted := s.machines[0], s.machines[1]
 			deleted.delete(ctx)
 			Eventually(Exists[corev1.Node](s.server.Client, "", deleted.name), upstreamsPace).Should(BeFalse(), s.Namespace)
-			Expect(s.audit.allowed()).To(ContainElement("node-controller delete nodes " + deleted.name))
+			Expect(s.audit.Allowed()).To(ContainElement("node-controller delete nodes " + deleted.name))
 			Expect(Exists[corev1.Node](s.server.Client, "", kept.name)()).To(BeTrue())
 
 			Eventually(s.cloud.Network, upstreamsPace).Should(HaveField("Routes", ConsistOf(kept.route())), s.Namespace)
-			Expect(s.controllerManager.probe(ctx)).To(Succeed())
+			Expect(s.controllerManager.Probe(ctx)).To(Succeed())
 		})
 	})
 }
@@ -124,7 +118,7 @@ func (l *landscape) releasesEverything() {
 
 			// The program ends with its pod, so it must have released the egress Services by then.
 			Expect(s.Delete(ctx)).To(Succeed())
-			Eventually(s.controllerManager.ended).Should(BeClosed(), s.Namespace)
+			Eventually(s.controllerManager.Ended()).Should(BeClosed(), s.Namespace)
 			left := s.cloud.Network()
 			left.Routes = nil // gardenlet does not wait for the last ones. They go with the Infrastructure's route table.
 			Expect(left).To(BeZero(), s.Namespace)
@@ -140,11 +134,11 @@ func (l *landscape) releasesEverything() {
 
 	It("nobody has been refused anything, but for the one known denial", func() {
 		for _, s := range l.healthy() {
-			Expect(s.audit.allowed()).To(ContainElement("service-controller patch services/status web"), s.Namespace)
-			Expect(s.complaints()).To(BeEmpty(), s.Namespace)
+			Expect(s.audit.Allowed()).To(ContainElement("service-controller patch services/status web"), s.Namespace)
+			Expect(s.target().Complaints()).To(BeEmpty(), s.Namespace)
 		}
-		Expect(l.current.audit.denied()).To(ContainElement(knownDenial), "if upstream no longer asks, remove the exception")
-		Expect(l.seedAudit.allowed()).To(ContainElement(HavePrefix(sandbox.ExtensionProgram + " create managedresources")))
-		Expect(l.seedAudit.denied()).To(BeEmpty())
+		Expect(l.current.audit.Denied()).To(ContainElement(audit.KnownDenial), "if upstream no longer asks, remove the exception")
+		Expect(l.seedAudit.Allowed()).To(ContainElement(HavePrefix(sandbox.ExtensionProgram + " create managedresources")))
+		Expect(l.seedAudit.Denied()).To(BeEmpty())
 	})
 }

@@ -9,11 +9,9 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
-	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -23,14 +21,12 @@ func (l *landscape) catchesFaults() {
 	expectCaught := func(ctx context.Context, pod *corev1.Pod, complaint types.GomegaMatcher) {
 		GinkgoHelper()
 		s := l.faulty
-		Expect(s.complaints()).NotTo(ContainElement(complaint))
+		Expect(s.target().Complaints()).NotTo(ContainElement(complaint))
 		s.runControllerManager(ctx, pod)
-		Eventually(s.complaints).Should(ContainElement(complaint))
+		Eventually(s.target().Complaints).Should(ContainElement(complaint))
 		Expect(s.exposed(ctx)).Error().To(MatchError(ContainSubstring("has no address")))
 
-		s.controllerManager.kill()
-		// The next one need not wait for the leases to run out.
-		Expect(s.server.Client.DeleteAllOf(ctx, &coordinationv1.Lease{}, client.InNamespace(metav1.NamespaceSystem))).To(Succeed())
+		s.target().Stop(ctx, s.controllerManager)
 	}
 
 	It("catches a wrong client secret", func(ctx context.Context) {
@@ -71,6 +67,6 @@ func (l *landscape) catchesFaults() {
 		s := l.faulty
 		s.runControllerManager(ctx, s.controllerManagerPod(ctx))
 		s.awaitExposed(ctx, 2)
-		s.controllerManager.kill()
+		s.controllerManager.Kill()
 	})
 }

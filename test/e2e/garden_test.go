@@ -23,6 +23,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/program"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/garden"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -58,23 +59,24 @@ func (l *landscape) admitsShoots() {
 
 		generic := &corev1.Secret{
 			ObjectMeta: metav1.ObjectMeta{Namespace: v1beta1constants.GardenNamespace, Name: v1beta1constants.SecretNameGenericTokenKubeconfig},
-			Data:       map[string][]byte{resourcesv1alpha1.DataKeyKubeconfig: genericKubeconfig(l.garden.Server.APIServer)},
+			Data:       map[string][]byte{resourcesv1alpha1.DataKeyKubeconfig: program.GenericKubeconfig(l.garden.Server.APIServer)},
 		}
 		Expect(l.seed.Client.Create(ctx, generic)).To(Succeed())
-		together(
+		Together(
 			func() {
 				Expect(l.garden.DeployAdmission(ctx, l.seed, Must(garden.ReadExtension(operatorExtension)), generic.Name)).To(Succeed())
 			},
 			func() { l.grantGardenAccess(ctx, "garden-access-extension-admission-"+registration) },
 		)
 
-		p := newProgram(ctx, l.seed, podOf(ctx, l.seed, v1beta1constants.GardenNamespace, admissionProgram), Must(sb.Build(ctx, admissionProgram)), "")
-		p.spec.Publish = map[string]string{}
+		pod := podOf(ctx, l.seed, v1beta1constants.GardenNamespace, admissionProgram)
+		p := runner.Prepare(ctx, l.seed.APIServer, pod, program.Image{Executable: Must(sb.Build(ctx, admissionProgram))}, nil)
+		p.Spec.Publish = map[string]string{}
 		for _, port := range Get[corev1.Service](l.seed.Client, v1beta1constants.GardenNamespace, admissionProgram).Spec.Ports {
-			p.spec.Publish[fmt.Sprint("127.0.0.1:", port.Port)] = "127.0.0.1:" + port.TargetPort.String()
+			p.Spec.Publish[fmt.Sprint("127.0.0.1:", port.Port)] = "127.0.0.1:" + port.TargetPort.String()
 		}
-		p.start(addressOf(l.garden.Server.APIServer))
-		p.awaitProbes(ctx)
+		p.Start(program.AddressOf(l.garden.Server.APIServer))
+		p.AwaitProbes(ctx)
 		AwaitWebhookCA(l.garden.Client, admissionProgram)
 	})
 
@@ -149,17 +151,17 @@ func (l *landscape) installsTheExtension() {
 	})
 
 	It("the extension runs with the chart's arguments and permissions", func(ctx context.Context) {
-		p := newProgram(ctx, l.seed, pod, Must(sb.Build(ctx, sandbox.ExtensionProgram)), "")
-		host, port, err := net.SplitHostPort(addressOf(l.seed.APIServer))
+		p := runner.Prepare(ctx, l.seed.APIServer, pod, program.Image{Executable: Must(sb.Build(ctx, sandbox.ExtensionProgram))}, nil)
+		host, port, err := net.SplitHostPort(program.AddressOf(l.seed.APIServer))
 		Expect(err).NotTo(HaveOccurred())
-		p.spec.Env = append(p.spec.Env, "KUBERNETES_SERVICE_HOST="+host, "KUBERNETES_SERVICE_PORT="+port)
+		p.Spec.Env = append(p.Spec.Env, "KUBERNETES_SERVICE_HOST="+host, "KUBERNETES_SERVICE_PORT="+port)
 
 		var reach []string
 		for _, server := range l.servers() {
-			reach = append(reach, addressOf(server))
+			reach = append(reach, program.AddressOf(server))
 		}
-		p.start(reach...)
-		p.awaitProbes(ctx)
+		p.Start(reach...)
+		p.AwaitProbes(ctx)
 		Eventually(Exists[coordinationv1.Lease](l.seed.Client, pod.Namespace, "gardener-extension-heartbeat")).Should(BeTrue())
 	})
 

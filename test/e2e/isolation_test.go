@@ -4,58 +4,19 @@ package e2e_test
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 	"syscall"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"sigs.k8s.io/yaml"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/isolation"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
-
-// checkHarmless makes sure that a cloud-controller-manager will not even try the instance metadata. Upstream calls it
-// only behind two keys of the cloud config, and through the SDK's AZURE_* and MSAL_* variables.
-// Read that again in the source of each release that is added here.
-func checkHarmless(spec isolation.Spec, proxy string) error {
-	if !slices.Equal(spec.Env, []string{"HTTPS_PROXY=http://" + proxy}) {
-		return fmt.Errorf("the environment must name the simulator and nothing else, but is %q", spec.Env)
-	}
-	var configs []string
-	for _, arg := range spec.Command {
-		if file, ok := strings.CutPrefix(arg, "--cloud-config="); ok {
-			configs = append(configs, file)
-		}
-	}
-	if len(configs) != 1 {
-		return errors.New("the command must have one --cloud-config")
-	}
-	i := slices.IndexFunc(spec.Mounts, func(mount isolation.Mount) bool { return mount.Target == path.Dir(configs[0]) })
-	if i < 0 {
-		return fmt.Errorf("no mount holds %s", configs[0])
-	}
-	content, err := os.ReadFile(filepath.Join(spec.Mounts[i].Source, path.Base(configs[0])))
-	if err != nil {
-		return err
-	}
-	var config struct{ UseInstanceMetadata, UseManagedIdentityExtension bool }
-	if err := yaml.Unmarshal(content, &config); err != nil {
-		return err
-	}
-	if config.UseInstanceMetadata || config.UseManagedIdentityExtension {
-		return fmt.Errorf("the cloud config would call the instance metadata: %+v", config)
-	}
-	return nil
-}
 
 // These specs start no cloud-controller-manager, and connect to nothing.
 var _ = Describe("The isolation", func() {
@@ -81,9 +42,9 @@ var _ = Describe("The isolation", func() {
 
 	DescribeTable("objects to a cloud-controller-manager", func(config string, env []string, reason string) {
 		const proxy = "127.0.0.1:1"
-		folder := newFolder("config")
+		folder := GinkgoT().TempDir()
 		Expect(os.WriteFile(filepath.Join(folder, "config"), []byte(config), 0o600)).To(Succeed())
-		Expect(checkHarmless(isolation.Spec{
+		Expect(ccm.CheckHarmless(isolation.Spec{
 			Command: []string{"program", "--cloud-config=/etc/config"},
 			Env:     append(env, "HTTPS_PROXY=http://"+proxy),
 			Mounts:  []isolation.Mount{{Source: folder, Target: "/etc"}},

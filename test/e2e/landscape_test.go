@@ -4,21 +4,18 @@ package e2e_test
 
 import (
 	"context"
-	"os"
-	"sync"
 	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
-	gardenerutils "github.com/gardener/gardener/pkg/utils/gardener"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/audit"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/garden"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -30,7 +27,7 @@ const healthSyncPeriod = 15 * time.Second
 type landscape struct {
 	garden    *garden.Garden
 	seed      *sandbox.Seed
-	seedAudit *auditLog
+	seedAudit *audit.Log
 
 	current, federated *shoot
 	// old is nil unless withOldest is set.
@@ -61,7 +58,7 @@ func (l *landscape) servers() []*sandbox.APIServer {
 }
 
 func (l *landscape) start(ctx context.Context) {
-	together(
+	Together(
 		func() { l.garden = Must(garden.Start(ctx, sb)) },
 		func() { l.startSeed(ctx) },
 	)
@@ -76,10 +73,10 @@ func (l *landscape) start(ctx context.Context) {
 }
 
 func (l *landscape) startSeed(ctx context.Context) {
-	l.seedAudit = newAuditLog()
+	l.seedAudit = audit.NewLog(sb)
 	webhooks := &webhooks{}
 	l.seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{
-		Flags:                    l.seedAudit.flags,
+		Flags:                    l.seedAudit.Flags,
 		Nodes:                    &sandbox.NodeOptions{HealthSyncPeriod: healthSyncPeriod},
 		ConfigureResourceManager: webhooks.enableForSeed,
 	}))
@@ -109,44 +106,31 @@ func (l *landscape) logWarnings(ctx context.Context) {
 	}
 }
 
-// genericKubeconfig is the one that Gardener shares among pods. Each mounts its own token beside it.
-func genericKubeconfig(server *sandbox.APIServer) []byte {
-	GinkgoHelper()
-	const name = "generic"
-	return Must(clientcmd.Write(clientcmdapi.Config{
-		CurrentContext: name,
-		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: server.URL, CertificateAuthorityData: server.CA}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {TokenFile: gardenerutils.PathShootToken}},
-	}))
-}
-
-func newFolder(name string) string {
-	GinkgoHelper()
-	return Must(os.MkdirTemp(sb.Dir, name+"-"))
-}
-
 // each takes a step for all shoots at once, because most steps consist of waiting.
 func each(shoots []*shoot, step func(*shoot)) {
 	var steps []func()
 	for _, s := range shoots {
 		steps = append(steps, func() { step(s) })
 	}
-	together(steps...)
+	Together(steps...)
 }
 
-func together(steps ...func()) {
+// podOf waits until a Deployment is rolled out, and returns one of its pods.
+func podOf(ctx context.Context, seed *sandbox.Seed, namespace, name string) *corev1.Pod {
 	GinkgoHelper()
-	var group sync.WaitGroup
-	finished := make(chan struct{}, len(steps))
-	for _, step := range steps {
-		group.Go(func() {
-			defer GinkgoRecover()
-			step()
-			finished <- struct{}{}
-		})
-	}
-	group.Wait()
-	// This ends the spec. Ginkgo reports only the first failure, which is the step's own.
-	Expect(finished).To(HaveLen(len(steps)))
+	var pod corev1.Pod
+	Eventually(func(g Gomega) {
+		deployment, err := Getter[appsv1.Deployment](seed.Client, namespace, name)()
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(deployment.Status).To(And(
+			HaveField("ObservedGeneration", deployment.Generation),
+			HaveField("UpdatedReplicas", deployment.Status.Replicas),
+			HaveField("AvailableReplicas", *deployment.Spec.Replicas),
+		))
+		pods := &corev1.PodList{}
+		g.Expect(seed.Client.List(ctx, pods, client.InNamespace(namespace), client.MatchingLabels(deployment.Spec.Selector.MatchLabels))).To(Succeed())
+		g.Expect(pods.Items).To(HaveEach(HaveField("DeletionTimestamp", BeNil())))
+		pod = pods.Items[0]
+	}).Should(Succeed(), "Deployment %s/%s", namespace, name)
+	return &pod
 }

@@ -6,16 +6,16 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/audit"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/azure"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/ccm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/program"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -23,9 +23,6 @@ import (
 const (
 	withSecret           = azure.WithSecret
 	withWorkloadIdentity = azure.WithAssertion
-
-	// knownDenial is harmless: upstream asks whether it must create the namespace, and goes on if it is refused.
-	knownDenial = "cloud-controller-manager get namespaces kube-system"
 )
 
 // shoot is a cluster with an Azure account of its own.
@@ -35,16 +32,16 @@ type shoot struct {
 	signIn  azure.SignIn
 
 	server *sandbox.Shoot
-	audit  *auditLog
+	audit  *audit.Log
 	cloud  *azure.Cloud
 	// controllerManager is the one that was started last.
-	controllerManager *program
+	controllerManager *program.Process
 	machines          []*machine
 }
 
 func newShoot(seed *sandbox.Seed, name string, release release, signIn azure.SignIn) *shoot {
 	GinkgoHelper()
-	s := &shoot{Fixture: seed.NewFixture(name, release.kubernetes), release: release, signIn: signIn, audit: newAuditLog()}
+	s := &shoot{Fixture: seed.NewFixture(name, release.kubernetes), release: release, signIn: signIn, audit: audit.NewLog(sb)}
 	account := azure.Account{
 		Tenant:        string(s.Credentials.Data["tenantID"]),
 		Client:        string(s.Credentials.Data["clientID"]),
@@ -73,14 +70,14 @@ func (s *shoot) start(ctx context.Context) {
 		Name:                     s.Shoot.Name,
 		Version:                  s.release.kubernetes,
 		Exact:                    true,
-		Flags:                    s.audit.flags,
+		Flags:                    s.audit.Flags,
 		VPA:                      true,
 		Nodes:                    &sandbox.NodeOptions{WithoutLoadBalancers: true, HealthSyncPeriod: healthSyncPeriod},
 		ConfigureResourceManager: webhooks.enableForShoot,
 	}))
 	Expect(s.server.Attach(ctx, s.Seed, s.Namespace)).To(Succeed())
 	webhooks.registerInShoot(ctx, s.server.APIServer)
-	s.GenericKubeconfig = genericKubeconfig(s.server.APIServer)
+	s.GenericKubeconfig = program.GenericKubeconfig(s.server.APIServer)
 }
 
 func (s *shoot) reconcile(ctx context.Context) {
@@ -94,45 +91,21 @@ func (s *shoot) controllerManagerPod(ctx context.Context) *corev1.Pod {
 	return podOf(ctx, s.Seed, s.Namespace, "cloud-controller-manager")
 }
 
-// runControllerManager runs upstream's program for the pod. It adds two things only: the simulator as its proxy, and
-// the simulator's certificate in the node's trust store.
+func (s *shoot) target() ccm.Target {
+	return ccm.Target{Seed: s.Seed.APIServer, Shoot: s.server.APIServer, Audit: s.audit, Cloud: s.cloud}
+}
+
 func (s *shoot) runControllerManager(ctx context.Context, pod *corev1.Pod) {
 	GinkgoHelper()
 	Expect(pod.Spec.Containers[0].Image).To(ContainSubstring("/azure-cloud-controller-manager:" + s.release.tagPrefix))
-	node := newFolder("node")
-	trusted := filepath.Join(node, "etc/ssl/certs/ca-certificates.crt")
-	Expect(os.MkdirAll(filepath.Dir(trusted), 0o755)).To(Succeed())
-	Expect(os.WriteFile(trusted, s.cloud.CA, 0o644)).To(Succeed())
-
-	p := newProgram(ctx, s.Seed, pod, Must(sb.Tool(ctx, s.release.program)), node)
-	p.spec.Env = append(p.spec.Env, "HTTPS_PROXY=http://"+s.cloud.Proxy)
-	Expect(checkHarmless(p.spec, s.cloud.Proxy)).To(Succeed())
-	p.start(addressOf(s.server.APIServer), s.cloud.Proxy)
-	s.controllerManager = p
-}
-
-// complaints lists what Azure and the shoot's API server have refused. The controllers hide much of it by retrying.
-func (s *shoot) complaints() (complaints []string) {
-	GinkgoHelper()
-	if slices.Contains(s.cloud.SignIns(), azure.Refused) {
-		complaints = append(complaints, "Azure refused a sign-in")
-	}
-	for _, request := range s.cloud.Unknown() {
-		complaints = append(complaints, "Azure does not know "+request)
-	}
-	for _, request := range s.audit.denied() {
-		if request != knownDenial {
-			complaints = append(complaints, "RBAC denied "+request)
-		}
-	}
-	return complaints
+	s.controllerManager = s.target().Start(ctx, runner, pod, program.Image{Executable: Must(sb.Tool(ctx, s.release.program))})
 }
 
 func (s *shoot) awaitExposed(ctx context.Context, ports int) {
 	GinkgoHelper()
 	Eventually(func() ([]string, error) {
 		exposed, err := s.exposed(ctx)
-		return exposed, s.controllerManager.finalIfEnded(err)
+		return exposed, s.controllerManager.FinalIfEnded(err)
 	}).Should(HaveLen(ports), s.Namespace)
 }
 
@@ -147,7 +120,7 @@ func (s *shoot) exposed(ctx context.Context) (ports []string, err error) {
 			continue
 		}
 		if len(service.Status.LoadBalancer.Ingress) == 0 {
-			return nil, fmt.Errorf("in %s, Service %s has no address. Complaints: %q", s.Namespace, service.Name, s.complaints())
+			return nil, fmt.Errorf("in %s, Service %s has no address. Complaints: %q", s.Namespace, service.Name, s.target().Complaints())
 		}
 		for _, port := range service.Spec.Ports {
 			protocol := string(port.Protocol[:1]) + strings.ToLower(string(port.Protocol[1:]))

@@ -16,17 +16,15 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/klog/v2"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/isolation"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/program"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/garden"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
-const (
-	admissionProgram = sandbox.ExtensionProgram + "-admission"
-	// probeOnly makes the second run end as soon as its isolation stands.
-	probeOnly = "probe"
-)
+const admissionProgram = sandbox.ExtensionProgram + "-admission"
 
 // release is a minor of Kubernetes, with the cloud-controller-manager that is built for it.
 type release struct {
@@ -37,43 +35,17 @@ type release struct {
 }
 
 var (
-	oldest = release{"1.21.14", "v1.0.5", controllerManagerIn("test/e2e/ccm-v1.0")}
-	newest = release{"1.37.0", "v1.37.", controllerManagerIn("test/e2e")}
+	oldest = release{"1.21.14", "v1.0.5", ccm.PinnedIn("test/e2e/ccm-v1.0")}
+	newest = release{"1.37.0", "v1.37.", ccm.PinnedIn("test/e2e")}
 	// withOldest is off where the minutes that compile and run v1.0.5 cannot be spared.
 	withOldest = os.Getenv("NEWEST_ONLY") != "1"
 
-	sb *sandbox.Sandbox
+	sb     *sandbox.Sandbox
+	runner *program.Runner
 )
 
-func controllerManagerIn(module string) sandbox.Tool {
-	return sandbox.Tool{Name: "cloud-controller-manager", Module: module, Package: "sigs.k8s.io/cloud-provider-azure/cmd/cloud-controller-manager"}
-}
-
-// TestMain runs twice. The first run has a network, and fetches and builds everything. The second is isolated, and tests.
 func TestMain(m *testing.M) {
-	if !isolation.Inside() {
-		sandbox.Main(prepareAndRerun)
-	}
-	if err := isolation.Enter(); err != nil {
-		fmt.Fprintln(os.Stderr, "Error:", err)
-		os.Exit(1)
-	}
-	if len(os.Args) != 2 || os.Args[1] != probeOnly {
-		m.Run()
-	}
-}
-
-func prepareAndRerun(ctx context.Context) error {
-	if err := isolation.Rerun(ctx, probeOnly); err != nil {
-		return fmt.Errorf("the isolation cannot be set up, so no cloud-controller-manager was started. See docs/e2e.md for what it needs: %w", err)
-	}
-	if err := sandbox.With(os.Stderr, func(sb *sandbox.Sandbox) error { return prepare(ctx, sb) }); err != nil {
-		return err
-	}
-	if err := os.Setenv("GOPROXY", "off"); err != nil {
-		return err
-	}
-	return isolation.Rerun(ctx, os.Args[1:]...)
+	isolation.Main(m, func(ctx context.Context, sb *sandbox.Sandbox) ([]string, error) { return nil, prepare(ctx, sb) })
 }
 
 func prepare(ctx context.Context, sb *sandbox.Sandbox) error {
@@ -113,23 +85,13 @@ func TestE2E(t *testing.T) {
 
 var _ = BeforeSuite(func() {
 	sb = New()
-	DeferCleanup(func() {
-		for _, p := range programs {
-			p.kill()
-		}
-	})
+	runner = program.NewRunner(sb)
 	Expect(isolation.ResolveToLoopback(Must(sb.WriteFile("hosts", nil)), admissionHost)).To(Succeed())
 })
 
 var _ = LogFailures(&sb)
 
-var _ = JustAfterEach(func() {
-	if CurrentSpecReport().Failed() {
-		for _, p := range programs {
-			GinkgoWriter.Println(p.tail())
-		}
-	}
-})
+var _ = program.LogTails(&runner)
 
 // The steps share one landscape. The faults come while the other shoots wait for their routes, which upstream
 // writes only every 30 seconds.

@@ -3,7 +3,6 @@ package qualification_test
 import (
 	"context"
 	"crypto/rand"
-	"crypto/tls"
 	"net"
 	"net/http"
 	"slices"
@@ -35,6 +34,7 @@ import (
 	ccmconfig "sigs.k8s.io/cloud-provider-azure/cmd/cloud-controller-manager/app/config"
 	"sigs.k8s.io/cloud-provider-azure/pkg/consts"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/kubelet"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -158,9 +158,7 @@ func (m *controllerManager) get(ctx context.Context, path, token string) (int, e
 	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
-	// Like the kubelet and Prometheus, this does not know the certificate.
-	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
-	response, err := transport.RoundTrip(request)
+	response, err := kubelet.HTTPClient(nil).Do(request)
 	if err != nil {
 		return 0, err
 	}

@@ -14,8 +14,8 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	cloudproviderapi "k8s.io/cloud-provider/api"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/nodecontroller"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
@@ -76,9 +76,9 @@ func (m *minorUnderTest) missesPlantedVerbs() {
 		withoutVerb(role.Rules, "update")
 		m.apply(ctx, role)
 		machine := joinHost(ctx, m.APIServer, "stuck", corev1.Linux)
-		runNodeManager(configureNodeManager(machine.startPod(ctx, named[*appsv1.DaemonSet](m.objects(), "cloud-node-manager"))))
+		machine.runNodeController(nodecontroller.Configure(machine.startPod(ctx, named[*appsv1.DaemonSet](m.objects(), "cloud-node-manager"))))
 
 		Eventually(m.denied).Should(ContainElement("cloud-node-manager update nodes"))
-		Expect(machine.currentNode()).To(HaveField("Spec.Taints", ContainElement(HaveField("Key", cloudproviderapi.TaintExternalCloudProvider))))
+		Expect(machine.currentNode()).To(nodecontroller.HaveTaint())
 	})
 }

@@ -212,6 +212,7 @@ require (
 	github.com/prometheus/common v0.73.1 // indirect
 	github.com/prometheus/procfs v0.22.0 // indirect
 	github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider v0.0.0
+	github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e v0.0.0
 	github.com/spf13/pflag v1.1.0
 	github.com/x448/float16 v0.8.4 // indirect
 	go.etcd.io/etcd/api/v3 v3.7.0 // indirect
@@ -275,3 +276,5 @@ require (
 )
 
 replace github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider => ../..
+
+replace github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e => ../e2e

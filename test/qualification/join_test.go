@@ -30,6 +30,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/nodecontroller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -107,6 +108,10 @@ var _ = Describe("A VM with the files from ccmctl windows join", Ordered, func()
 		for _, binding := range nodeagent.GetCertificateSigningRequestClusterRoleBindings() {
 			Expect(shoot.Client.Create(ctx, binding)).To(Succeed())
 		}
+		// Only a shoot with zones takes a VM whose name is too long for a computer.
+		worker := sandbox.NewNode("linux-1", corev1.Linux)
+		worker.Labels["worker.gardener.cloud/pool"], worker.Labels[corev1.LabelTopologyZone] = "linux", "westeurope-1"
+		Expect(shoot.Nodes.Add(ctx, worker)).To(Succeed())
 		fixture = seed.NewFixture("join", shoot.Version.String())
 		fixture.AddOn, fixture.Shoot.Status.AdvertisedAddresses[1].URL = true, shoot.URL
 		Expect(shoot.Attach(ctx, seed, fixture.Namespace)).To(Succeed())
@@ -125,10 +130,10 @@ var _ = Describe("A VM with the files from ccmctl windows join", Ordered, func()
 		Expect(h.node.Name).To(Equal("windows-worker-with-" + strings.ToLower(string(mode))))
 
 		if mode == shootv1alpha1.WindowsModeService {
-			runNodeManager(configureNodeManager(h.startService(ctx, true)))
+			h.runNodeController(nodecontroller.Configure(h.startService(ctx, true)))
 		} else {
 			pod := h.awaitPod(ctx, Get[appsv1.DaemonSet](shoot.Client, metav1.NamespaceSystem, "cloud-node-manager-windows"))
-			runNodeManager(configureNodeManager(h.prepare(ctx, pod)))
+			h.runNodeController(nodecontroller.Configure(h.prepare(ctx, pod)))
 		}
 		h.awaitInitialisation()
 		Expect(h.currentNode()).To(And(

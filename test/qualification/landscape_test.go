@@ -16,6 +16,8 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/kubelet"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/nodecontroller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -91,7 +93,7 @@ func startPods(ctx context.Context, seed *sandbox.Seed, shoot *sandbox.Shoot, na
 	deployments := &appsv1.DeploymentList{}
 	Expect(seed.Client.List(ctx, deployments, client.InNamespace(namespace))).To(Succeed())
 	for _, deployment := range deployments.Items {
-		runPod(ctx, seed.APIServer, podOf(&deployment, deployment.Spec.Template))
+		runPod(ctx, seed.APIServer, kubelet.PodOf(&deployment, deployment.Spec.Template))
 	}
 
 	access := Getter[corev1.Secret](seed.Client, namespace, "shoot-access-cloud-controller-manager")
@@ -108,10 +110,10 @@ func startPods(ctx context.Context, seed *sandbox.Seed, shoot *sandbox.Shoot, na
 	for _, daemonSet := range daemonSets.Items {
 		machine := hosts[daemonSet.Spec.Template.Spec.NodeSelector[corev1.LabelOSStable]]
 		if daemonSet.Spec.Template.Spec.Containers[0].Name == "cloud-node-manager" {
-			runNodeManager(configureNodeManager(machine.startPod(ctx, &daemonSet)))
+			machine.runNodeController(nodecontroller.Configure(machine.startPod(ctx, &daemonSet)))
 			continue
 		}
-		pod := podOf(&daemonSet, daemonSet.Spec.Template)
+		pod := kubelet.PodOf(&daemonSet, daemonSet.Spec.Template)
 		pod.Spec.NodeName = machine.node.Name
 		runPod(ctx, shoot.APIServer, pod)
 	}

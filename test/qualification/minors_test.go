@@ -3,7 +3,6 @@ package qualification_test
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -22,6 +21,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/qualify"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/nodecontroller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -120,7 +120,7 @@ func (m *minorUnderTest) initialisesNode(c qualify.Case) {
 			machine = joinHost(ctx, m.APIServer, name, corev1.Linux)
 			args = machine.startPod(ctx, named[*appsv1.DaemonSet](objects, "cloud-node-manager"))
 		}
-		config := configureNodeManager(args)
+		config := nodecontroller.Configure(args)
 
 		if confined {
 			By("waiting until the admission policy is in force")
@@ -131,7 +131,7 @@ func (m *minorUnderTest) initialisesNode(c qualify.Case) {
 			}).Should(MatchError(ContainSubstring("may change only the Node that its token is bound to")))
 		}
 
-		runNodeManager(config)
+		machine.runNodeController(config)
 		machine.awaitInitialisation()
 		Expect(m.denied()).To(BeEmpty())
 	})
@@ -195,8 +195,7 @@ func (m *minorUnderTest) runsControllers() {
 
 	It("no request is denied", func() {
 		Eventually(m.allowed).Should(ContainElements("cloud-controller-manager create events", "azure-cloud-provider create events"))
-		// Before it creates an account, upstream looks whether kube-system exists. Only "not found" would matter to it.
-		Expect(slices.DeleteFunc(m.denied(), func(request string) bool { return request == "cloud-controller-manager get namespaces" })).To(BeEmpty())
+		Expect(m.audit.UnexpectedDenials()).To(BeEmpty())
 	})
 }
 

@@ -14,40 +14,17 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-	cloudprovider "k8s.io/cloud-provider"
-	cloudproviderapi "k8s.io/cloud-provider/api"
 	"k8s.io/utils/ptr"
 	cnmconfig "sigs.k8s.io/cloud-provider-azure/cmd/cloud-node-manager/app/config"
-	"sigs.k8s.io/cloud-provider-azure/pkg/nodemanager"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/kubelet"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/nodecontroller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
-// machine stands in for Azure's instance metadata.
-type machine struct{}
-
 func providerID(node string) string { return "azure:///virtualMachines/" + node }
-
-func (machine) InstanceID(_ context.Context, node types.NodeName) (string, error) {
-	return providerID(string(node)), nil
-}
-
-func (machine) NodeAddresses(context.Context, types.NodeName) ([]corev1.NodeAddress, error) {
-	return []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "10.250.0.4"}}, nil
-}
-
-func (machine) GetZone(context.Context, types.NodeName) (cloudprovider.Zone, error) {
-	return cloudprovider.Zone{Region: "westeurope", FailureDomain: "westeurope-1"}, nil
-}
-
-func (machine) InstanceType(context.Context, types.NodeName) (string, error) {
-	return "Standard_D4s_v5", nil
-}
-func (machine) GetPlatformSubFaultDomain(context.Context) (string, error) { return "", nil }
-func (machine) GetInterconnectGroupID(context.Context) (string, error)    { return "", nil }
 
 // host stands in for a machine's kubelet, and acts with no more than a kubelet's permissions.
 type host struct {
@@ -62,7 +39,7 @@ func joinHost(ctx context.Context, server *sandbox.APIServer, name string, os co
 	GinkgoHelper()
 	h := &host{server: server, kubelet: Must(server.NewUser("system:node:"+name, "system:nodes")), root: GinkgoT().TempDir(), node: &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelOSStable: string(os)}},
-		Spec:       corev1.NodeSpec{Taints: []corev1.Taint{{Key: cloudproviderapi.TaintExternalCloudProvider, Value: "true", Effect: corev1.TaintEffectNoSchedule}}},
+		Spec:       corev1.NodeSpec{Taints: []corev1.Taint{nodecontroller.Taint}},
 		Status:     corev1.NodeStatus{Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}},
 	}}
 	Expect(h.kubelet.Client.Create(ctx, h.node)).To(Succeed())
@@ -77,7 +54,7 @@ func (h *host) currentNode() (*corev1.Node, error) {
 // that controller would delete this pod as a duplicate.
 func (h *host) startPod(ctx context.Context, daemonSet *appsv1.DaemonSet) []string {
 	GinkgoHelper()
-	pod := podOf(daemonSet, daemonSet.Spec.Template)
+	pod := kubelet.PodOf(daemonSet, daemonSet.Spec.Template)
 	pod.Spec.NodeName = h.node.Name
 
 	// gardener-resource-manager's webhook gives a token to every pod that does not opt out.
@@ -107,20 +84,14 @@ func (h *host) awaitPod(ctx context.Context, daemonSet *appsv1.DaemonSet) *corev
 func (h *host) prepare(ctx context.Context, pod *corev1.Pod) []string {
 	GinkgoHelper()
 	Expect(h.node.Labels).To(HaveKeyWithValue(corev1.LabelOSStable, pod.Spec.NodeSelector[corev1.LabelOSStable]))
-	container := pod.Spec.Containers[0]
-	for _, mount := range container.VolumeMounts {
-		volume := pod.Spec.Volumes[slices.IndexFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
-		h.project(ctx, pod, volume.Projected, filepath.Join(h.root, mount.MountPath))
+	for _, mount := range pod.Spec.Containers[0].VolumeMounts {
+		kubelet.FilesOf(ctx, h.kubelet, pod, kubelet.VolumeOf(pod, mount)).WriteTo(filepath.Join(h.root, mount.MountPath))
 	}
 
-	replacements := []string{"%CONTAINER_SANDBOX_MOUNT_POINT%", h.root, `\`, "/"}
-	for _, variable := range container.Env {
-		Expect(variable.ValueFrom.FieldRef.FieldPath).To(Equal("spec.nodeName"))
-		replacements = append(replacements, "$("+variable.Name+")", h.node.Name)
-	}
+	onThisMachine := strings.NewReplacer("%CONTAINER_SANDBOX_MOUNT_POINT%", h.root, `\`, "/")
 	var args []string
-	for _, arg := range container.Command[1:] {
-		args = append(args, strings.NewReplacer(replacements...).Replace(arg))
+	for _, arg := range kubelet.CommandLine(pod)[1:] {
+		args = append(args, onThisMachine.Replace(arg))
 	}
 	if ptr.Deref(pod.Spec.AutomountServiceAccountToken, true) {
 		// The in-cluster config has fixed paths, so a kubeconfig carries the same token.
@@ -130,13 +101,6 @@ func (h *host) prepare(ctx context.Context, pod *corev1.Pod) []string {
 	return args
 }
 
-func podOf(owner metav1.Object, template corev1.PodTemplateSpec) *corev1.Pod {
-	return &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: owner.GetNamespace(), GenerateName: owner.GetName() + "-", Labels: template.Labels},
-		Spec:       *template.Spec.DeepCopy(),
-	}
-}
-
 func runPod(ctx context.Context, server *sandbox.APIServer, pod *corev1.Pod) {
 	GinkgoHelper()
 	Expect(server.Client.Create(ctx, pod)).To(Succeed())
@@ -144,40 +108,13 @@ func runPod(ctx context.Context, server *sandbox.APIServer, pod *corev1.Pod) {
 	Expect(server.Client.Status().Update(ctx, pod)).To(Succeed())
 }
 
-// project waits for each source, because the API server lets a kubelet read it only once it has seen the pod.
-func (h *host) project(ctx context.Context, pod *corev1.Pod, volume *corev1.ProjectedVolumeSource, dir string) {
+func requestToken(ctx context.Context, as *sandbox.User, account string, spec authenticationv1.TokenRequestSpec) (token string) {
 	GinkgoHelper()
-	Expect(os.MkdirAll(dir, 0o700)).To(Succeed())
-	write := func(name, content string) {
-		Expect(os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)).To(Succeed())
-	}
-	for _, source := range volume.Sources {
-		if token := source.ServiceAccountToken; token != nil {
-			spec := authenticationv1.TokenRequestSpec{
-				ExpirationSeconds: token.ExpirationSeconds,
-				BoundObjectRef:    &authenticationv1.BoundObjectReference{APIVersion: "v1", Kind: "Pod", Name: pod.Name, UID: pod.UID},
-			}
-			if token.Audience != "" {
-				spec.Audiences = []string{token.Audience}
-			}
-			write(token.Path, requestToken(ctx, h.kubelet, pod.Spec.ServiceAccountName, spec))
-			continue
-		}
-		configMap := &corev1.ConfigMap{}
-		Eventually(h.kubelet.Client.Get).WithArguments(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: source.ConfigMap.Name}, configMap).Should(Succeed())
-		for _, item := range source.ConfigMap.Items {
-			write(item.Path, configMap.Data[item.Key])
-		}
-	}
-}
-
-func requestToken(ctx context.Context, as *sandbox.User, account string, spec authenticationv1.TokenRequestSpec) string {
-	GinkgoHelper()
-	request := &authenticationv1.TokenRequest{Spec: spec}
-	Eventually(func() error {
-		return as.Client.SubResource("token").Create(ctx, &corev1.ServiceAccount{ObjectMeta: inSystem(account)}, request)
+	Eventually(func() (err error) {
+		token, err = kubelet.RequestToken(ctx, as, metav1.NamespaceSystem, account, spec)
+		return err
 	}).Should(Succeed())
-	return request.Status.Token
+	return token
 }
 
 // startService follows the chain from the kubelet's identity to the service's token. It returns the program's arguments.
@@ -204,28 +141,16 @@ func (h *host) startService(ctx context.Context, bindToNode bool) []string {
 	return append(args, "--node-name="+h.node.Name, "--kubeconfig="+asService.Kubeconfig)
 }
 
-func configureNodeManager(args []string) *cnmconfig.Config {
-	GinkgoHelper()
-	options := Must(parseNodeManager(args))
-	Expect(options.Kubeconfig).NotTo(BeEmpty(), "the program would look for a cluster around this test")
-	return Must(options.Config())
+func (h *host) machine() nodecontroller.Machine {
+	return nodecontroller.Machine{ProviderID: providerID(h.node.Name), Address: "10.250.0.4"}
 }
 
-// runNodeManager starts upstream's controller as its program does, but with machine as the provider.
-func runNodeManager(c *cnmconfig.Config) {
-	ctx := untilCleanup()
-	controller := nodemanager.NewCloudNodeController(c.NodeName, c.SharedInformers.Core().V1().Nodes(), Must(c.ClientBuilder.Client("node-controller")),
-		machine{}, c.NodeStatusUpdateFrequency.Duration, c.WaitForRoutes, c.EnableDeprecatedBetaTopologyLabels)
-	go controller.Run(ctx)
-	c.SharedInformers.Start(ctx.Done())
+func (h *host) runNodeController(config *cnmconfig.Config) {
+	GinkgoHelper()
+	nodecontroller.Start(untilCleanup(), config, h.machine())
 }
 
 func (h *host) awaitInitialisation() {
 	GinkgoHelper()
-	Eventually(h.currentNode).Should(And(
-		HaveField("Spec.Taints", Not(ContainElement(HaveField("Key", cloudproviderapi.TaintExternalCloudProvider)))),
-		HaveField("Spec.ProviderID", providerID(h.node.Name)),
-		HaveField("Labels", HaveKeyWithValue(corev1.LabelTopologyZone, "westeurope-1")),
-		HaveField("Status.Addresses", ContainElement(HaveField("Address", "10.250.0.4"))),
-	))
+	Eventually(h.currentNode).Should(h.machine().BeInitialised())
 }

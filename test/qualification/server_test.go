@@ -1,13 +1,8 @@
 package qualification_test
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/json"
-	"fmt"
-	"os"
-	"path"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -16,36 +11,26 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/audit"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
-const auditPolicy = `
-apiVersion: audit.k8s.io/v1
-kind: Policy
-omitStages: [RequestReceived]
-rules:
-- level: Metadata
-  userGroups: ["system:serviceaccounts:kube-system"]
-`
-
-// shootServer is an API server that logs what the accounts in kube-system ask of it. Controllers swallow many
-// denials, so only that log shows them all.
+// shootServer is an API server that logs what ServiceAccounts ask of it.
 type shootServer struct {
 	*sandbox.APIServer
-	auditLog string
+	audit *audit.Log
 }
 
 func startShootServer(ctx context.Context, minor release.Minor) *shootServer {
 	GinkgoHelper()
 	sb := New()
-	server := &shootServer{auditLog: Must(sb.WriteFile("audit.log", nil))}
-	flags := []string{"--audit-policy-file=" + Must(sb.WriteFile("audit.yaml", []byte(auditPolicy))), "--audit-log-path=" + server.auditLog}
+	server := &shootServer{audit: audit.NewLog(sb)}
+	flags := server.audit.Flags
 	if release.HostProcessGated <= minor && minor < release.HostProcessByDefault {
 		flags = append(flags, "--feature-gates="+release.HostProcessGate+"=true")
 	}
@@ -97,28 +82,6 @@ func (s *shootServer) apply(ctx context.Context, objects ...component.Object) {
 	}
 }
 
-// requests lists what the authorizer has decided so far, as "account verb resource".
-func (s *shootServer) requests(decision string) []string {
-	GinkgoHelper()
-	var found []string
-	for line := range bytes.Lines(Must(os.ReadFile(s.auditLog))) {
-		if !bytes.HasSuffix(line, []byte("\n")) {
-			break // still being written
-		}
-		var event auditv1.Event
-		Expect(json.Unmarshal(line, &event)).To(Succeed())
-		if event.Annotations["authorization.k8s.io/decision"] != decision {
-			continue
-		}
-		resource := event.RequestURI
-		if object := event.ObjectRef; object != nil {
-			resource = path.Join(object.Resource, object.Subresource)
-		}
-		found = append(found, fmt.Sprintf("%s %s %s", strings.TrimPrefix(event.User.Username, "system:serviceaccount:kube-system:"), event.Verb, resource))
-	}
-	return found
-}
+func (s *shootServer) allowed() []string { return audit.WithoutNames(s.audit.Allowed()) }
 
-func (s *shootServer) allowed() []string { return s.requests("allow") }
-
-func (s *shootServer) denied() []string { return s.requests("forbid") }
+func (s *shootServer) denied() []string { return audit.WithoutNames(s.audit.Denied()) }

@@ -14,14 +14,15 @@ import (
 	"runtime"
 	"syscall"
 
+	securejoin "github.com/cyphar/filepath-securejoin"
 	"golang.org/x/sys/unix"
 )
 
-// Spec describes a container. Its file system holds only the program and the mounts.
+// Spec describes a container. Its file system holds only the root, the program and the mounts.
 type Spec struct {
-	// Root is an empty folder.
+	// Root is a folder: an empty one, or an unpacked image.
 	Root string
-	// Program is a static executable. It appears at the path Command[0].
+	// Program, if set, is a static executable. It appears at the path Command[0].
 	Program string
 	Command []string
 	// Env is the whole environment.
@@ -127,13 +128,20 @@ func mountAll(spec Spec) error {
 	if err := bind(spec.Root, spec.Root); err != nil {
 		return err
 	}
-	program := filepath.Join(spec.Root, spec.Command[0])
-	if err := errors.Join(os.MkdirAll(filepath.Dir(program), 0o755), os.WriteFile(program, nil, 0o755), bind(spec.Program, program)); err != nil {
-		return err
+	readOnly := []string{spec.Root}
+	if spec.Program != "" {
+		program := filepath.Join(spec.Root, spec.Command[0])
+		if err := errors.Join(os.MkdirAll(filepath.Dir(program), 0o755), os.WriteFile(program, nil, 0o755), bind(spec.Program, program)); err != nil {
+			return err
+		}
+		readOnly = append(readOnly, program)
 	}
-	readOnly := []string{spec.Root, program}
 	for _, mount := range spec.Mounts {
-		target := filepath.Join(spec.Root, mount.Target)
+		// An image's links, such as /var/run to /run, must lead into the image and not into this machine.
+		target, err := securejoin.SecureJoin(spec.Root, mount.Target)
+		if err != nil {
+			return err
+		}
 		if err := errors.Join(os.MkdirAll(target, 0o755), bind(mount.Source, target)); err != nil {
 			return err
 		}
