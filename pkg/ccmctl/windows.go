@@ -31,7 +31,9 @@ func newJoinCommand() *cobra.Command {
 		Long: `Write the files with which a Windows VM joins a live shoot, and create a short-lived bootstrap token for it.
 
 VM is the machine's name in Azure. In a shoot without zones it must be its computer name too. The token is written
-only to the file bootstrap-kubeconfig. Until it expires, whoever has it can join the shoot under any name.`,
+only to the file bootstrap-kubeconfig. Until it expires, whoever has it can join the shoot under any name.
+
+In Service mode, unless the Shoot lists its nodes, this also admits the host: its kubelet may then read the agents' token.`,
 		Example: `  ccmctl windows join winworker-1 --kubeconfig shoot.kubeconfig --dry-run
 
   # For a VM outside the shoot's resource group:
@@ -43,9 +45,10 @@ only to the file bootstrap-kubeconfig. Until it expires, whoever has it can join
 	cmd.Flags().StringVar(&request.ResourceGroup, "resource-group", "", "`name` of the VM's resource group; the default is the shoot's")
 	cmd.Flags().StringVar(&request.Directory, "output-dir", "", "`directory` for the files; the default is the Node's name")
 	cmd.Flags().DurationVar(&request.TTL, "ttl", time.Hour, "how long the token is valid, from 1m to 24h")
+	cmd.Flags().BoolVar(&request.AdmitOnly, "admit-only", false, "only let the host read the agents' token, for a kubelet that is set up already")
 	var (
 		server = cmd.Flags().String("server", "", "`URL` at which the VM reaches the API server; the default is the kubeconfig's")
-		dryRun = cmd.Flags().Bool("dry-run", false, "check everything, but write no file and create no token")
+		dryRun = cmd.Flags().Bool("dry-run", false, "check everything, but change nothing")
 		access = addClusterFlags(cmd, "shoot")
 		out    = addOutputFlag(cmd)
 	)
@@ -63,8 +66,10 @@ only to the file bootstrap-kubeconfig. Until it expires, whoever has it can join
 			return err
 		}
 		request.Node, request.Directory = node, cmp.Or(request.Directory, node)
-		if request.Server, err = serverForHost(config, *server); err != nil {
-			return err
+		if !request.AdmitOnly {
+			if request.Server, err = serverForHost(config, *server); err != nil {
+				return err
+			}
 		}
 		client, err := kubernetes.NewForConfig(config)
 		if err != nil {
@@ -83,7 +88,13 @@ only to the file bootstrap-kubeconfig. Until it expires, whoever has it can join
 			return err
 		}
 		warn(cmd, j.Warnings...)
-		return out.print(cmd, j, func(w io.Writer) error { return writeLines(w, describeJoin(j)...) })
+		lines := describeAdmission(j, *dryRun)
+		if !request.AdmitOnly {
+			lines = append(describeJoin(j), lines...)
+		} else if !j.Admitted {
+			lines = []string{"cloudNodeManager.windows.nodes lists " + j.Node + ", so it needs no admission."}
+		}
+		return out.print(cmd, j, func(w io.Writer) error { return writeLines(w, lines...) })
 	}
 	return cmd
 }
@@ -110,6 +121,17 @@ func serverForHost(config *rest.Config, override string) (clientcmdapi.Cluster, 
 			"Choose the --context of the shoot's external or internal address")
 	}
 	return server, nil
+}
+
+func describeAdmission(j *join.Join, dryRun bool) []string {
+	switch {
+	case !j.Admitted:
+		return nil
+	case dryRun:
+		return []string{j.Node + " would be admitted: its kubelet could then read the agents' token."}
+	default:
+		return []string{j.Node + " is admitted: its kubelet may read the agents' token."}
+	}
 }
 
 func describeJoin(j *join.Join) []string {

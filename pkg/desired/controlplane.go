@@ -28,7 +28,7 @@ func ControlPlane(state State) (Outcome, error) {
 		operated = combine(forgetDeployed(), operated) // the images in the status date from before a hand-back
 	}
 	deploying := operated.controlPlane != nil
-	return trials.conclude(combine(operated, retireRemedyController(state, deploying))), nil
+	return trials.conclude(combine(withHostCare(state, operated), retireRemedyController(state, deploying))), nil
 }
 
 func operateControlPlane(state State, trials *trials) (result, error) {

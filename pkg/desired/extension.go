@@ -20,7 +20,7 @@ func Extension(state State) Outcome {
 		return combine(adoption, forgetDeployed(), checkForOwner(state)).outcome(state)
 	}
 	trials := newTrials(state)
-	return trials.conclude(combine(adoption, operateAddOn(state, trials)))
+	return trials.conclude(combine(adoption, withHostCare(state, operateAddOn(state, trials))))
 }
 
 func operateAddOn(state State, trials *trials) result {

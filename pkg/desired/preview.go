@@ -41,6 +41,7 @@ func FromScratch(state State, decide func(State) (Outcome, error)) (Outcome, err
 func Assume(serverCertificate func() string) Costly {
 	return Costly{
 		ServerCertificate: func() (string, error) { return serverCertificate(), nil },
+		WindowsHosts:      func() (windows.Hosts, error) { return windows.Hosts{}, nil },
 		WindowsOrigins:    func() (windows.Origins, error) { return nil, nil },
 		DaemonSetPods: func() (map[string]int32, error) {
 			pods := map[string]int32{}

@@ -71,6 +71,7 @@ func (s *shoot) read(r *resource) desired.State {
 		Resource: object, Shoot: s.input.Shoot, ClusterAnnotations: s.input.ClusterAnnotations,
 		Costly: desired.Costly{
 			ServerCertificate: func() (string, error) { return s.certificate, nil },
+			WindowsHosts:      func() (windowsstate.Hosts, error) { return windowsstate.Hosts{}, s.noAnswer() },
 			WindowsOrigins:    s.windowsOrigins,
 			DaemonSetPods:     s.daemonSetPods,
 			Peers:             w.peers,

@@ -61,6 +61,8 @@ type Costly struct {
 	ServerCertificate func() (string, error)
 	// WindowsOrigins asks the shoot's API server which Windows variants it has.
 	WindowsOrigins func() (windows.Origins, error)
+	// WindowsHosts asks it about the Windows Nodes and their access.
+	WindowsHosts func() (windows.Hosts, error)
 	// DaemonSetPods asks it on how many nodes each DaemonSet in kube-system should run.
 	DaemonSetPods func() (map[string]int32, error)
 	// Peers lists all shoots of the seed, this one included.

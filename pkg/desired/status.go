@@ -25,9 +25,10 @@ const (
 // statusChange is what a step has to say in the providerStatus.
 type statusChange struct {
 	// forget empties what the status says about deployed images, before controlPlane and windows apply.
-	forget       bool
-	controlPlane *deployedControlPlane
-	windows      *deployedWindows
+	forget         bool
+	controlPlane   *deployedControlPlane
+	windows        *deployedWindows
+	hostsToRestart *[]string
 
 	refusalReason refusal.Reason
 	warnings      []warning
@@ -84,13 +85,14 @@ func recordControlPlane(assigned assignment, warnings, advice []string) result {
 
 func (c statusChange) and(later statusChange) statusChange {
 	return statusChange{
-		forget:        c.forget || later.forget,
-		controlPlane:  cmp.Or(later.controlPlane, c.controlPlane),
-		windows:       cmp.Or(later.windows, c.windows),
-		refusalReason: cmp.Or(later.refusalReason, c.refusalReason),
-		warnings:      slices.Concat(c.warnings, later.warnings),
-		rechecked:     slices.Concat(c.rechecked, later.rechecked),
-		tasks:         mergeTasks(c.tasks, later.tasks),
+		forget:         c.forget || later.forget,
+		controlPlane:   cmp.Or(later.controlPlane, c.controlPlane),
+		windows:        cmp.Or(later.windows, c.windows),
+		hostsToRestart: cmp.Or(later.hostsToRestart, c.hostsToRestart),
+		refusalReason:  cmp.Or(later.refusalReason, c.refusalReason),
+		warnings:       slices.Concat(c.warnings, later.warnings),
+		rechecked:      slices.Concat(c.rechecked, later.rechecked),
+		tasks:          mergeTasks(c.tasks, later.tasks),
 	}
 }
 
@@ -124,6 +126,10 @@ func (c statusChange) appliedTo(state State) shootv1alpha1.Status {
 func (c statusChange) withDeployed(status shootv1alpha1.Status) shootv1alpha1.Status {
 	if c.forget {
 		status.Kubernetes, status.Images, status.WindowsMode, status.Advice = "", nil, "", nil
+		status.WindowsHostsToRestart = nil
+	}
+	if c.hostsToRestart != nil {
+		status.WindowsHostsToRestart = *c.hostsToRestart
 	}
 	recorded := status.Images
 	windowsImage, hasWindows := recorded[images.CloudNodeManagerWindows]

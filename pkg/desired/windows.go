@@ -26,7 +26,7 @@ type windowsTarget struct {
 }
 
 func (s State) windowsShoot() windows.Shoot {
-	return windows.Shoot{Spec: s.Input.Shoot, Lifecycle: s.Lifecycle, Stored: s.Stored, Origins: s.WindowsOrigins}
+	return windows.Shoot{Spec: s.Input.Shoot, Lifecycle: s.Lifecycle, Stored: s.Stored, Origins: s.WindowsOrigins, Hosts: s.WindowsHosts}
 }
 
 // deployableImages names the images that the shoot could get now. The one for Windows may have to wait.
@@ -147,7 +147,7 @@ func stepWindows(state State, variant *plan.Windows, startsAdoption bool) (stepp
 	}
 
 	// Leftovers are followed up in hibernation too, because the deletion of an Extension may be waiting for them.
-	unfinished := len(step.Leftovers) > 0
+	unfinished := step.Unfinished
 	return combine(searched, stepped, setPending(shootv1alpha1.TaskUpdateWindows, unfinished), followUpIf(unfinished)), searchOver && !unfinished
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/takeover"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 // Writes are carried out in the order of the fields.
@@ -20,6 +21,7 @@ type Writes struct {
 	Reserve string
 	Grant   []Access
 	Sweep   takeover.Sweep
+	Hosts   windows.HostChanges
 	Remove  []Removal
 	// Purge deletes all Secrets that carry this extension's label.
 	Purge        bool
@@ -33,6 +35,7 @@ func (w Writes) and(other Writes) Writes {
 		Reserve:      cmp.Or(w.Reserve, other.Reserve),
 		Grant:        slices.Concat(w.Grant, other.Grant),
 		Sweep:        cmp.Or(w.Sweep, other.Sweep),
+		Hosts:        w.Hosts.And(other.Hosts),
 		Remove:       slices.Concat(w.Remove, other.Remove),
 		Purge:        w.Purge || other.Purge,
 		Certificates: cmp.Or(w.Certificates, other.Certificates),

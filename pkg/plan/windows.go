@@ -66,8 +66,8 @@ func (s *selector) adviseOnWindows(shoot *gardencorev1beta1.Shoot) {
 	}
 	hibernates := func(schedule gardencorev1beta1.HibernationSchedule) bool { return schedule.Start != nil }
 	if hibernation := shoot.Spec.Hibernation; hibernation != nil && slices.ContainsFunc(hibernation.Schedules, hibernates) {
-		s.Advice = append(s.Advice, "spec.hibernation.schedules: hibernation removes the Linux workers, and then waits for ever for a Windows Node to go. "+
-			"Remove the schedule, or stop the Windows kubelets and delete their Nodes before each hibernation.")
+		s.Advice = append(s.Advice, "spec.hibernation.schedules: each hibernation deletes the Windows Nodes, and leaves their VMs running. "+
+			"Start the VMs, or restart their kubelets, after each wake-up.")
 	}
 }
 
@@ -102,7 +102,7 @@ func (s *selector) checkService(choice images.Choice) {
 
 	nodes := s.cnm.Windows.Nodes
 	if nodes != nil && len(nodes) == 0 {
-		s.refuse(fieldWindows+".nodes", "is empty. Name at least one Node, or remove the field to allow all.")
+		s.refuse(fieldWindows+".nodes", "is empty. Name at least one Node, or remove the field to allow the hosts that `ccmctl windows join` admits.")
 	}
 	seen := sets.New[string]()
 	for i, node := range nodes {

@@ -39,6 +39,7 @@ func (n *Namespace) Apply(ctx context.Context, writes desired.Writes) error {
 	if err := n.sweep(ctx, writes.Sweep); err != nil {
 		return err
 	}
+	n.changeHosts(ctx, writes.Hosts)
 	for _, removal := range writes.Remove {
 		if err := n.remove(ctx, removal); err != nil {
 			return fmt.Errorf("deleting ManagedResource %s: %w", removal.Name, err)

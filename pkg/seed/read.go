@@ -44,6 +44,7 @@ type Namespace struct {
 func (n *Namespace) Read(ctx context.Context, occasion reader.Occasion) (desired.State, error) {
 	occasion.Shoot, occasion.ClusterAnnotations = n.Cluster.Shoot, n.Cluster.ObjectMeta.Annotations
 	occasion.Costly.ServerCertificate = func() (string, error) { return n.provideCertificate(ctx) }
+	occasion.Costly.WindowsHosts = func() (windows.Hosts, error) { return askShoot(ctx, n, readHosts) }
 	occasion.Costly.WindowsOrigins = func() (windows.Origins, error) { return askShoot(ctx, n, windowsOrigins) }
 	occasion.Costly.DaemonSetPods = func() (map[string]int32, error) { return askShoot(ctx, n, daemonSetPods) }
 

@@ -76,8 +76,7 @@ func (n *Namespace) removeRecords(ctx context.Context) error {
 func (n *Namespace) releaseShoot(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, longestSweep)
 	defer cancel()
-	_, shoot, err := util.NewClientForShoot(ctx, n.Client, n.Name, client.Options{},
-		extensionsconfigv1alpha1.RESTOptions{Timeout: new(shootTimeout), QPS: new(float32(sweepQPS)), Burst: new(int32(sweepQPS))})
+	shoot, err := n.shootForChanges(ctx)
 	if err != nil {
 		return err
 	}
@@ -85,6 +84,13 @@ func (n *Namespace) releaseShoot(ctx context.Context) error {
 	_, services := release(ctx, shoot, corev1.SchemeGroupVersion.WithKind("Service"), metav1.NamespaceAll)
 	_, nodes := release(ctx, shoot, corev1.SchemeGroupVersion.WithKind("Node"), metav1.NamespaceAll)
 	return errors.Join(services, nodes)
+}
+
+// shootForChanges returns a client that is quick enough to change many objects.
+func (n *Namespace) shootForChanges(ctx context.Context) (client.Client, error) {
+	_, shoot, err := util.NewClientForShoot(ctx, n.Client, n.Name, client.Options{},
+		extensionsconfigv1alpha1.RESTOptions{Timeout: new(shootTimeout), QPS: new(float32(sweepQPS)), Burst: new(int32(sweepQPS))})
+	return shoot, err
 }
 
 // release takes the remedy controller's finalizer off all objects of a kind, and returns those objects.

@@ -21,8 +21,9 @@ type Shoot struct {
 	Spec      *gardencorev1beta1.Shoot
 	Lifecycle lifecycle.Lifecycle
 	Stored    managedresource.Stored
-	// Origins asks the shoot's API server, and is called only when the answer matters.
+	// Origins and Hosts ask the shoot's API server, and are called only when the answer matters.
 	Origins func() (Origins, error)
+	Hosts   func() (Hosts, error)
 }
 
 // Check says what must happen before a mode, or none for "", can be deployed. It refuses to deploy the hostProcess
@@ -58,9 +59,11 @@ type Step struct {
 	// Leftovers are held only so that the resource manager deletes them when the next Step drops them.
 	Leftovers   []component.Object
 	Annotations map[string]string
+	// Unfinished is set if another Step must follow soon.
+	Unfinished bool
 }
 
-// StepTowards returns one Step towards a variant, or towards none for nil. Another must follow if it has Leftovers.
+// StepTowards returns one Step towards a variant, or towards none for nil.
 // The abandoned modes are those that FindAbandoned has returned.
 func StepTowards(shoot Shoot, variant *plan.Windows, abandoned []shootv1alpha1.WindowsMode) Step {
 	var (
@@ -69,6 +72,11 @@ func StepTowards(shoot Shoot, variant *plan.Windows, abandoned []shootv1alpha1.W
 	)
 	if variant != nil {
 		mode, objects = variant.Mode, render.Windows(variant).Objects
+	}
+
+	admitting := false
+	if mode == shootv1alpha1.WindowsModeService && len(variant.Nodes) == 0 {
+		objects, admitting = protectOldAccess(shoot, objects)
 	}
 
 	state := StateOf(shoot.Stored)
@@ -85,13 +93,15 @@ func StepTowards(shoot Shoot, variant *plan.Windows, abandoned []shootv1alpha1.W
 	next := state.Next(mode)
 	if next == RetiringService {
 		objects = slices.Concat(objects, render.WindowsServiceOff().Objects)
-		// The token requestor may have made this Secret before the resource manager ever saw it.
-		leftovers = append(leftovers, tokenSecret())
+		// The token requestor may have made the Secret before the resource manager ever saw it, and ccmctl makes the binding.
+		leftovers = append(leftovers, tokenSecret(), admissions())
 	}
+	leftovers = adoptable(leftovers, objects)
 	return Step{
 		State:       next,
 		Objects:     objects,
-		Leftovers:   adoptable(leftovers, objects),
+		Leftovers:   leftovers,
+		Unfinished:  admitting || len(leftovers) > 0,
 		Annotations: map[string]string{annotationMode: string(mode), annotationRetiring: strconv.FormatBool(next == RetiringService)},
 	}
 }

@@ -16,10 +16,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	cloudproviderapi "k8s.io/cloud-provider/api"
 	nodehelpers "k8s.io/cloud-provider/node/helpers"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/qualify"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/nodecontroller"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -115,6 +117,7 @@ func (m *minorUnderTest) initialisesNode(c qualify.Case) {
 			args = machine.startPod(ctx, named[*appsv1.DaemonSet](objects, "cloud-node-manager-windows"))
 		case shootv1alpha1.WindowsModeService:
 			machine = joinHost(ctx, m.APIServer, name, corev1.Windows)
+			Expect(client.IgnoreAlreadyExists(m.Client.Create(ctx, cnmservice.Admissions(name)))).To(Succeed())
 			args = machine.startService(ctx, confined)
 		default:
 			machine = joinHost(ctx, m.APIServer, name, corev1.Linux)

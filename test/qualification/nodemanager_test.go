@@ -129,6 +129,7 @@ func (h *host) startService(ctx context.Context, bindToNode bool) []string {
 
 	var record struct{ Args []string }
 	Expect(json.Unmarshal([]byte(Get[corev1.ConfigMap](h.kubelet.Client, metav1.NamespaceSystem, service).Data["record.json"]), &record)).To(Succeed())
+	Eventually(Getter[corev1.Secret](h.kubelet.Client, metav1.NamespaceSystem, agent)).ShouldNot(BeNil(), "the authorizer learns of an admission a moment later")
 	asAgent := Must(h.server.TokenUser(string(Get[corev1.Secret](h.kubelet.Client, metav1.NamespaceSystem, agent).Data["token"])))
 	var spec authenticationv1.TokenRequestSpec
 	if bindToNode {

@@ -6,13 +6,18 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
@@ -22,15 +27,44 @@ import (
 // Taint is what a kubelet with an external cloud provider registers with.
 const Taint = "node.cloudprovider.kubernetes.io/uninitialized"
 
-// Join registers a tainted Node as its kubelet would, and returns the kubelet.
+// Join registers a tainted Node as its kubelet would, and returns the kubelet. A Windows host is admitted first.
 func Join(ctx context.Context, server *sandbox.APIServer, name string, os corev1.OSName) (*sandbox.User, error) {
 	kubelet, err := server.NewUser("system:node:"+name, "system:nodes")
 	if err != nil {
 		return nil, err
 	}
+	if os == corev1.Windows {
+		if err := Admit(ctx, server, name); err != nil {
+			return nil, err
+		}
+	}
 	return kubelet, kubelet.Client.Create(ctx, &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelOSStable: string(os)}},
 		Spec:       corev1.NodeSpec{Taints: []corev1.Taint{{Key: Taint, Value: "true", Effect: corev1.TaintEffectNoSchedule}}},
+	})
+}
+
+// Admit lets a host read the agents' token, as `ccmctl windows join` does. It can be called before Service mode is on.
+func Admit(ctx context.Context, server *sandbox.APIServer, name string) error {
+	binding := cnmservice.Admissions()
+	_, err := controllerutil.CreateOrUpdate(ctx, server.Client, binding, func() error {
+		binding.Subjects = cnmservice.Admissions(append(cnmservice.HostsIn(binding), name)...).Subjects
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := server.Client.Get(ctx, client.ObjectKey{Namespace: binding.Namespace, Name: binding.RoleRef.Name}, &rbacv1.Role{}); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	// The authorizer learns of the binding a moment later.
+	return wait.PollUntilContextTimeout(ctx, 10*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+			User:               "system:node:" + name,
+			ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "get", Resource: "secrets", Namespace: binding.Namespace, Name: cnmservice.TokenSecret},
+		}}
+		err := server.Client.Create(ctx, review)
+		return review.Status.Allowed, err
 	})
 }
 

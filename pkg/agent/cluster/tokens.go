@@ -51,7 +51,8 @@ func (c *Cluster) Grant(ctx context.Context) (Grant, error) {
 	err := c.api.Get().Namespace(agentapi.Namespace).Resource("secrets").Name(agentapi.TokenSecret).Do(ctx).Into(&secret)
 	switch {
 	case apierrors.IsForbidden(err):
-		return Grant{}, fmt.Errorf("node %s may not read %s; add it to cloudNodeManager.windows.nodes", c.node, secretName)
+		return Grant{}, fmt.Errorf("node %[1]s may not read %[2]s; add it to cloudNodeManager.windows.nodes, "+
+			"or without that list run: ccmctl windows join %[1]s --admit-only", c.node, secretName)
 	case apierrors.IsNotFound(err):
 		return Grant{}, fmt.Errorf("%s does not exist; if this lasts, reconcile the shoot", secretName)
 	case err != nil:

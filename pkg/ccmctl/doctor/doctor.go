@@ -34,6 +34,8 @@ const (
 	nameMismatch         Check = "name-mismatch"
 	resourceGroup        Check = "resource-group"
 	noOSTaint            Check = "no-os-taint"
+	noTokenAccess        Check = "no-token-access"
+	needsRestart         Check = "kubelet-needs-restart"
 )
 
 // Report is the result of ccmctl doctor.
@@ -72,6 +74,8 @@ var checksNeeding = map[Source][]Check{
 	Pods:       {noNodeManager, linuxDaemonSets},
 	Record:     {noNodeManager, staleToken, agentProblem},
 	Token:      {staleToken},
+	Access:     {noTokenAccess},
+	Absent:     {needsRestart},
 	Bindings:   {leftoverClusterAdmin},
 	Version:    {linuxDaemonSets},
 }
@@ -79,6 +83,8 @@ var checksNeeding = map[Source][]Check{
 // Diagnose returns what is wrong with a shoot, with the nodes sorted by name.
 func Diagnose(shoot *Shoot) Report {
 	report := Report{Nodes: []Node{}, Findings: found(shoot.staleAgentToken(), shoot.leftoverBinding()), Unchecked: []Unchecked{}}
+
+	report.Findings = append(report.Findings, found(shoot.absentHosts()...)...)
 
 	pods := map[string][]*corev1.Pod{}
 	for i, pod := range shoot.Pods {

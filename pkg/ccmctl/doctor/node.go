@@ -33,7 +33,7 @@ func (n node) diagnose() Node {
 	// What keeps a cloud-node-manager from working comes first.
 	var causes []*Finding
 	if n.runsService() {
-		causes = append(causes, n.missingAgent())
+		causes = append(causes, n.missingTokenAccess(), n.missingAgent())
 	} else if tainted || skipped {
 		causes = append(causes, n.missingNodeManager())
 	}

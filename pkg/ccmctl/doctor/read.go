@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -15,7 +16,9 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 // Shoot is all that a diagnosis needs. It holds no credential.
@@ -35,6 +38,10 @@ type Shoot struct {
 	ServiceMode bool
 	// AgentTokenExpires is zero if the agents have no token.
 	AgentTokenExpires time.Time
+	// TokenAccess is read only in Service mode.
+	TokenAccess live.TokenAccess
+	// AbsentHosts names the Windows hosts whose Node was deleted for a hibernation.
+	AbsentHosts []string
 	// Bindings holds the role of each of the known ClusterRoleBindings that exists.
 	Bindings map[string]string
 	// Unread says why the fields of a Source are missing or incomplete.
@@ -50,6 +57,8 @@ const (
 	Pods       Source = "Pods"
 	Record     Source = "ConfigMap " + agentapi.Namespace + "/" + agentapi.ConfigMap
 	Token      Source = "Secret " + agentapi.Namespace + "/" + agentapi.TokenSecret
+	Access     Source = "RoleBindings"
+	Absent     Source = "ConfigMap " + agentapi.Namespace + "/" + windows.AbsentHosts
 	Bindings   Source = "ClusterRoleBindings"
 	Version    Source = "API server version"
 )
@@ -71,7 +80,8 @@ func Read(ctx context.Context, client kubernetes.Interface) (*Shoot, error) {
 		source Source
 		read   func(context.Context) error
 	}{
-		{DaemonSets, r.daemonSets}, {Pods, r.pods}, {Record, r.record}, {Token, r.token}, {Bindings, r.bindings}, {Version, r.version},
+		{DaemonSets, r.daemonSets}, {Pods, r.pods}, {Record, r.record}, {Token, r.token},
+		{Access, r.tokenAccess}, {Absent, r.absentHosts}, {Bindings, r.bindings}, {Version, r.version},
 	} {
 		if err := step.read(ctx); err != nil {
 			r.shoot.Unread[step.source] = err
@@ -139,6 +149,26 @@ func (r reader) token(ctx context.Context) error {
 	}
 	// What is not a token counts as none.
 	_, r.shoot.AgentTokenExpires, _ = agentapi.Lifetime(string(secret.Data[agentapi.TokenKey]))
+	return nil
+}
+
+func (r reader) tokenAccess(ctx context.Context) (err error) {
+	if r.shoot.ServiceMode {
+		r.shoot.TokenAccess, err = live.ReadTokenAccess(ctx, r.client)
+	}
+	return err
+}
+
+func (r reader) absentHosts(ctx context.Context) error {
+	hostProcess := slices.ContainsFunc(r.shoot.NodeManagers, func(daemonSet appsv1.DaemonSet) bool { return daemonSet.Name == cnm.HostProcessName })
+	if !r.shoot.ServiceMode && !hostProcess {
+		return nil
+	}
+	configMap, err := r.client.CoreV1().ConfigMaps(agentapi.Namespace).Get(ctx, windows.AbsentHosts, metav1.GetOptions{})
+	if err != nil {
+		return ignoreNotFound(err)
+	}
+	r.shoot.AbsentHosts = slices.Sorted(maps.Keys(configMap.Data))
 	return nil
 }
 

@@ -76,6 +76,31 @@ func (n node) missingAgent() *Finding {
 	}
 }
 
+func (n node) missingTokenAccess() *Finding {
+	access := n.shoot.TokenAccess
+	if !access.Deployed || access.Allows(n.Name) {
+		return nil
+	}
+	remedy := fmt.Sprintf("If the host is yours, run: ccmctl windows join %s --admit-only", n.Name)
+	if len(access.Listed) > 0 {
+		remedy = "If the host is yours, add it to cloudNodeManager.windows.nodes in the Shoot."
+	}
+	return &Finding{noTokenAccess, "The node may not read the agents' token, so its cloud-node-agent gets no token for the service.", remedy}
+}
+
+func (s *Shoot) absentHosts() (findings []*Finding) {
+	for _, host := range s.AbsentHosts {
+		if !slices.ContainsFunc(s.Nodes, func(node corev1.Node) bool { return node.Name == host }) {
+			findings = append(findings, &Finding{
+				needsRestart,
+				fmt.Sprintf("The Node %s was deleted when the shoot hibernated, and has not registered again.", host),
+				"Start its VM, or if that runs, run on it: Restart-Service kubelet",
+			})
+		}
+	}
+	return findings
+}
+
 func (n node) staleServiceToken() *Finding {
 	report, _ := n.agentReport() // troubledAgent tells of an error.
 	if report.TokenExpires.IsZero() || report.TokenExpires.After(n.shoot.Now) {
@@ -84,7 +109,7 @@ func (n node) staleServiceToken() *Finding {
 	return &Finding{
 		staleToken,
 		fmt.Sprintf("The token of the cloud-node-manager service expired %s.", n.shoot.ago(report.TokenExpires)),
-		"On the host, run cloud-node-agent status, and start the agent if it is stopped. If the Shoot sets cloudNodeManager.windows.nodes, list the node there.",
+		"On the host, run cloud-node-agent status, and start the agent if it is stopped.",
 	}
 }
 

@@ -32,6 +32,8 @@ type Request struct {
 	Server    clientcmdapi.Cluster
 	Directory string
 	TTL       time.Duration
+	// AdmitOnly is for a host whose kubelet is set up already. It gets no files and no bootstrap token.
+	AdmitOnly bool
 }
 
 // Join is one VM's way into a shoot. Scripts rely on its JSON form, which holds no credential.
@@ -46,7 +48,9 @@ type Join struct {
 	// TokenSecret names the Secret in kube-system whose deletion revokes the token. It is empty until there is one.
 	TokenSecret  string    `json:"tokenSecret,omitempty"`
 	TokenExpires time.Time `json:"tokenExpires,omitzero"`
-	Warnings     []string  `json:"warnings"`
+	// Admitted is set if this gives the host access to the agents' token, as in Service mode without a list of nodes.
+	Admitted bool     `json:"admitted"`
+	Warnings []string `json:"warnings"`
 
 	request Request
 	minor   release.Minor
@@ -58,8 +62,11 @@ type Join struct {
 	clientCA []byte
 }
 
-// Perform writes the files and creates the token. After an error neither is left.
+// Perform writes the files, creates the token and admits the host. After an error none of that is left.
 func (j *Join) Perform(ctx context.Context, client kubernetes.Interface) (err error) {
+	if j.request.AdmitOnly {
+		return j.admit(ctx, client, nil)
+	}
 	expires := time.Now().Add(j.request.TTL).UTC().Truncate(time.Second)
 	token, secret, err := j.newToken(expires)
 	if err != nil {
@@ -96,17 +103,26 @@ func (j *Join) Perform(ctx context.Context, client kubernetes.Interface) (err er
 	if err := create(ctx, client, secret, metav1.CreateOptions{}); err != nil {
 		return err
 	}
+	if err := j.admit(ctx, client, nil); err != nil {
+		return errors.Join(err, client.CoreV1().Secrets(metav1.NamespaceSystem).Delete(context.WithoutCancel(ctx), secret.Name, metav1.DeleteOptions{}))
+	}
 	j.TokenSecret, j.TokenExpires = secret.Name, expires
 	return nil
 }
 
-// Rehearse asks the API server whether it would accept the token.
+// Rehearse asks the API server whether it would accept the token and the admission.
 func (j *Join) Rehearse(ctx context.Context, client kubernetes.Interface) error {
-	_, secret, err := j.newToken(time.Now())
-	if err != nil {
-		return err
+	dryRun := []string{metav1.DryRunAll}
+	if !j.request.AdmitOnly {
+		_, secret, err := j.newToken(time.Now())
+		if err != nil {
+			return err
+		}
+		if err := create(ctx, client, secret, metav1.CreateOptions{DryRun: dryRun}); err != nil {
+			return err
+		}
 	}
-	return create(ctx, client, secret, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	return j.admit(ctx, client, dryRun)
 }
 
 func (j *Join) newToken(expires time.Time) (string, *corev1.Secret, error) {

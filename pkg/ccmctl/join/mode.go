@@ -3,12 +3,9 @@ package join
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
@@ -61,20 +58,4 @@ func recordAsksForService(ctx context.Context, client kubernetes.Interface) (boo
 	}
 	record, err := agentapi.ParseRecord(configMap.Data[agentapi.RecordKey])
 	return record.Mode == agentapi.ModeService, err
-}
-
-func (j *Join) checkAllowed(ctx context.Context, client kubernetes.Interface) error {
-	if j.Mode != shootv1alpha1.WindowsModeService {
-		return nil
-	}
-	binding, err := client.RbacV1().RoleBindings(agentapi.Namespace).Get(ctx, agentapi.TokenReaders, metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		return errChangingMode // The resource manager deletes the binding before it changes the record.
-	} else if err != nil {
-		return unreadable("RoleBinding "+agentapi.TokenReaders, err)
-	}
-	if !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == "system:nodes" || s.Name == "system:node:"+j.Node }) {
-		return fmt.Errorf("cloudNodeManager.windows.nodes does not list %s. Add it in the Shoot, and wait until the shoot is reconciled", j.Node)
-	}
-	return nil
 }

@@ -40,11 +40,18 @@ func canBeComputerName(node string) bool {
 
 // Prepare checks that the VM can join the shoot, and works out how.
 func Prepare(ctx context.Context, client kubernetes.Interface, request Request) (*Join, error) {
-	j := &Join{request: request, Node: request.Node, Server: request.Server.Server, Warnings: []string{}}
-	for _, step := range []func(context.Context, kubernetes.Interface) error{j.readMode, j.checkAllowed, j.readNodes, j.readDNS, j.readClientCA, j.readVersion} {
+	j := &Join{request: request, Node: request.Node, Server: request.Server.Server, KubeletFlags: []string{}, Files: []string{}, Warnings: []string{}}
+	steps := []func(context.Context, kubernetes.Interface) error{j.readMode, j.checkAccess, j.readNodes}
+	if !request.AdmitOnly {
+		steps = append(steps, j.readDNS, j.readClientCA, j.readVersion)
+	}
+	for _, step := range steps {
 		if err := step(ctx, client); err != nil {
 			return nil, err
 		}
+	}
+	if request.AdmitOnly {
+		return j, nil
 	}
 	j.Kubernetes, j.KubeletFlags = j.minor.String(), j.flags()
 
@@ -72,10 +79,14 @@ func (j *Join) readNodes(ctx context.Context, client kubernetes.Interface) error
 	if err != nil {
 		return unreadable("Nodes", err)
 	}
-	if i := slices.IndexFunc(nodes.Items, func(node corev1.Node) bool { return node.Name == j.Node }); i >= 0 {
-		if live.OS(&nodes.Items[i]) != corev1.Windows {
-			return fmt.Errorf("the shoot already has a Linux node named %s. Create a VM with another name", j.Node)
-		}
+	existing := slices.IndexFunc(nodes.Items, func(node corev1.Node) bool { return node.Name == j.Node })
+	if existing >= 0 && live.OS(&nodes.Items[existing]) != corev1.Windows {
+		return fmt.Errorf("the shoot already has a Linux node named %s. Create a VM with another name", j.Node)
+	}
+	if j.request.AdmitOnly {
+		return nil
+	}
+	if existing >= 0 {
 		j.Warnings = append(j.Warnings, fmt.Sprintf("the Node %s exists, and a kubelet sets its taints and labels only on a new one. "+
 			"Unless this VM is only renewing its certificate, delete the Node first.", j.Node))
 	}

@@ -8,7 +8,6 @@ import (
 
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
@@ -25,7 +24,6 @@ const (
 	TokenLifetime = 12 * time.Hour
 
 	recordReaders = "cloud-node-manager-windows-record-reader"
-	tokenReaders  = agentapi.TokenReaders
 )
 
 // Values describes the service.
@@ -35,7 +33,7 @@ type Values struct {
 	Executable string
 	// Args holds the flags that all variants of the cloud-node-manager share.
 	Args []string
-	// Nodes names the Nodes that may fetch credentials. Empty means all.
+	// Nodes names the Nodes that may fetch credentials. Empty leaves that to the Admissions.
 	Nodes []string
 	// Confine keeps each service to its own Node. It needs release.NodeConfinement.
 	Confine bool
@@ -50,7 +48,8 @@ func Objects(values Values) []component.Object {
 			Executable: values.Executable,
 			Args:       slices.Concat([]string{"--windows-service"}, values.Args),
 		}),
-		agentToken(values.Nodes),
+		agentToken(),
+		tokenAccess(values.Nodes),
 		agentAccount(),
 		serviceAccount(),
 	)
@@ -77,19 +76,15 @@ func publish(record agentapi.Record) []component.Object {
 			Data:       map[string]string{agentapi.RecordKey: record.Encode()},
 		},
 		workload.Role(recordReaders, workload.Only(workload.Rule("", "configmaps", "get"), agentapi.ConfigMap)),
-		workload.RoleBinding(recordReaders, recordReaders, kubelets(nil)...),
+		workload.RoleBinding(recordReaders, recordReaders, allKubelets),
 	}
 }
 
 // agentToken returns the Secret empty and ignored: the resource manager then leaves its content to the token
 // requestor, but still deletes it when Service mode ends, which the token requestor never does.
-func agentToken(nodes []string) []component.Object {
+func agentToken() []component.Object {
 	secret := &corev1.Secret{ObjectMeta: workload.SystemMeta(TokenSecret, nil), Type: corev1.SecretTypeOpaque}
-	return []component.Object{
-		workload.Annotate(secret, resourcesv1alpha1.Ignore, "true"),
-		workload.Role(tokenReaders, workload.Only(workload.Rule("", "secrets", "get"), TokenSecret)),
-		workload.RoleBinding(tokenReaders, tokenReaders, kubelets(nodes)...),
-	}
+	return []component.Object{workload.Annotate(secret, resourcesv1alpha1.Ignore, "true")}
 }
 
 func agentAccount() []component.Object {
@@ -107,16 +102,4 @@ func serviceAccount() []component.Object {
 		workload.ClusterRole(name, workload.NodeManagerRules()...),
 		workload.ClusterRoleBinding(name, name, workload.Account(name)),
 	}
-}
-
-// kubelets refers to the kubelets of the nodes, or to all kubelets.
-func kubelets(nodes []string) []rbacv1.Subject {
-	if len(nodes) == 0 {
-		return []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:nodes"}}
-	}
-	var subjects []rbacv1.Subject
-	for _, node := range slices.Compact(slices.Sorted(slices.Values(nodes))) {
-		subjects = append(subjects, rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: "system:node:" + node})
-	}
-	return subjects
 }

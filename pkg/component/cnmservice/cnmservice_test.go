@@ -39,9 +39,9 @@ var _ = Describe("Service mode", func() {
 				}
 			}
 		}
-		Expect(names).To(Equal(readers))
+		Expect(names).To(HaveExactElements(readers))
 	},
-		Entry("all kubelets", nil, "Group system:nodes"),
+		Entry("nobody by default", nil),
 		Entry("the listed ones, in a fixed order", []string{"b", "a", "b"}, "User system:node:a", "User system:node:b"),
 	)
 

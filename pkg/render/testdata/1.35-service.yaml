@@ -2897,10 +2897,6 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
   name: cloud-node-manager-windows-token-reader
-subjects:
-- apiGroup: rbac.authorization.k8s.io
-  kind: Group
-  name: system:nodes
 --- # extension-azure-cloud-provider-windows
 apiVersion: v1
 automountServiceAccountToken: false

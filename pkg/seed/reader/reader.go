@@ -99,6 +99,7 @@ var errHibernated = errors.New("the shoot is hibernated")
 func guarded(costly desired.Costly, life lifecycle.Lifecycle) desired.Costly {
 	return desired.Costly{
 		ServerCertificate: sync.OnceValues(costly.ServerCertificate),
+		WindowsHosts:      askOnce(life, costly.WindowsHosts),
 		WindowsOrigins:    askOnce(life, costly.WindowsOrigins),
 		DaemonSetPods:     askOnce(life, costly.DaemonSetPods),
 		Peers:             sync.OnceValue(costly.Peers),

@@ -76,8 +76,8 @@ var _ = Describe("From the extension to an initialized Node", func() {
 		onKubernetes("1.23", false)
 
 		It("gives credentials to the listed nodes only, and the record to all", func(ctx context.Context) {
-			shoot.setMode(ctx, shootv1alpha1.WindowsModeService, n.name)
 			unlisted := join(ctx, shoot.APIServer)
+			shoot.setMode(ctx, shootv1alpha1.WindowsModeService, n.name)
 			Eventually(get).WithArguments(ctx, unlisted.kubelet, tokenSecret()).Should(beForbidden("cannot get"))
 
 			Expect(unlisted.install(ctx).Stderr).To(ContainSubstring("add it to cloudNodeManager.windows.nodes"))
@@ -91,7 +91,7 @@ var _ = Describe("From the extension to an initialized Node", func() {
 			before, after := tokenSecret(), tokenSecret()
 			Expect(get(ctx, shoot.User, before)).To(Succeed())
 			shoot.fixture.Shoot.Spec.Kubernetes.Version = "1.24.3"
-			shoot.setMode(ctx, shootv1alpha1.WindowsModeService)
+			shoot.setMode(ctx, shootv1alpha1.WindowsModeService, n.name)
 			Eventually(shoot.mirror).WithContext(ctx).Should(ContainSubstring(":v1.24."))
 
 			Expect(n.pass(ctx)).To(Succeed())
@@ -118,7 +118,7 @@ var _ = Describe("From the extension to an initialized Node", func() {
 		})
 
 		It("brings it back when the shoot switches back", func(ctx context.Context) {
-			shoot.setMode(ctx, shootv1alpha1.WindowsModeService)
+			shoot.setMode(ctx, shootv1alpha1.WindowsModeService, n.name)
 			Eventually(func() (string, error) {
 				err := n.pass(ctx)
 				return n.Running(), err
@@ -162,7 +162,9 @@ var _ = Describe("From the extension to an initialized Node", func() {
 			linux := &node{Host: Must(windowsnode.NewHost(GinkgoT().TempDir())), name: "linux", server: shoot.APIServer}
 			linux.kubelet = Must(windowsnode.Join(ctx, shoot.APIServer, linux.name, corev1.Linux))
 			linux.install(ctx)
-			Expect(linux.pass(ctx)).To(Succeed())
+			Expect(linux.pass(ctx)).To(complain("ccmctl windows join linux --admit-only"))
+			Expect(windowsnode.Admit(ctx, shoot.APIServer, linux.name)).To(Succeed())
+			Eventually(linux.pass).WithContext(ctx).Should(Succeed())
 			relabel := func(host *node, os string) error {
 				patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"kubernetes.io/os": "`+os+`"}}}`))
 				return Must(shoot.TokenUser(host.read("token"))).Client.Patch(ctx, host.object(ctx), patch)

@@ -165,6 +165,27 @@ var _ = Describe("The doctor finds", func() {
 			MatchRegexp(`service expired 3h\w* ago`), ContainSubstring("reports: the download failed"), ContainSubstring("run cloud-node-agent status and read")))
 	})
 
+	DescribeTable("a host that may not read the agents' token", func(ctx context.Context, remedy string, listed ...string) {
+		givenService(ctx, listed...)
+		given(ctx, node("linux-1", "linux"), node("win-1", "windows", withToken(time.Hour)), node("win-9", "windows", withToken(time.Hour)))
+
+		Expect(diagnose(reader)).To(Equal(checks{"win-9": {"no-token-access"}}))
+		Expect(doctor(reader).Stdout).To(ContainSubstring(remedy))
+	},
+		Entry("since it is not admitted", "run: ccmctl windows join win-9 --admit-only"),
+		Entry("since it is not listed", "add it to cloudNodeManager.windows.nodes", "win-1"),
+	)
+
+	It("a host that has not come back after a hibernation", func(ctx context.Context) {
+		givenHostProcess(ctx)
+		given(ctx, node("win-1", "windows"), &corev1.ConfigMap{
+			ObjectMeta: system("cloud-node-manager-windows-absent-hosts"), Data: map[string]string{"win-1": "", "win-2": ""},
+		})
+
+		Expect(diagnose(reader)).To(Equal(checks{"shoot": {"kubelet-needs-restart"}}))
+		Expect(doctor(reader).Stdout).To(ContainSubstring("The Node win-2 was deleted when the shoot hibernated"))
+	})
+
 	DescribeTable("that the agents' own token is stale",
 		func(ctx context.Context, token, message string) {
 			givenService(ctx)

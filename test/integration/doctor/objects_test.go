@@ -105,10 +105,13 @@ func givenDaemonSet(ctx context.Context, objects []component.Object) *appsv1.Dae
 	return found.(*appsv1.DaemonSet)
 }
 
-// givenService turns Service mode on, and returns the agents' token.
-func givenService(ctx context.Context) string {
+// givenService turns Service mode on, and returns the agents' token. Without a list, the specs' usual hosts are admitted.
+func givenService(ctx context.Context, listed ...string) string {
 	GinkgoHelper()
-	given(ctx, cnmservice.Objects(cnmservice.Values{Image: nodeManager.Image, Executable: "cloud-node-manager.exe"})...)
+	given(ctx, cnmservice.Objects(cnmservice.Values{Image: nodeManager.Image, Executable: "cloud-node-manager.exe", Nodes: listed})...)
+	if len(listed) == 0 {
+		given(ctx, cnmservice.Admissions("node-1", "win-1", "win-2", "win-3", "win-4", "win-5"))
+	}
 
 	request := &authenticationv1.TokenRequest{}
 	account := &corev1.ServiceAccount{ObjectMeta: system(cnmservice.AgentAccount)}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -31,6 +32,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/workload"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -71,6 +73,7 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 		GinkgoHelper()
 		Expect(dir).NotTo(BeAnExistingFile())
 		Expect(tokens(ctx)).To(BeEmpty())
+		Expect(admitted(shoot)).To(BeEmpty())
 	}
 
 	BeforeAll(func(ctx context.Context) {
@@ -83,6 +86,7 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 
 	BeforeEach(func(ctx context.Context) {
 		dir = filepath.Join(GinkgoT().TempDir(), "it's $(here)")
+		Expect(client.IgnoreNotFound(shoot.Client.Delete(ctx, cnmservice.Admissions()))).To(Succeed())
 		for _, token := range tokens(ctx) {
 			Expect(shoot.Client.Delete(ctx, &token)).To(Succeed())
 		}
@@ -126,6 +130,32 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 		Expect(join("win-1").Stdout).To(ContainSubstring("and cloud-node-agent.exe"))
 		Expect(read("kubelet-flags.txt")).To(ContainSubstring("\n" + `--kubeconfig=C:\k\config` + "\n"))
 		Expect(read("join.ps1")).To(ContainSubstring(`cloud-node-agent.exe install --kubeconfig C:\k\config`))
+	})
+
+	It("admits the host unless the Shoot lists its nodes", func(ctx context.Context) {
+		given(ctx, service()...)
+		Expect(join("win-1", "--dry-run").Stdout).To(ContainSubstring("win-1 would be admitted"))
+		expectNoChange(ctx)
+
+		Expect(join("win-1").Stdout).To(ContainSubstring("win-1 is admitted"))
+		Expect(admitted(shoot)).To(ConsistOf("win-1"))
+	})
+
+	It("admits hosts that are set up already, many at once, and gives them nothing else", func(ctx context.Context) {
+		given(ctx, service()...)
+		hosts := []string{"old", "a-name-that-is-too-long", "win-1", "win-2", "win-3", "win-4", "win-5", "win-6"}
+		var running sync.WaitGroup
+		for _, host := range append(hosts, "old") {
+			running.Go(func() {
+				defer GinkgoRecover()
+				Expect(join(host, "--admit-only")).To(HaveField("Code", 0))
+			})
+		}
+		running.Wait()
+
+		Expect(admitted(shoot)).To(ConsistOf(hosts))
+		Expect(dir).NotTo(BeAnExistingFile())
+		Expect(tokens(ctx)).To(BeEmpty())
 	})
 
 	zonedWorker := func(zone string) *corev1.Node {
@@ -268,6 +298,9 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 		Entry("after it was turned off", cnmservice.Off(), 1, "Windows is off", "win-1"),
 		Entry("while Service mode is going", service()[:3], 1, "mode is being changed", "win-1"),
 		Entry("a name that is not listed", service("win-10"), 1, "windows.nodes does not list win-1.", "win-1"),
+		Entry("to admit a name that is not listed", service("win-10"), 1, "windows.nodes does not list win-1.", "win-1", "--admit-only"),
+		Entry("to admit a worker", service(), 1, "already has a Linux node", "linux-1", "--admit-only"),
+		Entry("to admit in HostProcess mode", hostProcess(), 1, "needs no admission", "win-1", "--admit-only"),
 		Entry("a worker's name", service(), 1, "already has a Linux node", "Linux-1"),
 		Entry("a name that Azure allows and Kubernetes does not", service(), 1, `"win_1" cannot be a Node`, "win_1"),
 		Entry("a name that is too long for a label", service(), 1, "at most 63", strings.Repeat("w", 64)),
@@ -288,16 +321,29 @@ var _ = Describe("ccmctl windows join", Ordered, ContinueOnFailure, func() {
 		Expect(tokens(ctx)).To(BeEmpty())
 	})
 
-	It("leaves no file if the user may not create the token, and foresees that in a dry run", func(ctx context.Context) {
+	DescribeTable("leaves nothing if the user lacks a right, and foresees that in a dry run", func(ctx context.Context, writable, why string) {
 		meta := metav1.ObjectMeta{Name: "viewer"}
 		given(ctx, append(service(),
-			&rbacv1.ClusterRole{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{{APIGroups: []string{"*"}, Resources: []string{"*"}, Verbs: []string{"get", "list"}}}},
+			&rbacv1.ClusterRole{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{workload.Rule("*", "*", "get", "list"), workload.Rule("*", writable, "create", "delete")}},
 			&rbacv1.ClusterRoleBinding{ObjectMeta: meta, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: "viewer"}, Subjects: []rbacv1.Subject{{Kind: "User", Name: "viewer"}}},
 		)...)
 		asViewer := "--kubeconfig=" + Must(shoot.NewUser("viewer")).Kubeconfig
 
-		Eventually(join).WithArguments("win-1", asViewer, "--dry-run").Should(refuse(1, "creating the bootstrap token"))
-		Expect(join("win-1", asViewer)).To(refuse(1, "creating the bootstrap token"))
+		Eventually(join).WithArguments("win-1", asViewer, "--dry-run").Should(refuse(1, why))
+		Expect(join("win-1", asViewer)).To(refuse(1, why))
 		expectNoChange(ctx)
-	})
+	},
+		Entry("to create the token", "rolebindings", "creating the bootstrap token"),
+		Entry("to admit the host", "secrets", "letting win-1 read the agents' token"),
+	)
 })
+
+func admitted(shoot *sandbox.APIServer) []string {
+	GinkgoHelper()
+	binding, err := Getter[rbacv1.RoleBinding](shoot.Client, metav1.NamespaceSystem, cnmservice.AdmittedHosts)()
+	if err != nil {
+		Expect(client.IgnoreNotFound(err)).To(Succeed())
+		return nil
+	}
+	return cnmservice.HostsIn(binding)
+}

@@ -52,7 +52,8 @@ type CloudNodeManager struct {
 type Windows struct {
 	// Mode is required.
 	Mode WindowsMode `json:"mode"`
-	// Nodes names the Nodes that may fetch the service's credentials. The default is all. For Service mode only.
+	// Nodes names the Nodes that may fetch the service's credentials. For Service mode only.
+	// The default is those that `ccmctl windows join` has admitted.
 	Nodes []string `json:"nodes,omitempty"`
 }
 
@@ -78,6 +79,9 @@ type Status struct {
 	Images map[string]Image `json:"images,omitempty"`
 	// WindowsMode is empty while Windows is off.
 	WindowsMode WindowsMode `json:"windowsMode,omitempty"`
+	// WindowsHostsToRestart names the hosts whose Node was deleted for a hibernation, until they are back.
+	// After the wake-up their kubelet must be restarted.
+	WindowsHostsToRestart []string `json:"windowsHostsToRestart,omitempty"`
 	// Refusal is set while the latest input is refused, and names the kind of problem. The images are then the last good ones.
 	Refusal string `json:"refusal,omitempty"`
 	// Warnings lists what needs attention although the operation succeeded.

@@ -169,6 +169,11 @@ func (in *Status) DeepCopyInto(out *Status) {
 			(*out)[key] = *val.DeepCopy()
 		}
 	}
+	if in.WindowsHostsToRestart != nil {
+		in, out := &in.WindowsHostsToRestart, &out.WindowsHostsToRestart
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Warnings != nil {
 		in, out := &in.Warnings, &out.Warnings
 		*out = make([]string, len(*in))
