@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
@@ -38,7 +37,7 @@ func review(operator plan.Operator, old, shoot *gardencorev1beta1.Shoot) (refuse
 	for _, problem := range without(problems, refused) {
 		warnings = append(warnings, problem.String())
 	}
-	if selection, err := plan.Select(operator, shoot); err == nil && whyNotServed(shoot) == "" {
+	if selection, err := plan.Select(operator, shoot); err == nil && plan.CheckServed(shoot) == nil {
 		var told []string
 		if selection.LapsedPin != nil {
 			told = append(told, selection.LapsedPin.Error())
@@ -94,9 +93,9 @@ func (e edit) causes(operator plan.Operator, shoot *gardencorev1beta1.Shoot) ref
 
 // problemsOf returns what the controllers would refuse or pass over if the shoot had that entry.
 func problemsOf(operator plan.Operator, shoot *gardencorev1beta1.Shoot, entry entry) (problems refusal.Problems) {
-	if why := whyNotServed(shoot); why != "" {
+	if notServed := refusal.Of(plan.CheckServed(shoot)); notServed != nil {
 		if entry.enabled() {
-			problems.Add(refusal.Settings, entry.path()+".type", "%s. Remove the entry.", why)
+			problems.Add(refusal.Settings, entry.path()+".type", "%s", notServed[0].Detail)
 		}
 		return problems
 	}
@@ -115,15 +114,4 @@ func problemsOf(operator plan.Operator, shoot *gardencorev1beta1.Shoot, entry en
 		problems = append(problems, refusal.Of(selection.LapsedPin)...)
 	}
 	return problems
-}
-
-func whyNotServed(shoot *gardencorev1beta1.Shoot) string {
-	switch provider := shoot.Spec.Provider; {
-	case provider.Type != azurev1alpha1.ProviderType:
-		return "serves only shoots whose spec.provider.type is " + azurev1alpha1.ProviderType
-	case len(provider.Workers) == 0:
-		return "does not serve workerless shoots, which have no nodes and no cloud-controller-manager"
-	default:
-		return ""
-	}
 }

@@ -70,9 +70,8 @@ func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, erro
 }
 
 func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (*Selection, error) {
-	if provider := shoot.Spec.Provider.Type; provider != "" && provider != azurev1alpha1.ProviderType {
-		return nil, refusal.New(refusal.Settings, "spec.provider.type", "this extension serves shoots of type %s, not %q. Remove its entry from spec.extensions.",
-			azurev1alpha1.ProviderType, provider)
+	if err := checkProvider(shoot); err != nil {
+		return nil, err
 	}
 	kubernetes, err := release.ParseKubernetes(shoot.Spec.Kubernetes.Version)
 	if err != nil {

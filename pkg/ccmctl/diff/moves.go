@@ -3,16 +3,14 @@ package diff
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
-	"github.com/Masterminds/semver/v3"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 )
 
 // Move is a container that gets another image. From is empty for a new container.
@@ -42,7 +40,7 @@ func moves(held, wanted *unstructured.Unstructured) (all, downgrades []Move) {
 		if move.From != move.To {
 			all = append(all, move)
 		}
-		if isOlder(move.To, move.From) {
+		if images.IsDowngrade(move.From, move.To) {
 			downgrades = append(downgrades, move)
 		}
 	}
@@ -51,17 +49,17 @@ func moves(held, wanted *unstructured.Unstructured) (all, downgrades []Move) {
 
 // imagesOf maps containers to their images. The Windows service counts as one, although a ConfigMap describes it.
 func imagesOf(object *unstructured.Unstructured) map[string]string {
-	images := map[string]string{}
+	byContainer := map[string]string{}
 	if template := podTemplate(object); template != nil {
 		for _, container := range slices.Concat(template.Spec.InitContainers, template.Spec.Containers) {
-			images[container.Name] = container.Image
+			byContainer[container.Name] = container.Image
 		}
 	}
 	encoded, _, _ := unstructured.NestedString(object.Object, "data", agentapi.RecordKey)
 	if record, err := agentapi.ParseRecord(encoded); err == nil && record.Image != "" {
-		images["cloud-node-manager"] = record.Image
+		byContainer["cloud-node-manager"] = record.Image
 	}
-	return images
+	return byContainer
 }
 
 // routes returns "on" or "off" if the cloud-controller-manager starts or stops writing routes.
@@ -79,13 +77,4 @@ func routes(held, wanted *unstructured.Unstructured) string {
 	default:
 		return "off"
 	}
-}
-
-// versionInTag leaves out a suffix that names a build or a variant.
-var versionInTag = regexp.MustCompile(`^v?\d+\.\d+\.\d+`)
-
-func isOlder(image, than string) bool {
-	a, _ := semver.NewVersion(versionInTag.FindString(imageref.Tag(image)))
-	b, _ := semver.NewVersion(versionInTag.FindString(imageref.Tag(than)))
-	return a != nil && b != nil && a.LessThan(b)
 }

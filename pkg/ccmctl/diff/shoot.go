@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
@@ -146,12 +147,22 @@ func heldBy(state desired.State, name string, write desired.Write) ([]*unstructu
 	if err != nil {
 		return nil, fmt.Errorf("ManagedResource %s: %w. Have its controller write it again", name, err)
 	}
-	// A leftover's annotations decide whether it is deleted or released in the end.
-	leftovers := managedresource.NewIndex(write.Leftovers)
+	return withLeftovers(held, write.Leftovers, managedresource.Ours(resource)), nil
+}
+
+// withLeftovers accounts for the objects that a write holds only to have them deleted. One that this extension holds
+// already is no change. Another controller's is deleted even if that has marked it to be kept.
+func withLeftovers(held []*unstructured.Unstructured, leftovers []component.Object, ours bool) (remaining []*unstructured.Unstructured) {
+	index := managedresource.NewIndex(leftovers)
 	for _, object := range held {
-		if leftover, found := leftovers.Find(managedresource.IDOf(object)); found {
+		leftover, found := index.Find(managedresource.IDOf(object))
+		if found && ours {
+			continue
+		}
+		if found {
 			object.SetAnnotations(utils.MergeStringMaps(object.GetAnnotations(), leftover.GetAnnotations()))
 		}
+		remaining = append(remaining, object)
 	}
-	return held, nil
+	return remaining
 }

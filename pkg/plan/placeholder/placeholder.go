@@ -32,9 +32,9 @@ const (
 // Input makes up, for a Shoot alone, the ControlPlane and the credentials that gardenlet would add.
 func Input(shoot *gardencorev1beta1.Shoot) (plan.Input, error) {
 	provider := shoot.Spec.Provider
-	if provider.Type == azurev1alpha1.ProviderType && len(provider.Workers) == 0 {
-		return plan.Input{}, refusal.New(refusal.Settings, "spec.provider.workers",
-			"this extension does not serve workerless shoots, which have no nodes and no cloud-controller-manager. Add a worker pool.")
+	// A Shoot that is written only for a preview may leave its provider out.
+	if err := plan.CheckServed(shoot); err != nil && provider.Type != "" {
+		return plan.Input{}, err
 	}
 	shoot = shoot.DeepCopy()
 	shoot.Name = cmp.Or(shoot.Name, strings.ToLower(Text))

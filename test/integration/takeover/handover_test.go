@@ -144,7 +144,7 @@ var _ = Describe("A live shoot", Ordered, func() {
 
 		Expect(statusOf(controlPlane).Warnings).To(BeEmpty())
 		Expect(seed.WaitApplied(ctx, namespace)).To(Succeed())
-		Expect(uids(ctx)).To(Equal(original))
+		Eventually(uids).WithArguments(ctx).Should(Equal(original))
 		Expect(nodeSelector()).To(HaveKeyWithValue("kubernetes.io/os", "linux"))
 		Expect(fileDriver()).To(asksForToken)
 		Eventually(storageRights).WithArguments(ctx, shoot.APIServer, "csi-driver-node-disk").Should(

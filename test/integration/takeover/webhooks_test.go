@@ -48,6 +48,7 @@ var _ = It("A shoot with Calico's eBPF mode is restored only once provider-azure
 	fixture := seed.NewFixture("ebpf", "1.31.4")
 	fixture.Shoot.Spec.Networking.ProviderConfig = &runtime.RawExtension{Raw: []byte(`{"ebpfDataplane": {"enabled": true}}`)}
 	fixture.MarkRestoring()
+	Expect(fixture.Sync(ctx)).To(Succeed())
 
 	pending := Must(fixture.ControlPlane().Request(ctx, sandbox.Reconcile))
 	Eventually(fixture.ControlPlane().Get).WithArguments(ctx).Should(
