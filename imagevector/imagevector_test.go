@@ -15,7 +15,7 @@ var _ = Describe("images.yaml", func() {
 		Expect(images.BuiltIn().Lint()).To(BeEmpty())
 	})
 
-	It("ends at the newest minor of the release table", func() {
+	It("lets its newest release serve the next minor too", func() {
 		beyond := release.Kubernetes{Minor: release.Newest + 1}
 		Expect(images.BuiltIn().Resolve(images.CloudControllerManager, beyond)).To(HaveField("Release.Minor", release.Newest))
 	})

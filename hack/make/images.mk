@@ -10,3 +10,17 @@ update-images: ## Raise the tags in imagevector/images.yaml to the newest patche
 .PHONY: generate-golden
 generate-golden: ## Write the golden files of the rendered objects.
 	UPDATE_GOLDEN=1 $(GO_TEST) -count=1 ./pkg/render -ginkgo.focus='golden file'
+
+# The check belongs to qualify, which compiles upstream's libraries anyway.
+generate: generate-vocabulary
+qualify: verify-vocabulary
+
+VOCABULARY := go -C test/qualification run -ldflags='-s -w' ./upstream/generate
+
+.PHONY: generate-vocabulary
+generate-vocabulary: ## Write the newest line's flags, config keys and gates from upstream's module.
+	$(VOCABULARY)
+
+.PHONY: verify-vocabulary
+verify-vocabulary: ## Fail if those are stale, or if that module is not of the vector's newest line.
+	$(VOCABULARY) -check

@@ -8,34 +8,31 @@ var librariesRaisedAt = map[Minor]int{27: 1, 32: 20, 33: 12}
 // A line's gates hold for its newer patches too, so that raising a tag lets no wrong gate through.
 func (r Release) SurelyLacksGate(name string) bool {
 	inherited := r.Patch < librariesRaisedAt[r.Minor] && Release{Minor: r.Minor - 1}.Knows(FeatureGate, name)
-	return r.Minor <= Newest && !inherited && !r.Knows(FeatureGate, name)
+	return r.Minor <= vocabulary().last && !inherited && !r.Knows(FeatureGate, name)
 }
 
-// featureGates are those that Newest registers. For older lines they are all that the source of the release and of
-// its Kubernetes libraries names, which is a few too many.
+// featureGates are those of the lines up to v1.36. They are all that the source of the release and of its Kubernetes
+// libraries names, which is a few too many.
 var featureGates = []words{
-	since(21, `APIResponseCompression APIServerIdentity AllAlpha AllBeta StorageVersionAPI StorageVersionHash`),
-	since(23, `OpenAPIEnums`),
-	since(25, `UnauthenticatedHTTP2DOSMitigation`),
-	since(27, `CloudControllerManagerWebhook WatchList`),
-	since(28, `KMSv1 SeparateCacheWatchRPC`),
-	since(30, `APIServingWithRoutine MutatingAdmissionPolicy`),
-	since(31, `ConcurrentWatchObjectDecode CoordinatedLeaderElection WatchCacheInitializationPostStartHook`),
-	since(32, `
+	between(21, 36, `APIResponseCompression APIServerIdentity AllAlpha AllBeta StorageVersionAPI StorageVersionHash`),
+	between(23, 36, `OpenAPIEnums`),
+	between(25, 36, `UnauthenticatedHTTP2DOSMitigation`),
+	between(27, 36, `CloudControllerManagerWebhook WatchList`),
+	between(28, 36, `KMSv1 SeparateCacheWatchRPC`),
+	between(30, 36, `APIServingWithRoutine MutatingAdmissionPolicy`),
+	between(31, 36, `ConcurrentWatchObjectDecode CoordinatedLeaderElection WatchCacheInitializationPostStartHook`),
+	between(32, 36, `
 		AggregatedDiscoveryRemoveBetaType AllowParsingUserUIDFromCertAuth AllowUnsafeMalformedObjectDeletion
 		CBORServingAndStorage ListFromCacheSnapshot RemoteRequestHeaderUID`),
-	since(33, `
+	between(33, 36, `
 		ComponentFlagz ComponentStatusz DetectCacheInconsistency SizeBasedListCostEstimate
 		StructuredAuthenticationConfigurationEgressSelector TokenRequestServiceAccountUIDValidation`),
-	since(35, `
+	between(35, 36, `
 		CloudControllerManagerWatchBasedRoutesReconciliation ConstrainedImpersonation DeclarativeValidation
 		DeclarativeValidationTakeover StructuredAuthenticationConfigurationJWKSMetrics UnknownVersionInteroperabilityProxy`),
-	since(36, `
+	between(36, 36, `
 		ControllerManagerReleaseLeaderElectionLockOnExit DeclarativeValidationBeta ManifestBasedAdmissionControlConfig
 		NativeHistograms ShardedListAndWatch`),
-	since(37, `
-		APIServerWebhookAuthenticationToken ConsistentListFromCacheSkipTimeoutFallback EtcdRangeStream
-		ExcludeAdmissionWebhookVirtualResources WatchListCompression WebhookRoundTripLoadBalancing`),
 	between(21, 21, `LegacyNodeRoleBehavior ServiceNodeExclusion`),
 	between(21, 23, `StreamingProxyRedirects ValidateProxyRedirects WarningHeaders`),
 	between(21, 24, `SelectorIndex`),

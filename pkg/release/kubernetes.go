@@ -12,12 +12,8 @@ import (
 // Minor is a minor version of Kubernetes: 34 stands for 1.34.
 type Minor int
 
-const (
-	// Oldest is the first Kubernetes minor that has an out-of-tree release.
-	Oldest Minor = 21
-	// Newest is the last Kubernetes minor that has a release of its own. That release serves the next minor too.
-	Newest Minor = 37
-)
+// Oldest is the first Kubernetes minor that has an out-of-tree release.
+const Oldest Minor = 21
 
 // What Kubernetes itself offers, by the first minor that does.
 const (

@@ -1,14 +1,16 @@
 package release
 
-// The names below were read from the source of cloud-provider-azure, at a late patch of each line.
-// "make qualify" compares those of Newest with upstream's Go library.
+import "math"
+
+// The names below are those of the lines up to v1.36. They were read from the source of cloud-provider-azure, at a
+// late patch of each line. Every later line has a generated file in the folder lines.
 
 // backportedKeys arrived in the middle of a line, so the patch decides.
 var backportedKeys = map[string]Feature{"nodeInstanceNotFoundGracePeriodInSeconds": NodeNotFoundGracePeriod}
 
 // sharedFlags are those of both programs.
 var sharedFlags = []words{
-	since(21, `
+	between(21, 36, `
 		authentication-kubeconfig authentication-skip-lookup authentication-token-webhook-cache-ttl
 		authentication-tolerate-lookup-failure authorization-always-allow-paths authorization-kubeconfig
 		authorization-webhook-cache-authorized-ttl authorization-webhook-cache-unauthorized-ttl bind-address cert-dir
@@ -17,17 +19,17 @@ var sharedFlags = []words{
 		permit-address-sharing permit-port-sharing requestheader-allowed-names requestheader-client-ca-file
 		requestheader-extra-headers-prefix requestheader-group-headers requestheader-username-headers secure-port
 		tls-cert-file tls-cipher-suites tls-min-version tls-private-key-file tls-sni-cert-key v version vmodule`),
-	since(31, `disable-http2-serving`),
-	since(32, `requestheader-uid-headers`),
-	since(36, `tls-curve-preferences`),
+	between(31, 36, `disable-http2-serving`),
+	between(32, 36, `requestheader-uid-headers`),
+	between(36, 36, `tls-curve-preferences`),
 	between(21, 25, `
 		add_dir_header address alsologtostderr log_backtrace_at log_dir log_file log_file_max_size logtostderr
 		one_output port skip_headers skip_log_headers stderrthreshold`),
 }
 
-var vocabulary = map[Term][]words{
+var earlierLines = map[Term][]words{
 	ControllerManagerFlag: append([]words{
-		since(21, `
+		between(21, 36, `
 			allocate-node-cidrs allow-untagged-cloud cidr-allocator-type cloud-config-key cloud-config-secret-name
 			cloud-config-secret-namespace cloud-provider cluster-cidr cluster-name concurrent-service-syncs
 			configure-cloud-routes contention-profiling controller-start-interval controllers enable-dynamic-reloading
@@ -36,23 +38,23 @@ var vocabulary = map[Term][]words{
 			leader-elect-resource-namespace leader-elect-retry-period leader-migration-config node-cidr-mask-size
 			node-cidr-mask-size-ipv4 node-cidr-mask-size-ipv6 node-monitor-period node-sync-period profiling
 			route-reconciliation-period service-cluster-ip-range use-service-account-credentials`),
-		since(29, `log-format`),
-		since(30, `node-filter-requirements`),
-		since(37, `concurrent-node-lifecycle-syncs`),
+		between(29, 36, `log-format`),
+		between(30, 36, `node-filter-requirements`),
 	}, sharedFlags...),
 	NodeManagerFlag: append([]words{
-		since(21, `node-name use-instance-metadata wait-routes`),
-		since(26, `enable-deprecated-beta-topology-labels`),
+		between(21, 36, `node-name use-instance-metadata wait-routes`),
+		between(26, 36, `enable-deprecated-beta-topology-labels`),
 	}, sharedFlags...),
+	// This one is built only for Windows, so it cannot be generated, and holds for all later lines too.
 	WindowsFlag: {
-		since(23, `windows-service`),
+		between(23, math.MaxInt, `windows-service`),
 	},
 	Controller: {
-		since(21, `cloud-node cloud-node-lifecycle node-ipam route service`),
-		since(28, `cloud-node-controller cloud-node-lifecycle-controller node-route-controller service-lb-controller`),
+		between(21, 36, `cloud-node cloud-node-lifecycle node-ipam route service`),
+		between(28, 36, `cloud-node-controller cloud-node-lifecycle-controller node-route-controller service-lb-controller`),
 	},
 	ConfigKey: {
-		since(21, `
+		between(21, 36, `
 			aadClientCertPassword aadClientCertPath aadClientId aadClientSecret availabilitySetsCacheTTLInSeconds cloud
 			cloudConfigType cloudProviderBackoff cloudProviderBackoffDuration cloudProviderBackoffExponent
 			cloudProviderBackoffJitter cloudProviderBackoffRetries cloudProviderRateLimit cloudProviderRateLimitBucket
@@ -66,23 +68,22 @@ var vocabulary = map[Term][]words{
 			subnetName subscriptionId systemTags tags tenantId useInstanceMetadata useManagedIdentityExtension
 			userAssignedIdentityID vmCacheTTLInSeconds vmType vmssCacheTTLInSeconds vmssVirtualMachinesCacheTTLInSeconds
 			vnetName vnetResourceGroup`),
-		since(22, `userAgent`),
-		since(23, `
+		between(22, 36, `userAgent`),
+		between(23, 36, `
 			loadBalancerBackendPoolConfigurationType plsCacheTTLInSeconds privateLinkServiceResourceGroup
 			publicIPCacheTTLInSeconds putVMSSVMBatchSize tagsMap`),
-		since(24, `enableMigrateToIPBasedBackendPoolAPI`),
-		since(25, `vmssFlexCacheTTLInSeconds vmssFlexVMCacheTTLInSeconds`),
-		since(26, `enableVmssFlexNodes nonVmssUniformNodesCacheTTLInSeconds`),
-		since(28, `
+		between(24, 36, `enableMigrateToIPBasedBackendPoolAPI`),
+		between(25, 36, `vmssFlexCacheTTLInSeconds vmssFlexVMCacheTTLInSeconds`),
+		between(26, 36, `enableVmssFlexNodes nonVmssUniformNodesCacheTTLInSeconds`),
+		between(28, 36, `
 			aadFederatedTokenFile clusterServiceLoadBalancerHealthProbeMode clusterServiceSharedLoadBalancerHealthProbePath
 			clusterServiceSharedLoadBalancerHealthProbePort disableAPICallCache
 			loadBalancerBackendPoolUpdateIntervalInSeconds multipleStandardLoadBalancerConfigurations
 			routeUpdateIntervalInSeconds useFederatedWorkloadIdentityExtension`),
-		since(29, `aadMSIDataPlaneIdentityPath auxiliaryTokenProvider`),
-		since(32, `enableIPTagMutationForExistingPublicIP listVmssVirtualMachinesWithoutInstanceView`),
-		since(33, `enableMinimumRetryAfter nodeInstanceNotFoundGracePeriodInSeconds`),
-		since(36, `serviceGatewayEnabled`),
-		since(37, `serviceGatewayLocationsUpdateIntervalInMilliseconds`),
+		between(29, 36, `aadMSIDataPlaneIdentityPath auxiliaryTokenProvider`),
+		between(32, 36, `enableIPTagMutationForExistingPublicIP listVmssVirtualMachinesWithoutInstanceView`),
+		between(33, 36, `enableMinimumRetryAfter nodeInstanceNotFoundGracePeriodInSeconds`),
+		between(36, 36, `serviceGatewayEnabled`),
 		between(21, 27, `enableMultipleStandardLoadBalancers nodePoolsWithoutDedicatedSLB`),
 		between(21, 28, `availabilitySetNodesCacheTTLInSeconds`),
 		between(21, 31, `
@@ -96,8 +97,8 @@ var vocabulary = map[Term][]words{
 	},
 	FeatureGate: featureGates,
 	Cloud: {
-		since(21, `AZURECHINACLOUD AZUREPUBLICCLOUD AZURESTACKCLOUD AZUREUSGOVERNMENTCLOUD`),
-		since(23, `AZURECLOUD AZUREUSGOVERNMENT`),
+		between(21, 36, `AZURECHINACLOUD AZUREPUBLICCLOUD AZURESTACKCLOUD AZUREUSGOVERNMENTCLOUD`),
+		between(23, 36, `AZURECLOUD AZUREUSGOVERNMENT`),
 		between(21, 31, `AZUREGERMANCLOUD`),
 	},
 }

@@ -26,8 +26,17 @@ var _ = Describe("A release's vocabulary", func() {
 		Entry(nil, release.Controller, "cloud-node-controller", "v1.28.14", "v1.27.21"),
 		Entry(nil, release.ConfigKey, "aadFederatedTokenFile", "v1.28.14", "v1.27.21"),
 		Entry(nil, release.ConfigKey, "nodeInstanceNotFoundGracePeriodInSeconds", "v1.34.13", "v1.34.11"),
+		Entry(nil, release.ControllerManagerFlag, "concurrent-node-lifecycle-syncs", "v1.37.0", "v1.36.7"),
+		Entry(nil, release.FeatureGate, "APIServerTracing", "v1.36.7", "v1.37.0"),
+		Entry(nil, release.WindowsFlag, "windows-service", "v1.37.6", "v1.0.5"),
 		Entry(nil, release.Cloud, "AZUREUSGOVERNMENT", "v1.23.30", "v1.1.1"),
 	)
+
+	It("is recorded for the vector's newest line", func() {
+		Expect(release.LineFile(release.Newest)).To(BeAnExistingFile(), `Raise the module in test/qualification, and run "make generate"`)
+		Expect(release.Release{Minor: release.Newest, Patch: 99}.SurelyLacksGate("NoSuchGate")).To(BeTrue())
+		Expect(release.Release{Minor: release.Newest + 1}.SurelyLacksGate("NoSuchGate")).To(BeFalse())
+	})
 
 	It("is that of the newest known release for later ones", func() {
 		Expect(release.Release{Minor: release.Newest + 3}.Vocabulary(release.ControllerManagerFlag)).To(

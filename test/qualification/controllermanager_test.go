@@ -35,6 +35,7 @@ import (
 	"sigs.k8s.io/cloud-provider-azure/pkg/consts"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/e2e/kubelet"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/qualification/upstream"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -92,7 +93,7 @@ func runControllerManager(args []string, identity *sandbox.User) *controllerMana
 	options := Must(parseControllerManager(slices.Concat(args, []string{
 		"--kubeconfig=" + identity.Kubeconfig, "--bind-address=" + ip, "--secure-port=" + port, "--tls-cert-file=", "--tls-private-key-file=",
 	})))
-	c := Must(options.Config(knownControllers, nil, names.CCMControllerAliases()))
+	c := Must(options.Config(upstream.Controllers, nil, names.CCMControllerAliases()))
 
 	handler := controllermanager.NewBaseHandler(&c.ComponentConfig.Generic.Debugging, healthz.NewMutableHealthzHandler())
 	_, _, err = c.SecureServing.Serve(controllermanager.BuildHandlerChain(handler, &c.Authorization, &c.Authentication), 0, ctx.Done())

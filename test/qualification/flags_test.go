@@ -9,53 +9,15 @@ import (
 	"github.com/spf13/pflag"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	utilfeature "k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/cloud-provider/names"
-	cliflag "k8s.io/component-base/cli/flag"
-	"k8s.io/component-base/cli/globalflag"
 	ccmoptions "sigs.k8s.io/cloud-provider-azure/cmd/cloud-controller-manager/app/options"
 	cnmoptions "sigs.k8s.io/cloud-provider-azure/cmd/cloud-node-manager/app/options"
-	"sigs.k8s.io/cloud-provider-azure/pkg/log"
-	"sigs.k8s.io/cloud-provider-azure/pkg/version/verflag"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/qualify"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/qualification/upstream"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
-
-// knownControllers repeats a list in upstream's main package, which would bring the real provider along.
-var knownControllers = []string{
-	names.CloudNodeController, names.CloudNodeLifecycleController, names.ServiceLBController, names.NodeRouteController, "node-ipam",
-}
-
-// controllerManagerFlags assembles the flags as upstream's command does.
-func controllerManagerFlags() (*ccmoptions.CloudControllerManagerOptions, *pflag.FlagSet) {
-	// Otherwise --feature-gates would change this process.
-	gates := utilfeature.DefaultMutableFeatureGate
-	utilfeature.DefaultMutableFeatureGate = gates.DeepCopy()
-	defer func() { utilfeature.DefaultMutableFeatureGate = gates }()
-
-	options := Must(ccmoptions.NewCloudControllerManagerOptions())
-	flags := withGlobalFlags(options.Flags(knownControllers, nil))
-	log.BindCLIFlags(flags)
-	return options, flags
-}
-
-func nodeManagerFlags() (*cnmoptions.CloudNodeManagerOptions, *pflag.FlagSet) {
-	options := Must(cnmoptions.NewCloudNodeManagerOptions())
-	return options, withGlobalFlags(options.Flags())
-}
-
-func withGlobalFlags(sections cliflag.NamedFlagSets) *pflag.FlagSet {
-	verflag.AddFlags(sections.FlagSet("global"))
-	globalflag.AddGlobalFlags(sections.FlagSet("global"), "program")
-	flags := pflag.NewFlagSet("program", pflag.ContinueOnError)
-	flags.SetOutput(GinkgoWriter)
-	for _, section := range sections.FlagSets {
-		flags.AddFlagSet(section)
-	}
-	return flags
-}
 
 func parse(flags *pflag.FlagSet, args []string) error {
 	if err := flags.Parse(args); err != nil {
@@ -68,18 +30,24 @@ func parse(flags *pflag.FlagSet, args []string) error {
 }
 
 func parseControllerManager(args []string) (*ccmoptions.CloudControllerManagerOptions, error) {
-	options, flags := controllerManagerFlags()
+	options, flags, err := upstream.ControllerManagerFlags()
+	if err != nil {
+		return nil, err
+	}
 	if err := parse(flags, args); err != nil {
 		return nil, err
 	}
-	if err := options.Validate(knownControllers, nil, names.CCMControllerAliases()); err != nil {
+	if err := options.Validate(upstream.Controllers, nil, names.CCMControllerAliases()); err != nil {
 		return nil, err
 	}
 	return options, nil
 }
 
 func parseNodeManager(args []string) (*cnmoptions.CloudNodeManagerOptions, error) {
-	options, flags := nodeManagerFlags()
+	options, flags, err := upstream.NodeManagerFlags()
+	if err != nil {
+		return nil, err
+	}
 	return options, parse(flags, args)
 }
 
