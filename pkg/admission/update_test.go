@@ -9,6 +9,8 @@ import (
 	. "github.com/onsi/gomega"
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 )
 
 var _ = Describe("An update", func() {
@@ -104,11 +106,11 @@ var _ = Describe("An update", func() {
 	DescribeTable("of Kubernetes", check,
 		Entry("that can be served", azure("1.35.4", hostProcess), azure("1.36.0", hostProcess), passes),
 		Entry("that still lacks MutatingAdmissionPolicy", azure("1.33.4", hostProcess), azure("1.34.3", hostProcess), warns("spec.kubernetes")),
-		Entry("beyond the vector", azure("1.38.0", hostProcess), azure("1.39.0", hostProcess), warns(images, mode)),
-		Entry("beyond the vector, with no entry", azure("1.38.0"), azure("1.39.0"), warns(images)),
+		Entry("beyond the vector", azure(imagestest.Lagging+".0", hostProcess), azure(imagestest.Unserved+".0", hostProcess), warns(images, mode)),
+		Entry("beyond the vector, with no entry", azure(imagestest.Lagging+".0"), azure(imagestest.Unserved+".0"), warns(images)),
 		Entry("away from a pin", azure("1.33.4", pin("v1.33.2")), azure("1.34.3", pin("v1.33.2")), warns(version)),
 		Entry("with settings that were wrong before", azure("1.33.4", wrong), azure("1.34.3", wrong), warns(verbosity)),
-		Entry("with an edit that suits the old version", azure("1.34.3"), azure("1.39.0", hostProcess), warns(images, mode)),
+		Entry("with an edit that suits the old version", azure("1.34.3"), azure(imagestest.Unserved+".0", hostProcess), warns(images, mode)),
 		Entry("with a new pin for the old version", azure("1.33.4"), azure("1.34.3", pin("v1.33.2")), warns(version)),
 		Entry("with a new pin for the new version", azure("1.33.4", pin("v1.33.2")), azure("1.34.3", pin("v1.34.2")), passes),
 		Entry("with a new pin for neither", azure("1.33.4"), azure("1.34.3", pin("v1.35.1")), refuses(version)),
@@ -116,9 +118,9 @@ var _ = Describe("An update", func() {
 	)
 
 	It("tells of a lagging image on the upgrade, and not on later edits", func() {
-		Expect(handle(requestFor(azure("1.37.0"), azure("1.38.0"))).Warnings).To(ContainElement(
-			MatchRegexp(`^azure-cloud-provider: cloud-controller-manager \S+ was built for Kubernetes 1\.37\.`)))
-		Expect(verdictOn(azure("1.38.0"), azure("1.38.0", hibernated))).To(Equal(passes))
+		Expect(handle(requestFor(azure(imagestest.Newest+".0"), azure(imagestest.Lagging+".0"))).Warnings).To(ContainElement(
+			MatchRegexp(`^azure-cloud-provider: cloud-controller-manager \S+ was built for Kubernetes %s\.`, imagestest.Newest)))
+		Expect(verdictOn(azure(imagestest.Lagging+".0"), azure(imagestest.Lagging+".0", hibernated))).To(Equal(passes))
 	})
 
 	It("passes while the shoot is being deleted", func() {

@@ -95,7 +95,7 @@ var _ = Describe("images list", func() {
 	)
 
 	DescribeTable("writes nothing", func(code int, message string, args ...string) {
-		overwrite := overwriteFile("name: cloud-node-manager, repository: a.example/cnm, targetVersion: 1.38.x")
+		overwrite := overwriteFile("name: cloud-node-manager, repository: a.example/cnm, targetVersion: " + imagestest.Lagging + ".x")
 		Expect(ccmctl(append([]string{"images", "list", "--overwrite", overwrite, "--write-overwrite", written}, args...)...)).To(And(
 			HaveField("Code", code), HaveField("Stdout", ""), HaveField("Stderr", And(ContainSubstring(message), Not(ContainSubstring("hunter2"))))))
 		Expect(written).NotTo(BeAnExistingFile())
@@ -104,7 +104,7 @@ var _ = Describe("images list", func() {
 		Entry("for a URL", 2, "without https://", "--mirror", "https://me:hunter2@m.example"),
 		Entry("for a path without a registry", 2, "write a registry and a path", "--mirror", "azure"),
 		Entry("for a version without images", 1, "no cloud-controller-manager image", "--mirror", "m.example", "--kubernetes", "1.99"),
-		Entry("for two images with one target", 1, "would both be copied to m.example/azure-cloud-node-manager:"+imagestest.CNM("1.37"), "--mirror", "m.example"),
+		Entry("for two images with one target", 1, "would both be copied to m.example/azure-cloud-node-manager:"+imagestest.CNM(imagestest.Newest), "--mirror", "m.example"),
 	)
 
 	It("does not replace the overwrite that it reads", func() {

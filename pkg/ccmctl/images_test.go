@@ -53,7 +53,7 @@ var _ = Describe("images explain", func() {
 
 	It("exits 1 on a version without images, or a wrong overwrite", func() {
 		Expect(ccmctl("images", "explain", "1.20.4", "-o", "json")).
-			To(And(HaveField("Code", 1), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring("serves 1.21 to 1.38"))))
+			To(And(HaveField("Code", 1), HaveField("Stdout", ""), HaveField("Stderr", ContainSubstring("serves 1.21 to "+imagestest.Lagging))))
 		Expect(ccmctl("images", "explain", "1.34", "--overwrite", overwriteFile("name: cloud-node-manager, tga: v1"))).
 			To(And(HaveField("Code", 1), HaveField("Stderr", ContainSubstring(`overwrite.yaml:2: images[0].tga: unknown key. Did you mean "tag"?`))))
 	})
@@ -65,10 +65,10 @@ var _ = Describe("images matrix", func() {
 			"1.21 v1.0.5 v1.0.5 - -",
 			"1.22 v1.1.1 v1.1.1 v1.1.1 HostProcess (feature gate)",
 			"1.30 v1.30.15 v1.30.15 v1.30.15-windows-hpc-1 HostProcess, Service",
-			"1.38 "+imagestest.CCM("1.37")+" "+imagestest.CNM("1.37")+" - -",
-			HavePrefix("1.38: cloud-controller-manager "+imagestest.CCM("1.37")+" was built for Kubernetes 1.37"),
+			imagestest.Lagging+" "+imagestest.CCM(imagestest.Newest)+" "+imagestest.CNM(imagestest.Newest)+" - -",
+			HavePrefix(imagestest.Lagging+": cloud-controller-manager "+imagestest.CCM(imagestest.Newest)+" was built for Kubernetes "+imagestest.Newest),
 		))
-		Expect(ccmctl("images", "matrix", "-o", "wide").lines()).To(ContainElement("1.33 csi-provisioner registry.k8s.io/sig-storage/csi-provisioner:v5.3.0"))
+		Expect(ccmctl("images", "matrix", "-o", "wide").lines()).To(ContainElement("1.33 csi-provisioner registry.k8s.io/sig-storage/csi-provisioner:" + imagestest.Tag("csi-provisioner", "1.33")))
 	})
 
 	It("adds rows where an overwrite splits a minor", func() {
@@ -120,18 +120,18 @@ var _ = Describe("images diff", func() {
 		Entry(nil, "name: cloud-node-manager, tag: v1.35.99, targetVersion: '>= 1.35'", 1,
 			"1.35 cloud-node-manager upgrade "+imagestest.CNM("1.35")+" v1.35.99", "1.36 cloud-node-manager DOWNGRADE "+imagestest.CNM("1.36")+" v1.35.99"),
 		Entry(nil, "name: cloud-node-manager, tag: v1.1.30, targetVersion: 1.23.x", 1, "1.23 cloud-node-manager DOWNGRADE v1.23.30 v1.1.30"),
-		Entry(nil, "name: csi-attacher, tag: v4.9.0, targetVersion: 1.33.x", 1, "1.33 csi-attacher DOWNGRADE v4.12.0 v4.9.0"),
-		Entry(nil, "name: csi-attacher, tag: v4.12.0-1, targetVersion: 1.33.x", 0, "1.33 csi-attacher build v4.12.0 v4.12.0-1"),
+		Entry(nil, "name: csi-attacher, tag: v4.9.0, targetVersion: 1.33.x", 1, "1.33 csi-attacher DOWNGRADE "+imagestest.Tag("csi-attacher", "1.33")+" v4.9.0"),
+		Entry(nil, "name: cloud-node-manager, tag: v1.0.5-1, targetVersion: 1.21.x", 0, "1.21 cloud-node-manager build v1.0.5 v1.0.5-1"),
 		Entry(nil, "name: cloud-node-manager, repository: 'm.example:5000/cnm', targetVersion: 1.34.x", 0,
 			"1.34 cloud-node-manager repository "+imagestest.CNM("1.34")+" m.example:5000/cnm:"+imagestest.CNM("1.34")),
 		Entry(nil, "name: cloud-node-manager, tag: v1.34.90, targetVersion: 1.34.5", 0, "1.34.5 cloud-node-manager upgrade "+imagestest.CNM("1.34")+" v1.34.90"),
-		Entry(nil, "name: cloud-node-manager-windows, ref: 'm.example/w:v1.37.0', targetVersion: 1.38.x", 0, "1.38 cloud-node-manager-windows added - m.example/w:v1.37.0"),
+		Entry(nil, "name: cloud-node-manager-windows, ref: 'm.example/w:v"+imagestest.Newest+".0', targetVersion: "+imagestest.Lagging+".x", 0, imagestest.Lagging+" cloud-node-manager-windows added - m.example/w:v"+imagestest.Newest+".0"),
 	)
 
 	It("compares two overwrites", func() {
-		deployed := overwriteFile("name: cloud-node-manager-windows, ref: 'm.example/w:v1.37.0', targetVersion: 1.38.x")
+		deployed := overwriteFile("name: cloud-node-manager-windows, ref: 'm.example/w:v" + imagestest.Newest + ".0', targetVersion: " + imagestest.Lagging + ".x")
 		Expect(ccmctl("images", "diff", deployed, "", "-o", "json")).To(And(HaveField("Code", 1), HaveField("Stdout", MatchJSON(
-			`{"changes": [{"kubernetes": "1.38.0", "name": "cloud-node-manager-windows", "from": "m.example/w:v1.37.0", "change": "removed"}]}`))))
+			`{"changes": [{"kubernetes": "`+imagestest.Lagging+`.0", "name": "cloud-node-manager-windows", "from": "m.example/w:v`+imagestest.Newest+`.0", "change": "removed"}]}`))))
 		Expect(ccmctl("images", "diff", "--overwrite", deployed, deployed)).To(Equal(outcome{Stdout: "No image changes.\n"}))
 		Expect(ccmctl("images", "diff", "--overwrite", deployed)).To(Equal(ccmctl("images", "diff", deployed)))
 	})

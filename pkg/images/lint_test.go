@@ -3,6 +3,9 @@ package images_test
 import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
 var _ = Describe("Lint", func() {
@@ -25,12 +28,13 @@ var _ = Describe("Lint", func() {
 	)
 
 	It("finds the images that a new minor still lacks", func() {
-		findings := overwritten("tag: v1.40.0, targetVersion: 1.40.x").Lint()
+		beyond := (release.Newest + 3).String()
+		findings := overwritten("tag: v" + beyond + ".0, targetVersion: " + beyond + ".x").Lint()
 		Expect(findings).To(HaveEach(HaveField("Check", "gap")))
 		Expect(findings).To(ContainElements(
-			HaveField("Message", HavePrefix("cloud-controller-manager has no image for Kubernetes 1.39,")),
-			HaveField("Message", HavePrefix("cloud-node-manager has no image for Kubernetes 1.39 and 1.40,")),
-			HaveField("Message", HavePrefix("csi-driver-disk has no image for Kubernetes 1.39 and 1.40,")),
+			HaveField("Message", HavePrefix("cloud-controller-manager has no image for Kubernetes "+imagestest.Unserved+",")),
+			HaveField("Message", HavePrefix("cloud-node-manager has no image for Kubernetes "+imagestest.Unserved+" and "+beyond+",")),
+			HaveField("Message", HavePrefix("csi-driver-disk has no image for Kubernetes "+imagestest.Unserved+" and "+beyond+",")),
 		))
 	})
 

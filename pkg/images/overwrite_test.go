@@ -30,7 +30,7 @@ var _ = Describe("An overwrite", func() {
 			"tag: v1.35.9, targetVersion: '>=1.35'"),
 		Entry("unquoted 1.30", want{"1.30.7": oldCCM + ":v1.30.99", "1.31.0": oldCCM + ":v1.31.12"},
 			"tag: v1.30.99, targetVersion: 1.30"),
-		Entry("a repository alone", want{"1.21.0": "m.example:5000/ccm:v1.0.5", "1.38.0": "m.example:5000/ccm:" + imagestest.CCM("1.37")},
+		Entry("a repository alone", want{"1.21.0": "m.example:5000/ccm:v1.0.5", imagestest.Lagging + ".0": "m.example:5000/ccm:" + imagestest.CCM(imagestest.Newest)},
 			"repository: 'm.example:5000/ccm'"),
 		Entry("a tag alone", want{"1.30.0": oldCCM + ":v1.30.15", "1.31.0": oldCCM + ":v1.31.1", "1.33.0": v2CCM + ":" + imagestest.CCM("1.33")},
 			"tag: v1.31.1"),
@@ -49,7 +49,7 @@ var _ = Describe("An overwrite", func() {
 			"tag: '"+digest+"', version: v1.34.2"),
 		Entry("some patches", want{"1.34.4": v2CCM + ":" + imagestest.CCM("1.34"), "1.34.5": v2CCM + ":v1.34.20"},
 			"tag: v1.34.20, targetVersion: '~1.34.5'"),
-		Entry("a minor that is not built in", want{"1.39.0": v2CCM + ":v1.39.1"}, "tag: v1.39.1, targetVersion: 1.39.x"),
+		Entry("a minor that is not built in", want{imagestest.Unserved + ".0": v2CCM + ":v" + imagestest.Unserved + ".1"}, "tag: v"+imagestest.Unserved+".1, targetVersion: "+imagestest.Unserved+".x"),
 		Entry("a mirror and a hotfix", want{"1.34.0": "m.example/ccm:v1.34.20", "1.35.0": "m.example/ccm:" + imagestest.CCM("1.35")},
 			"tag: v1.34.20, targetVersion: 1.34.x", "repository: m.example/ccm"),
 		Entry("the narrower range first", want{"1.34.0": "a.example/ccm:" + imagestest.CCM("1.34"), "1.35.0": "b.example/ccm:" + imagestest.CCM("1.35")},
@@ -83,7 +83,7 @@ var _ = Describe("An overwrite", func() {
 	It("logs each applied entry, and gives it as the reason", func() {
 		vector := overwritten("name: etcd, tag: v3", "repository: m.example/ccm", "tag: v1.34.20, targetVersion: 1.34.x")
 		Expect(vector.Applied()).To(HaveExactElements(
-			HaveSuffix("overwrite.yaml:3: entry 2 gives cloud-controller-manager the repository m.example/ccm on Kubernetes 1.21 to 1.38"),
+			HaveSuffix("overwrite.yaml:3: entry 2 gives cloud-controller-manager the repository m.example/ccm on Kubernetes 1.21 to "+imagestest.Lagging),
 			HaveSuffix("overwrite.yaml:4: entry 3 gives cloud-controller-manager the tag v1.34.20 on Kubernetes 1.34"),
 		))
 		Expect(ccm(vector, "1.34")).To(HaveField("Reason", "tag from overwrite entry 3 for 1.34.x; repository from overwrite entry 2 for all versions"))

@@ -98,7 +98,7 @@ var _ = Describe("The built-in vector", func() {
 	})
 
 	It("warns only past the newest release", func() {
-		Expect(ccm(images.BuiltIn(), "1.38.1")).To(HaveField("Warning", ContainSubstring(imagestest.CCM("1.37")+" was built for Kubernetes 1.37")))
+		Expect(ccm(images.BuiltIn(), imagestest.Lagging+".1")).To(HaveField("Warning", ContainSubstring(imagestest.CCM(imagestest.Newest)+" was built for Kubernetes "+imagestest.Newest)))
 		Expect(images.BuiltIn().Resolve(images.CloudNodeManagerWindows, version("1.37"))).To(HaveField("Warning", BeEmpty()))
 	})
 
@@ -106,10 +106,10 @@ var _ = Describe("The built-in vector", func() {
 		Expect(images.BuiltIn().Resolve(name, version(kubernetes))).Error().
 			To(MatchError(And(ContainSubstring("serves "+served+"."), ContainSubstring("IMAGEVECTOR_OVERWRITE"))))
 	},
-		Entry(nil, images.CloudControllerManager, "1.20.9", "1.21 to 1.38"),
-		Entry(nil, images.CloudControllerManager, "1.39.0", "1.21 to 1.38"),
+		Entry(nil, images.CloudControllerManager, "1.20.9", "1.21 to "+imagestest.Lagging),
+		Entry(nil, images.CloudControllerManager, imagestest.Unserved+".0", "1.21 to "+imagestest.Lagging),
 		Entry(nil, images.CloudControllerManagerInTree, "1.23.0", "1.21 and 1.22"),
-		Entry(nil, images.CSIProvisioner, "1.31.0", "1.32 to 1.38"),
+		Entry(nil, images.CSIProvisioner, "1.31.0", "1.32 to "+imagestest.Lagging),
 	)
 })
 
@@ -135,6 +135,6 @@ var _ = Describe("Pin", func() {
 		Entry("a line that upstream never had", "1.21.5", "v1.21.7", "upstream has no release v1.21.7"),
 		Entry("a free-form tag", "1.34.0", "latest", "does not name a release"),
 		Entry("a version that is no tag", "1.34.0", "v1.34.1+build", "is not an image tag"),
-		Entry("a minor without a repository", "1.40.0", "v1.40.0", "no cloud-controller-manager image"),
+		Entry("a minor without a repository", "1.90.0", "v1.90.0", "no cloud-controller-manager image"),
 	)
 })

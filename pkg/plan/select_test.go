@@ -81,7 +81,7 @@ var _ = Describe("Select", func() {
 	)
 
 	It("warns when a shoot runs the release of the minor before", func() {
-		Expect(selected(newShoot("1.38.0", "")).Warnings).To(ContainElement(ContainSubstring(imagestest.CCM("1.37"))))
+		Expect(selected(newShoot(imagestest.Lagging+".0", "")).Warnings).To(ContainElement(ContainSubstring(imagestest.CCM(imagestest.Newest))))
 	})
 
 	It("keeps the in-tree fork, with no node manager, below outOfTreeSince", func() {
@@ -107,7 +107,7 @@ var _ = Describe("Select", func() {
 			Expect(plan.Select(operator, newShoot(version, fields))).Error().To(MatchError(ContainSubstring(message)))
 		},
 		Entry("a version that is too old", "1.20.15", "", "spec.kubernetes.version: "),
-		Entry("a version that is too new", "1.39.0", "", "spec.kubernetes.version: "),
+		Entry("a version that is too new", imagestest.Unserved+".0", "", "spec.kubernetes.version: "),
 		Entry("a version that is none", "latest", "", `spec.kubernetes.version: "latest" is not a Kubernetes version`),
 		Entry("a misspelt field", "1.34.3", `"cloudControlerManager": {}`,
 			`spec.extensions[1].providerConfig.cloudControlerManager: unknown field. Did you mean "cloudControllerManager"?`),
@@ -186,7 +186,7 @@ var _ = Describe("Select", func() {
 			operator.Config.OutOfTreeSince = "1.22"
 			Expect(selected(withGate(version, gate)).Warnings).To(ContainElement(ContainSubstring("may lack " + gate)))
 		},
-			Entry("a new line", "1.38.0", kubelets, "tag: v1.38.0"),
+			Entry("a new line", imagestest.Lagging+".0", kubelets, "tag: v"+imagestest.Lagging+".0"),
 			Entry("a free-form tag", "1.34.0", kubelets, "tag: hotfix"),
 			Entry("a patch on older libraries", "1.33.0", "StrictCostEnforcementForVAP", "tag: v1.33.2"),
 			Entry("the in-tree fork", "1.21.0", kubelets, "repository: m.example/ccm"),

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
 
@@ -33,7 +34,7 @@ var _ = Describe("Windows", func() {
 		Entry(nil, "1.22.4", `{"mode": "HostProcess"}`, "needs the feature gate WindowsHostProcessContainers"),
 		Entry(nil, "1.21.2", `{"mode": "Service"}`, "windows.mode: Service needs Kubernetes 1.23 or later, because cloud-node-manager v1.0.5 has no --windows-service flag."),
 		Entry(nil, "1.22.4", `{"mode": "Service"}`, "cloud-node-manager v1.1.1 has no --windows-service flag"),
-		Entry(nil, "1.38.0", `{"mode": "Service"}`, "windows.mode: "),
+		Entry(nil, imagestest.Lagging+".0", `{"mode": "Service"}`, "windows.mode: "),
 		Entry(nil, "1.34.3", `{}`, `windows.mode: is missing. The windows block needs a mode`),
 		Entry(nil, "1.34.3", `{"mode": "service"}`, `windows.mode: "service" is not a mode`),
 		Entry(nil, "1.34.3", `true`, "cloudNodeManager.windows: has the wrong type (bool). Write a block of settings."),

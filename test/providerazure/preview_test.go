@@ -48,7 +48,7 @@ var _ = Describe("The preview of a takeover", func() {
 	}
 	diff := func(args ...string) (code int, lines []string, stderr string) {
 		var out, errOut strings.Builder
-		code = ccmctl.Main(append([]string{"diff", "-f", "-", "--overwrite="}, args...), bytes.NewReader(export), &out, &errOut)
+		code = ccmctl.Main(append([]string{"diff", "-f", "-", "--overwrite=testdata/sidecars.yaml"}, args...), bytes.NewReader(export), &out, &errOut)
 		for line := range strings.Lines(out.String()) {
 			lines = append(lines, strings.Join(strings.Fields(line), " "))
 		}
