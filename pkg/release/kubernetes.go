@@ -33,6 +33,8 @@ const (
 	VolumeAttributesClassByDefault Minor = 34
 	// MutatingPolicyBeta has MutatingAdmissionPolicy as v1beta1, behind a feature gate and a runtime config.
 	MutatingPolicyBeta Minor = 34
+	// TokenInSecrets lets a CSIDriver say whether it takes a pod's token as a secret, and warns if it does not say.
+	TokenInSecrets Minor = 35
 	// MutatingPolicy has MutatingAdmissionPolicy as v1, on by default.
 	MutatingPolicy Minor = 36
 )

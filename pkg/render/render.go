@@ -160,6 +160,7 @@ func shootObjects(p *plan.Plan) []component.Object {
 	}
 	if storage := p.Storage; storage != nil {
 		objects = append(objects, csi.Nodes(csi.NodeValues{
+			Kubernetes:            p.Kubernetes.Minor,
 			Images:                p.Images,
 			CloudConfig:           p.Cloud.ForNodes(),
 			VolumeAttachLimit:     storage.VolumeAttachLimit,

@@ -47,7 +47,7 @@ var (
 		`^ClusterRole .*:csi-(provisioner|attacher|resizer) rules\[secrets\]$`,
 		`^Deployment csi-driver-controller-(disk .*(snapshotter|resizer)|file .*(provisioner|resizer))\].flags\[--timeout\]$`,
 		`^(Deployment csi-driver-controller-|DaemonSet csi-driver-node-disk ).*liveness-probe\].flags\[--probe-timeout\]$`,
-		`^CSIDriver file.csi.azure.com spec.(tokenRequests|requiresRepublish)`,
+		`^CSIDriver file.csi.azure.com spec.(tokenRequests|requiresRepublish|serviceAccountTokenInSecrets)`,
 		`\.cloudProviderRateLimit\w*$`,
 		`^VerticalPodAutoscaler .* spec.updatePolicy.updateMode$`,
 		`^Secret .* immutable$|volumes\[cloud-provider-config\].secret.secretName$`,

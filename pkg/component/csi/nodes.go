@@ -28,7 +28,8 @@ const (
 
 // NodeValues configure the node plugins.
 type NodeValues struct {
-	Images Images
+	Kubernetes release.Minor
+	Images     Images
 	// CloudConfig is readable in the shoot, so it must hold no credentials.
 	CloudConfig []byte
 	// VolumeAttachLimit replaces the number of disks that a node reports it can take.
@@ -94,7 +95,7 @@ func diskPlugin(values NodeValues) plugin {
 }
 
 func filePlugin(values NodeValues) plugin {
-	return plugin{
+	file := plugin{
 		kind: "file", driver: FileDriver, image: values.Images[images.CSIDriverFile].Image, healthPort: 29613, metricsPort: 29615,
 		driverTimeout: 3, probeTimeout: 10,
 		spec: storagev1.CSIDriverSpec{
@@ -108,6 +109,11 @@ func filePlugin(values NodeValues) plugin {
 			RequiresRepublish: new(true),
 		},
 	}
+	if values.Kubernetes >= release.TokenInSecrets {
+		// The driver looks for the token only among the volume's attributes, and keeps it out of its log.
+		file.spec.ServiceAccountTokenInSecrets = new(false)
+	}
+	return file
 }
 
 func (p plugin) name() string {

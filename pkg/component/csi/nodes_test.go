@@ -5,6 +5,7 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/csi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -43,6 +44,18 @@ var _ = Describe("The node plugins", func() {
 
 		Expect(disk.Spec.Containers[0].Args).NotTo(ContainElement(HavePrefix("--reserved")))
 	})
+
+	DescribeTable("get the pod's token for a file share, among the volume's attributes", func(minor release.Minor, inSecrets *bool) {
+		Expect(all[*storagev1.CSIDriver](csi.Nodes(csi.NodeValues{Kubernetes: minor}))).To(ContainElement(And(
+			HaveField("Name", "file.csi.azure.com"),
+			HaveField("Spec.TokenRequests", ConsistOf(HaveField("Audience", "api://AzureADTokenExchange"))),
+			HaveField("Spec.RequiresRepublish", new(true)),
+			HaveField("Spec.ServiceAccountTokenInSecrets", Equal(inSecrets)),
+		)))
+	},
+		Entry("where the API has no field for that", release.Minor(34), (*bool)(nil)),
+		Entry("where it has", release.Minor(35), new(false)),
+	)
 
 	It("restart when the cloud config changes", func() {
 		oldDisk, oldFile := pods(csi.NodeValues{CloudConfig: []byte("vmType: standard")})

@@ -1979,6 +1979,7 @@ spec:
   fsGroupPolicy: ReadWriteOnceWithFSType
   podInfoOnMount: true
   requiresRepublish: true
+  serviceAccountTokenInSecrets: false
   tokenRequests:
   - audience: api://AzureADTokenExchange
     expirationSeconds: 3600

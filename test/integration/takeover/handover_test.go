@@ -24,7 +24,7 @@ import (
 
 var _ = Describe("A live shoot", Ordered, func() {
 	var (
-		description = providerazure.Shoot{Name: "live", Version: "1.34.3", RemedyController: true}
+		description = providerazure.Shoot{Name: "live", Version: "1.35.2", RemedyController: true}
 		namespace   = description.Namespace()
 
 		fixture *sandbox.Fixture
@@ -89,12 +89,13 @@ var _ = Describe("A live shoot", Ordered, func() {
 	asksForToken := And(
 		HaveField("TokenRequests", ConsistOf(HaveField("Audience", "api://AzureADTokenExchange"))),
 		HaveField("RequiresRepublish", HaveValue(BeTrue())),
+		HaveField("ServiceAccountTokenInSecrets", HaveValue(BeFalse())),
 	)
 
 	BeforeAll(func(ctx context.Context) {
 		fixture = description.Fixture(seed)
 		Expect(fixture.Sync(ctx)).To(Succeed())
-		shoot = Must(box.StartShoot(ctx, sandbox.ShootOptions{Version: "1.34"}))
+		shoot = Must(box.StartShoot(ctx, sandbox.ShootOptions{Version: "1.35"}))
 		Expect(shoot.Attach(ctx, seed, namespace)).To(Succeed())
 
 		// With the CRDs first, the snapshot class need not wait for a retry.
