@@ -47,6 +47,8 @@ type Cloud struct {
 	signIns []SignIn
 	unknown []string
 	faults  []*Fault
+	// history is nil until Record is called.
+	history []State
 	group
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -34,6 +35,15 @@ func (k *collection[T]) put(name string, resource *T) {
 	k.items[name] = resource
 }
 
+// encodeInto adds each resource to a State, under the last two parts of its ID.
+func (k *collection[T]) encodeInto(state State) {
+	for name, resource := range k.items {
+		encoded, err := json.Marshal(resource)
+		utilruntime.Must(err)
+		state.Resources[path.Base(k.path)+"/"+name] = encoded
+	}
+}
+
 // serve makes the collection answer under a type such as Microsoft.Network/loadBalancers.
 func (k *collection[T]) serve(c *Cloud, resourceType string) {
 	k.path = "/subscriptions/" + c.account.Subscription + "/resourceGroups/" + c.account.ResourceGroup + "/providers/" + resourceType
@@ -41,8 +51,12 @@ func (k *collection[T]) serve(c *Cloud, resourceType string) {
 
 	handle := func(method, suffix string, handler func(r *http.Request, name string) answer) {
 		c.handleSignedIn(method, k.path+suffix, func(r *http.Request) answer {
-			defer c.link()
-			return handler(r, r.PathValue("name"))
+			result := handler(r, r.PathValue("name"))
+			c.link()
+			if method != http.MethodGet {
+				c.recordWrite()
+			}
+			return result
 		})
 	}
 	handle(http.MethodGet, "", func(*http.Request, string) answer {

@@ -15,6 +15,8 @@ import (
 // group is the content of the resource group.
 type group struct {
 	machines       collection[armcompute.VirtualMachine]
+	scaleSets      collection[armcompute.VirtualMachineScaleSet]
+	subnets        collection[armnetwork.Subnet]
 	interfaces     collection[armnetwork.Interface]
 	loadBalancers  collection[armnetwork.LoadBalancer]
 	addresses      collection[armnetwork.PublicIPAddress]
@@ -23,7 +25,9 @@ type group struct {
 	// privateLinks stays empty. New releases look there before they remove a frontend.
 	privateLinks collection[armnetwork.PrivateLinkService]
 
-	addressesGiven int
+	addressesGiven, privateAddressesGiven int
+	// scaleSet is the one that new machines join, if any.
+	scaleSet *armcompute.SubResource
 }
 
 // serveZones tells the zones of the region. Old releases list all providers, and new ones ask for one.
@@ -41,6 +45,7 @@ func (c *Cloud) serveZones() {
 
 func (c *Cloud) serveResources() {
 	c.machines.serve(c, "Microsoft.Compute/virtualMachines")
+	c.scaleSets.serve(c, "Microsoft.Compute/virtualMachineScaleSets")
 	c.interfaces.serve(c, "Microsoft.Network/networkInterfaces")
 	c.loadBalancers.serve(c, "Microsoft.Network/loadBalancers")
 	c.addresses.serve(c, "Microsoft.Network/publicIPAddresses")
@@ -48,9 +53,13 @@ func (c *Cloud) serveResources() {
 	c.securityGroups.serve(c, "Microsoft.Network/networkSecurityGroups")
 	c.privateLinks.serve(c, "Microsoft.Network/privateLinkServices")
 
-	c.loadBalancers.complete = func(balancer, _ *armnetwork.LoadBalancer) {
+	c.loadBalancers.complete = func(balancer, old *armnetwork.LoadBalancer) {
 		for _, frontend := range balancer.Properties.FrontendIPConfigurations {
 			frontend.ID = new(*balancer.ID + "/frontendIPConfigurations/" + *frontend.Name)
+			if subnet := frontend.Properties.Subnet; subnet != nil {
+				frontend.Properties.Subnet = &armnetwork.Subnet{ID: subnet.ID}
+				frontend.Properties.PrivateIPAddress = c.privateAddressFor(frontend, old)
+			}
 		}
 		for _, pool := range balancer.Properties.BackendAddressPools {
 			pool.ID = new(*balancer.ID + "/backendAddressPools/" + *pool.Name)
@@ -62,6 +71,9 @@ func (c *Cloud) serveResources() {
 		})
 	}
 	c.addresses.complete = func(address, old *armnetwork.PublicIPAddress) {
+		if dns := address.Properties.DNSSettings; dns != nil && dns.DomainNameLabel != nil {
+			dns.Fqdn = new(*dns.DomainNameLabel + "." + c.account.Location + ".cloudapp.azure.com")
+		}
 		if old != nil {
 			address.Properties.IPAddress = old.Properties.IPAddress
 			return
@@ -70,6 +82,22 @@ func (c *Cloud) serveResources() {
 		address.Properties.IPAddress = new(fmt.Sprint("203.0.113.", c.addressesGiven))
 	}
 	c.addresses.inUse = func(address *armnetwork.PublicIPAddress) bool { return address.Properties.IPConfiguration != nil }
+}
+
+// privateAddressFor gives an internal frontend the static address that it asks for, or the one that it has, or a new one.
+func (g *group) privateAddressFor(frontend *armnetwork.FrontendIPConfiguration, old *armnetwork.LoadBalancer) *string {
+	if method := frontend.Properties.PrivateIPAllocationMethod; method != nil && *method == armnetwork.IPAllocationMethodStatic {
+		return frontend.Properties.PrivateIPAddress
+	}
+	if old != nil {
+		for _, before := range old.Properties.FrontendIPConfigurations {
+			if strings.EqualFold(*before.Name, *frontend.Name) {
+				return before.Properties.PrivateIPAddress
+			}
+		}
+	}
+	g.privateAddressesGiven++
+	return new(fmt.Sprint("10.250.255.", g.privateAddressesGiven))
 }
 
 // link fills in the references that Azure derives: the frontend that uses an address, and the members of a pool.
@@ -126,6 +154,41 @@ func (c *Cloud) AddInfrastructure(routeTable, securityGroup string) {
 	})
 }
 
+// AddSubnet creates the subnet 10.250.0.0/16, which internal load balancers need. There can be only one.
+func (c *Cloud) AddSubnet(network, name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.subnets.serve(c, "Microsoft.Network/virtualNetworks/"+network+"/subnets")
+	c.subnets.put(name, &armnetwork.Subnet{Properties: &armnetwork.SubnetPropertiesFormat{AddressPrefix: new("10.250.0.0/16")}})
+}
+
+// AddAddress creates a static public address, as the owner of a shoot would, and returns it.
+func (c *Cloud) AddAddress(name string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.addresses.put(name, &armnetwork.PublicIPAddress{
+		Location: &c.account.Location,
+		SKU:      &armnetwork.PublicIPAddressSKU{Name: new(armnetwork.PublicIPAddressSKUNameStandard)},
+		Properties: &armnetwork.PublicIPAddressPropertiesFormat{
+			PublicIPAllocationMethod: new(armnetwork.IPAllocationMethodStatic),
+			PublicIPAddressVersion:   new(armnetwork.IPVersionIPv4),
+		},
+	})
+	return *c.addresses.items[name].Properties.IPAddress
+}
+
+// AddScaleSet creates the flexible scale set of a shoot without zones. Call it before AddMachine: lists of VMs ignore
+// their filter, so every machine must be in it.
+func (c *Cloud) AddScaleSet(name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.scaleSets.put(name, &armcompute.VirtualMachineScaleSet{
+		Location:   &c.account.Location,
+		Properties: &armcompute.VirtualMachineScaleSetProperties{OrchestrationMode: new(armcompute.OrchestrationModeFlexible)},
+	})
+	c.scaleSet = &armcompute.SubResource{ID: new(c.scaleSets.id(name))}
+}
+
 // AddMachine creates a running VM with one network interface, and returns its ID.
 func (c *Cloud) AddMachine(name, address string) string {
 	c.mu.Lock()
@@ -144,8 +207,10 @@ func (c *Cloud) AddMachine(name, address string) string {
 		}},
 	}})
 	c.machines.put(name, &armcompute.VirtualMachine{Location: &c.account.Location, Properties: &armcompute.VirtualMachineProperties{
-		NetworkProfile: &armcompute.NetworkProfile{NetworkInterfaces: []*armcompute.NetworkInterfaceReference{{ID: new(c.interfaces.id(nic))}}},
-		InstanceView:   &armcompute.VirtualMachineInstanceView{Statuses: []*armcompute.InstanceViewStatus{{Code: new("PowerState/running")}}},
+		VirtualMachineScaleSet: c.scaleSet,
+		OSProfile:              &armcompute.OSProfile{ComputerName: &name},
+		NetworkProfile:         &armcompute.NetworkProfile{NetworkInterfaces: []*armcompute.NetworkInterfaceReference{{ID: new(c.interfaces.id(nic))}}},
+		InstanceView:           &armcompute.VirtualMachineInstanceView{Statuses: []*armcompute.InstanceViewStatus{{Code: new("PowerState/running")}}},
 	}})
 	return c.machines.id(name)
 }
@@ -160,71 +225,3 @@ func (c *Cloud) DeleteMachine(name string) {
 }
 
 func interfaceOf(machine string) string { return machine + "-nic" }
-
-// Network sums up what a cloud-controller-manager has made. It is the zero value if there is nothing.
-type Network struct {
-	// LoadBalancers holds names.
-	LoadBalancers []string
-	// Addresses holds the public addresses, whether used or not.
-	Addresses []string
-	// Forwarded holds the load balancers' rules, as "Tcp 203.0.113.1:443".
-	Forwarded []string
-	// Allowed holds what the security group lets in, in the same form.
-	Allowed []string
-	// Backends holds the private addresses in the load balancers' pools.
-	Backends []string
-	// Routes holds entries such as "100.96.1.0/24 via 10.250.0.4".
-	Routes []string
-}
-
-// Network returns the present state.
-func (c *Cloud) Network() (network Network) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for name, balancer := range c.loadBalancers.items {
-		network.LoadBalancers = append(network.LoadBalancers, name)
-		network.Forwarded = append(network.Forwarded, c.forwardedBy(balancer)...)
-		for _, pool := range balancer.Properties.BackendAddressPools {
-			for _, member := range c.members(pool) {
-				network.Backends = append(network.Backends, *member.Properties.PrivateIPAddress)
-			}
-		}
-	}
-	for _, address := range c.addresses.items {
-		network.Addresses = append(network.Addresses, *address.Properties.IPAddress)
-	}
-	for _, securityGroup := range c.securityGroups.items {
-		for _, rule := range securityGroup.Properties.SecurityRules {
-			network.Allowed = append(network.Allowed, allowedBy(rule.Properties)...)
-		}
-	}
-	for _, table := range c.routeTables.items {
-		for _, route := range table.Properties.Routes {
-			network.Routes = append(network.Routes, *route.Properties.AddressPrefix+" via "+*route.Properties.NextHopIPAddress)
-		}
-	}
-	return network
-}
-
-func (g *group) forwardedBy(balancer *armnetwork.LoadBalancer) (forwarded []string) {
-	for _, frontend := range balancer.Properties.FrontendIPConfigurations {
-		for _, rule := range balancer.Properties.LoadBalancingRules {
-			if address := g.addressOf(frontend); address != nil && strings.EqualFold(*rule.Properties.FrontendIPConfiguration.ID, *frontend.ID) {
-				forwarded = append(forwarded, fmt.Sprintf("%s %s:%d", *rule.Properties.Protocol, *address.Properties.IPAddress, *rule.Properties.FrontendPort))
-			}
-		}
-	}
-	return forwarded
-}
-
-// allowedBy reads both the fields for one value, which old releases write, and those for several.
-func allowedBy(rule *armnetwork.SecurityRulePropertiesFormat) (allowed []string) {
-	for _, address := range slices.Concat(rule.DestinationAddressPrefixes, []*string{rule.DestinationAddressPrefix}) {
-		for _, port := range slices.Concat(rule.DestinationPortRanges, []*string{rule.DestinationPortRange}) {
-			if address != nil && port != nil && *rule.Access == armnetwork.SecurityRuleAccessAllow {
-				allowed = append(allowed, fmt.Sprintf("%s %s:%s", *rule.Protocol, *address, *port))
-			}
-		}
-	}
-	return allowed
-}
