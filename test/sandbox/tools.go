@@ -44,6 +44,9 @@ func kubernetesTool(name string) Tool {
 	return Tool{Name: name, Module: serversModule, Package: "k8s.io/kubernetes/cmd/" + name}
 }
 
+// APIServerTools returns the tools that a bare API server consists of.
+func APIServerTools() []Tool { return []Tool{etcd, apiServer} }
+
 // Servers returns the tools that seeds and shoots consist of.
 func Servers() []Tool { return []Tool{etcd, apiServer, controllerManager, scheduler, resourceManager} }
 
