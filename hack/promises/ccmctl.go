@@ -38,6 +38,7 @@ var calls = []call{
 	{"diff", "-f $TMP/changed.yaml -f $TMP/refused.yaml --config " + inputs + "retire.yaml --overwrite " + inputs + "overwrite.yaml"},
 	{"diff", "-f " + stored + "storage.shoot.yaml -f " + inputs + "verdicts.yaml --config " + inputs + "rollout.yaml --overwrite " + inputs + "overwrite.yaml"},
 	{"diff", "-f $TMP/healthy.yaml --config " + inputs + "rollout.yaml --overwrite " + inputs + "overwrite.yaml"},
+	{"diff", "-f $TMP/routes.yaml"},
 	{"diff --summary", "-f $TMP/changed.yaml"},
 	{"status", "-f " + stored + "storage.shoot.yaml -f " + inputs + "held.yaml -f " + inputs + "verdicts.yaml"},
 	{"doctor", "--kubeconfig $TMP/kubeconfig"},
@@ -88,13 +89,16 @@ func writeInputs(folder string, registry, shoot *httptest.Server) error {
 		return err
 	}
 	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: shoot.Certificate().Raw})
+	// Another route table changes the cloud config, and an overlay network lets the routes be turned off.
+	changed := strings.NewReplacer(
+		"name: worker_route_table", "name: other_route_table",
+		"type: calico", "type: cilium\n        providerConfig: {overlay: {enabled: true}}",
+	).Replace(string(storage))
 
 	for name, text := range map[string]string{
-		// Another route table changes the cloud config, and an overlay network turns the routes off.
-		"changed.yaml": strings.NewReplacer(
-			"name: worker_route_table", "name: other_route_table",
-			"type: calico", "type: calico\n        providerConfig: {overlay: {enabled: true}}",
-		).Replace(string(storage)),
+		"changed.yaml": changed,
+		// The last release turned routes off for an overlay alone, and refuses this setting.
+		"routes.yaml":  strings.Replace(changed, "kind: ShootConfig", "kind: ShootConfig\n          cloudControllerManager: {routes: false}", 1),
 		"healthy.yaml": healthy(string(storage)),
 		"refused.yaml": strings.ReplaceAll(string(asleep), "outboundAccessType: LoadBalancer", "outboundAccessType: Other"),
 		"registry.yaml": fmt.Sprintf(`images:
