@@ -1,16 +1,16 @@
 package ccmctl
 
 import (
-	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/dynamic"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/diff"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
 type diffResult struct {
@@ -53,9 +53,7 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		if err != nil {
 			return err
 		}
-		seed, err := source.read(cmd, *namespace, func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error) {
-			return export.Fetch(ctx, client, namespace, operator.Config.Rollout != nil)
-		})
+		seed, err := source.read(cmd, *namespace, export.Fetch)
 		if err != nil {
 			return err
 		}
@@ -65,9 +63,6 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		previewer, err := diff.NewPreviewer(seed, operator)
 		if err != nil {
 			return err
-		}
-		if operator.Config.Rollout != nil && !seed.Live && len(seed.Verdicts) == 0 {
-			warn(cmd, noVerdicts)
 		}
 
 		var result diffResult
@@ -82,6 +77,9 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		}
 		if len(result.Shoots) == 0 {
 			return errNoShoots
+		}
+		if len(seed.Verdicts) == 0 && slices.ContainsFunc(result.Shoots, diff.Shoot.DependsOnVerdicts) {
+			warn(cmd, "found no verdicts of this seed's rollouts, so no image is taken for proven. They are in: kubectl get configmaps -A -l "+rollout.Label)
 		}
 		if *summarized {
 			return printSummary(cmd, out, diff.Summarize(result.Shoots))

@@ -91,6 +91,7 @@ var _ = Describe("diff", func() {
 		Expect(result.Code).To(BeZero())
 		Expect(result.lines()).To(HaveExactElements(
 			namespace+": 0 created, 1 changed, 1 restarted, 1 downgraded, 0 deleted",
+			"canary: for mirror.example/ccm:v1.34.9",
 			"extension-controlplane-seed",
 			"changed Deployment "+namespace+"/cloud-controller-manager, restarted",
 			"downgraded azure-cloud-controller-manager: mirror.example/ccm:v1.34.10 -> mirror.example/ccm:v1.34.9",
@@ -151,6 +152,7 @@ var _ = Describe("diff", func() {
 
 		Expect(diff(upgraded).Stdout).To(ContainSubstring("extension-controlplane-seed"))
 		Expect(diff(upgraded, "--add-on").lines()[1:]).To(HaveExactElements(
+			HavePrefix("canary: "),
 			"extension-azure-cloud-provider-windows", "changed DaemonSet kube-system/cloud-node-manager-windows, restarted",
 			MatchRegexp(`^image cloud-node-manager: \S+:v1\.34\S+ -> \S+:v1\.35`)))
 	})
@@ -178,10 +180,9 @@ var _ = Describe("diff", func() {
 	Context("with rollouts", func() {
 		const (
 			running, offered = "mirror.example/ccm:v1.34.9", "mirror.example/ccm:v1.34.10"
-			onTrial          = `"` + offered + `": {"state": "OnTrial"}`
-			halted           = `"` + offered + `": {"state": "Halted", "reason": "it crashed"}`
+			halted           = `"` + offered + `": {"halted": "2026-01-01T00:00:00Z", "reason": "it crashed"}`
 		)
-		verdicts := func(year int, images, trials string) string {
+		verdicts := func(year int, records, trial string) string {
 			return tempFile("verdicts.yaml", fmt.Sprintf(`apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -190,8 +191,8 @@ metadata:
   creationTimestamp: "%[1]d-01-01T00:00:00Z"
   labels: {azure-cloud-provider.extensions.gardener.cloud/rollout: "true"}
 data:
-  ledger.json: '{"formatVersion": 1, "fallbacks": {}, "images": {%s}, "trials": {%s}}'
-`, year, images, trials))
+  ledger.json: '{"formatVersion": 2, "records": {%s}, "trials": {"cloud-controller-manager 1.34": {%q: {%s}}}}'
+`, year, records, offered, trial))
 		}
 		preview := func(rollout string, files ...string) outcome {
 			reconciled := editedFile(input, "kind: ControlPlane\n", `kind: ControlPlane
@@ -217,50 +218,27 @@ status:
 		BeforeEach(func() { resources, secrets = deployed(input, "--overwrite", overwrite("v1.34.9")) })
 
 		DescribeTable("goes by the seed's verdicts",
-			func(rollout, images, trials string, expected OmegaMatcher) {
-				Expect(preview(rollout, verdicts(2026, images, trials))).To(And(HaveField("Code", 0), HaveField("Stdout", expected)))
+			func(rollout, records, trial string, expected OmegaMatcher) {
+				Expect(preview(rollout, verdicts(2026, records, trial))).To(And(HaveField("Code", 0), HaveField("Stdout", expected)))
 			},
 			Entry("for a new image", "{}", "", "", And(tries, moves)),
-			Entry("for a proven one", "{}", `"`+offered+`": {"state": "Proven", "updated": "2999-01-01T00:00:00Z"}`, "", And(moves, Not(tries))),
-			Entry("for a halted one", "{}", halted, "", isHeld("it is halted, because it crashed")),
+			Entry("for a proven one", "{}", "", `"proven": true`, And(moves, Not(tries))),
+			Entry("for a halted one", "{}", halted, "", isHeld("it is halted on this seed: it crashed")),
 			Entry("for a halted one that the new config approves", `{approved: ["`+offered+`"]}`, halted, "", And(moves, Not(tries))),
-			Entry("whose only place a shoot outside the input holds", "{canaries: 1}", onTrial,
-				`"shoot--demo--other": {"changes": {"cloud-controller-manager": {"to": "`+offered+`"}}}`, isHeld("it is on trial with other shoots")),
+			Entry("whose only place a shoot outside the input holds", "{canaries: 1}", "",
+				`"places": {"shoot--demo--other": {"renewed": "2999-01-01T00:00:00Z"}}`, isHeld("it is on trial with other shoots")),
+			Entry("for a shoot of another purpose, although no other shoot is in the input", "{canaryPurposes: []}", "", "",
+				isHeld("it is on trial, and the shoots of a canary purpose go first")),
+			Entry("for the same once the clock has stood still for a soak", "{canaryPurposes: []}", "",
+				`"offered": true, "progress": "2020-01-01T00:00:00Z"`, And(tries, moves)),
 		)
 
-		It("takes an add-on's image for proven if another shoot's Extension already runs it", func() {
-			windows := func(tag string) string {
-				return overwriteFile("name: cloud-node-manager-windows, repository: mirror.example/cnm, targetVersion: 1.34.x, tag: " + tag)
-			}
-			export := func(name, tag string) (args []string) {
-				reconciled := editedFile(input, "kind: Extension\n", `kind: Extension
-status:
-  providerStatus:
-    apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1
-    kubernetes: 1.34.3
-    windowsMode: HostProcess
-    images: {cloud-node-manager-windows: {image: "mirror.example/cnm:`+tag+`"}}
-`)
-				resources, secrets := deployed(input, "--overwrite", windows(tag))
-				for _, file := range []string{reconciled, resources, secrets} {
-					args = append(args, "-f", editedFile(file, namespace, name))
-				}
-				return args
-			}
-			args := append([]string{"diff", "--add-on", "--config", configFile("rollout: {canaries: 0}"), "--overwrite", windows("v1.34.10")},
-				export("shoot--demo--behind", "v1.34.9")...)
-
-			Expect(ccmctl(args...).Stdout).To(ContainSubstring("held: on mirror.example/cnm:v1.34.9"))
-			Expect(ccmctl(append(args, export("shoot--demo--ahead", "v1.34.10")...)...).Stdout).To(
-				ContainSubstring("mirror.example/cnm:v1.34.9 -> mirror.example/cnm:v1.34.10"))
-		})
-
 		It("takes the verdicts of the latest installation", func() {
-			Expect(preview("{}", verdicts(2024, onTrial, ""), verdicts(2026, halted, ""), verdicts(2025, onTrial, "")).Stdout).To(isHeld("it is halted"))
+			Expect(preview("{}", verdicts(2024, "", ""), verdicts(2026, halted, ""), verdicts(2025, "", "")).Stdout).To(isHeld("it is halted"))
 		})
 
 		It("says when the export lacks them, or they cannot be read", func() {
-			Expect(preview("{}").Stderr).To(ContainSubstring("lacks the rollouts' verdicts"))
+			Expect(preview("{}").Stderr).To(ContainSubstring("found no verdicts"))
 			Expect(preview("{}", verdicts(2026, "cut off", ""))).To(And(
 				HaveField("Code", 1), HaveField("Stderr", ContainSubstring("holds no verdicts that this release can read"))))
 		})

@@ -52,7 +52,7 @@ func add(mgr manager.Manager, kind kind, options Options) error {
 		recorder:  mgr.GetEventRecorder(shootv1alpha1.ExtensionType),
 		refusedAt: cache.NewExpiring(),
 	}
-	if kind.Deploys && options.OperatorProblem == nil {
+	if kind.Deploys {
 		if err := r.addRollouts(mgr); err != nil {
 			return err
 		}
@@ -75,25 +75,22 @@ func add(mgr manager.Manager, kind kind, options Options) error {
 		Complete(r)
 }
 
-// addRollouts has a new leader take up the verdicts, or discard them if rollouts are off.
+// addRollouts has the leader take up the verdicts before any shoot is reconciled, and publish them.
 func (r *reconciler) addRollouts(mgr manager.Manager) error {
-	if r.options.Operator.Config.Rollout != nil {
-		if r.options.Namespace == "" {
+	if r.options.Namespace == "" {
+		if r.options.Operator.Config.Rollout != nil {
 			return errors.New("rollout: the verdicts need a namespace. Set --leader-election-namespace or LEADER_ELECTION_NAMESPACE")
 		}
-		r.verdicts = &verdictStore{Client: r.client, Cache: mgr.GetCache(), Namespace: r.options.Namespace, Operator: r.options.Operator, List: r.List, Type: r.Type}
+		mgr.GetLogger().Info("Without --leader-election-namespace, the rollouts' verdicts are lost when this process ends")
 	}
-	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
-		if r.verdicts != nil {
-			return addRolloutMetrics(ctx, r.verdicts)
-		}
-		if r.options.Namespace != "" {
-			if err := discardVerdicts(ctx, r.client, r.options.Namespace); err != nil {
-				mgr.GetLogger().Info("Could not look for verdicts from earlier rollouts", "problem", err.Error())
-			}
-		}
-		return nil
-	}))
+	r.verdicts = &verdictStore{
+		client: r.client, cache: mgr.GetCache(), namespace: r.options.Namespace, list: r.List, resourceType: r.Type,
+		operator: r.options.Operator, frozen: r.options.OperatorProblem != nil,
+	}
+	return errors.Join(
+		mgr.Add(r.verdicts),
+		mgr.Add(manager.RunnableFunc(func(ctx context.Context) error { return addRolloutMetrics(ctx, r.verdicts) })),
+	)
 }
 
 // asRequests makes each event count as a request of gardenlet's.

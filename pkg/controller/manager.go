@@ -7,13 +7,9 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 )
 
 // ConfigureManager sets the scheme, cache and client that the controllers rely on.
@@ -21,10 +17,6 @@ import (
 func ConfigureManager(options *manager.Options) error {
 	options.Scheme = runtime.NewScheme()
 	options.Cache.DefaultTransform = cache.TransformStripManagedFields()
-	options.Cache.ByObject = map[client.Object]cache.ByObject{
-		// Only staged rollouts ask for these, to learn which shoots are healthy.
-		&resourcesv1alpha1.ManagedResource{}: {Transform: keepOnlyConditions, Label: labels.SelectorFromSet(labels.Set{managedresource.Label: managedresource.LabelValue})},
-	}
 	options.NewCache = newCache
 	options.NewClient = newClient
 
@@ -32,11 +24,4 @@ func ConfigureManager(options *manager.Options) error {
 		appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, extensionsv1alpha1.AddToScheme, resourcesv1alpha1.AddToScheme,
 	)
 	return builder.AddToScheme(options.Scheme)
-}
-
-func keepOnlyConditions(object any) (any, error) {
-	if resource, ok := object.(*resourcesv1alpha1.ManagedResource); ok {
-		resource.ManagedFields, resource.Status.Resources = nil, nil
-	}
-	return object, nil
 }

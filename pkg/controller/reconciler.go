@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	logf "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
@@ -28,8 +27,6 @@ const (
 	// refusalRetry is long because only new input can help, and gardenlet asks for a reconcile when there is some.
 	refusalRetry  = 10 * time.Minute
 	shortestPause = 250 * time.Millisecond
-	// maxConflicts is far more than the few shoots that write the verdicts at one time can cause.
-	maxConflicts = 30
 )
 
 // reconciler drives ControlPlanes and Extensions alike: it reads, lets package desired decide, and writes.
@@ -41,7 +38,7 @@ type reconciler struct {
 	options  Options
 	client   client.Client
 	recorder events.EventRecorder
-	// verdicts is nil without rollouts, and for the kind that does not deploy.
+	// verdicts is nil for the kind that does not deploy.
 	verdicts *verdictStore
 
 	// refusedAt holds, by UID, the refusals that are not due for a retry. A new process, which may have other files, retries at once.
@@ -53,10 +50,8 @@ type reconciler struct {
 // Reconcile carries out the operation that is due, or else follows up on the last one.
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	resource := r.Object.DeepCopyObject().(extensionsv1alpha1.Object)
-	if err := r.client.Get(ctx, request.NamespacedName, resource); apierrors.IsNotFound(err) {
-		return reconcile.Result{}, r.verdicts.EndTrial(ctx, request.Namespace)
-	} else if err != nil {
-		return reconcile.Result{}, err
+	if err := r.client.Get(ctx, request.NamespacedName, resource); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	_, changed := r.changed.LoadAndDelete(request)
 	_, refusedLately := r.refusedAt.Get(resource.GetUID())
@@ -106,17 +101,15 @@ func (r *reconciler) run(ctx context.Context, op *operation) (reconcile.Result, 
 	if err := op.conclude(ctx, outcome); err != nil {
 		return reconcile.Result{}, err
 	}
-	// The places go last: a shoot without one would get back the image that an outdated status names.
-	// The next follow-up frees them if this does not, so that no operation fails for them.
-	if outcome.EndTrial && r.verdicts.EndTrial(ctx, namespace.Name) != nil {
-		outcome.FollowUp = time.Minute
+	pause := r.pause(op, outcome)
+	if outcome.NextLook > 0 && (pause == 0 || outcome.NextLook < pause) {
+		pause = outcome.NextLook
 	}
-	return reconcile.Result{RequeueAfter: r.pause(op, outcome)}, nil
+	return reconcile.Result{RequeueAfter: pause}, nil
 }
 
 // decide reads the State, decides, and stores the verdicts that follow.
 func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, op *operation) (desired.Outcome, error) {
-	var noPeers error
 	state, err := namespace.Read(ctx, reader.Occasion{
 		Operator:        r.options.Operator,
 		OperatorProblem: r.options.OperatorProblem,
@@ -124,39 +117,20 @@ func (r *reconciler) decide(ctx context.Context, namespace *seed.Namespace, op *
 		Requested:       op.requested,
 		Now:             time.Now(),
 		Resource:        op.resource,
-		Costly: desired.Costly{Peers: func() (peers []rollout.Peer) {
-			peers, noPeers = r.verdicts.Peers(ctx)
-			return peers
-		}},
 	})
 	if err != nil {
 		return desired.Outcome{}, err
 	}
-
-	var problem error
-	for range maxConflicts {
-		state.Ledger, problem = r.verdicts.Load(ctx)
-		if state.LastLedger = state.Ledger; problem != nil {
-			break
-		}
-		outcome, err := r.Decide(state)
-		if problem = noPeers; err == nil && problem == nil && outcome.Ledger != nil {
-			problem = r.verdicts.Save(ctx, outcome.Ledger)
-		}
-		if err != nil || problem == nil {
-			return outcome, err
-		}
-		if !apierrors.IsConflict(problem) {
-			break
-		}
+	if r.verdicts == nil {
+		return r.Decide(state)
 	}
-	// Trouble with the verdicts holds images back, and fails no operation.
-	logf.FromContext(ctx).Error(problem, "Going on without the rollouts' verdicts")
-	state.Ledger = nil
-	return r.Decide(state)
+	return r.verdicts.Decide(ctx, func(seed rollout.Seed) (desired.Outcome, error) {
+		state.Seed, state.Now = seed, time.Now()
+		return r.Decide(state)
+	})
 }
 
-// pause returns the time until the next decision, or zero for none. It grows with the time since the status last changed.
+// pause returns the time until the next follow-up or retry, or zero for none. It grows with the time since the status last changed.
 func (r *reconciler) pause(op *operation, outcome desired.Outcome) time.Duration {
 	last := op.resource.GetExtensionStatus().GetLastOperation()
 	if outcome.Fails() {

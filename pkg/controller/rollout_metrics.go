@@ -2,12 +2,14 @@ package controller
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
 var (
@@ -35,24 +37,23 @@ func addRolloutMetrics(ctx context.Context, store *verdictStore) error {
 		gauge := func(description *prometheus.Desc, value float64, labels ...string) {
 			out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
 		}
-		ledger, err := store.Load(ctx)
-		resources, listErr := store.Resources(ctx)
-		if err != nil || listErr != nil {
+		verdicts, usable := store.Snapshot()
+		statuses, err := store.Statuses(ctx)
+		if verdicts == nil {
+			return
+		}
+		if !usable || err != nil {
 			gauge(rolloutReadable, 0)
 			return
 		}
 		gauge(rolloutReadable, 1)
 
-		var statuses []shootv1alpha1.Status
-		for _, resource := range resources {
-			statuses = append(statuses, desired.StatusOf(resource))
-		}
-		for _, standing := range ledger.Standings(statuses) {
-			gauge(rolloutShoots, float64(standing.Running), standing.Image, string(standing.State))
-			gauge(rolloutHeld, float64(standing.Held), standing.Image, string(standing.State))
-			gauge(rolloutCanaries, float64(len(ledger.Canaries(standing.Image))), standing.Image, string(standing.State))
-			if !ledger.Trusts(standing.Image) {
-				gauge(rolloutProgress, float64(ledger.Images[standing.Image].Updated.Unix()), standing.Image, string(standing.State))
+		for _, total := range rollout.Totals(verdicts.Standings(slices.Collect(maps.Values(statuses)), time.Now())) {
+			gauge(rolloutShoots, float64(total.Running), total.Image, string(total.State))
+			gauge(rolloutHeld, float64(total.Held), total.Image, string(total.State))
+			gauge(rolloutCanaries, float64(len(total.Canaries)), total.Image, string(total.State))
+			if !total.State.Trusted() && !total.Progress.IsZero() {
+				gauge(rolloutProgress, float64(total.Progress.Unix()), total.Image, string(total.State))
 			}
 		}
 	}))

@@ -1,80 +1,139 @@
 package desired
 
 import (
+	"cmp"
 	"slices"
-	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/takeover"
 )
 
 // assignment is a Selection with the images that the rollout gives the shoot in place of the vector's.
 type assignment struct {
 	*plan.Selection
-	// notes holds, by name, what the status is to say about the rollout of each image.
-	notes map[string]*shootv1alpha1.Rollout
+	// statuses holds, by name, what the rollout has to say in the status.
+	statuses map[string]shootv1alpha1.Image
 	// result counts only if the images are deployed.
 	result result
 }
 
 // status returns what the providerStatus says about the image of a name.
 func (a assignment) status(name string) shootv1alpha1.Image {
-	return shootv1alpha1.Image{Image: a.Images[name].Image, Reason: a.Images[name].Reason, Rollout: a.notes[name]}
+	status := a.statuses[name]
+	status.Image, status.Reason = a.Images[name].Image, a.Images[name].Reason
+	return status
 }
 
-// trials holds the rollout's part of one decision.
-type trials struct {
-	State
-	out  Outcome
-	told result
-
-	// changed is the copy of the Ledger that this decision works on, once it has had to make one.
-	changed *rollout.Ledger
-	notes   map[string]*shootv1alpha1.Rollout
-	// deployed holds what running has found.
-	deployed map[string]deployedImage
-}
-
-func newTrials(state State) *trials {
-	return &trials{State: state}
-}
-
-// assign decides which of the named images the shoot takes now.
-func (d *trials) assign(selection *plan.Selection, names []string) (assignment, error) {
-	d.changed, d.out, d.told, d.notes = nil, Outcome{}, result{}, map[string]*shootv1alpha1.Rollout{}
-	assigned, refused := selection.Assign(d.stage(selection, names...))
-	return assignment{Selection: assigned, notes: d.notes, result: d.told}, refused
-}
-
-// conclude ends a decision. What was assigned counts only if it is deployed.
-func (d *trials) conclude(all result) Outcome {
-	endTrial := d.out.EndTrial
-	if all.controlPlane == nil && all.windows == nil {
-		d.changed, endTrial = nil, false
+// assign decides which of the named images the shoot takes in objects that are rendered anew.
+func assign(state State, selection *plan.Selection, names []string) (assignment, error) {
+	// A takeover is no move, so it is no occasion for one.
+	occasion := rollout.Retry
+	if state.Requested && (state.Operator.AddOn || !takeover.Needed(state.Stored)) {
+		occasion = rollout.Request
 	}
-	d.out, d.told = all.outcome(d.State), result{}
-	d.out.EndTrial = endTrial
-	d.finishRollout()
-	d.out.Events = append(d.out.Events, d.told.events...)
-	return d.out
-}
-
-func (d *trials) event(eventType, reason, note string) {
-	d.told.events = append(d.told.events, Event{Type: eventType, Reason: reason, Note: note})
-}
-
-func (d *trials) followUp(within time.Duration) {
-	d.out.FollowUp = sooner(d.out.FollowUp, within)
-}
-
-// amend edits the objects that the decision writes to a ManagedResource, or else those that it holds.
-func (d *trials) amend(name string, edit func([]component.Object)) {
-	if i := slices.IndexFunc(d.out.Write, func(w Write) bool { return w.Name == name }); i >= 0 {
-		edit(d.out.Write[i].Objects)
-		d.out.Write[i] = d.out.Write[i].withChecksum()
-		return
+	assigned := assignment{statuses: map[string]shootv1alpha1.Image{}}
+	chosen, deployed := map[string]plan.Assigned{}, newDeployedImages(state.Stored)
+	for _, name := range names {
+		decision := rollout.Decide(state.seedAfter(assigned.result), state.rolloutShoot(occasion), subjectOf(state, selection, deployed, name))
+		status := decision.Status
+		assigned.statuses[name], assigned.result = status, combine(assigned.result, resultOf(state, decision))
+		chosen[name] = plan.Assigned{Image: status.Image, Executable: status.Executable, LastGood: ptr.Deref(status.Watch, shootv1alpha1.Watch{}).LastGood}
 	}
-	d.out.Write = append(d.out.Write, amend(d.Stored, name, edit)...)
+	var refused error
+	assigned.Selection, refused = selection.Assign(chosen)
+	return assigned, refused
+}
+
+// subjectOf describes one of the selected images to the rollout.
+func subjectOf(state State, selection *plan.Selection, deployed deployedImages, name string) rollout.Subject {
+	subject := offerOf(selection, name)
+	subject.Accepts = func(image string) bool { return selection.CanRun(name, image) }
+
+	// Another controller may have replaced the image since the status was written. That was no move of this extension's.
+	subject.Recorded = state.Status.Images[name]
+	if slices.ContainsFunc(resourcesOf(name), state.Foreign) && deployed.latest(name, subject.Recorded).Reference != subject.Recorded.Image {
+		subject.Recorded = shootv1alpha1.Image{}
+	}
+	subject.Deployed = deployedOf(subject, deployed)
+
+	// Only the in-tree fork comes without a cloud-node-manager. Its flags differ, so neither can stand in for the other.
+	before := rollout.SlotIn(state.Status, name)
+	if subject.Recorded.Image == "" {
+		before = rollout.SlotOf(name, selection.Kubernetes.Minor, name == images.CloudControllerManager && deployed.all(images.CloudNodeManager) == nil)
+	}
+	switch own := subject.Deployed.Reference; {
+	case own == "" && state.Lifecycle.Operation == lifecycle.Restore:
+		subject.Arrival, subject.Deployed = rollout.Transferred, state.Persisted.LastGood[subject.Slot]
+	case own == "" && len(state.Status.Images) == 0:
+		subject.Arrival = rollout.Created
+	case own == "" || before.Name() != subject.Slot.Name():
+		subject.Arrival, subject.Deployed, subject.Recorded = rollout.Transferred, rollout.Image{}, shootv1alpha1.Image{}
+	case before != subject.Slot || !subject.Accepts(own):
+		subject.Arrival = rollout.Transferred
+	}
+	return subject
+}
+
+func offerOf(selection *plan.Selection, name string) rollout.Subject {
+	slot, choice := rollout.SlotOf(name, selection.Kubernetes.Minor, selection.InTree), selection.Images[name]
+	subject := rollout.Subject{Name: name, Slot: slot, Offered: rollout.Image{Reference: choice.Image}, Pinned: choice.Pinned, BuiltIn: rollout.BuiltIn(slot)}
+	if name == images.CloudNodeManagerWindows {
+		subject.Offered.Executable = selection.WindowsExecutable
+	}
+	return subject
+}
+
+// deployedOf spares most decisions the decoding. No earlier one can have replaced an image that is on offer and well,
+// other than for a halt or a denial, and this one then does the same again.
+func deployedOf(subject rollout.Subject, deployed deployedImages) rollout.Image {
+	recorded := subject.Recorded
+	onTrial := recorded.Rollout != nil && recorded.Rollout.State != shootv1alpha1.RolloutUnproven
+	failing := recorded.Watch != nil && recorded.Watch.Health == shootv1alpha1.HealthFailing
+	if recorded.Image == subject.Offered.Reference && !onTrial && !failing {
+		return rollout.Image{Reference: recorded.Image, Executable: recorded.Executable}
+	}
+	return deployed.latest(subject.Name, recorded)
+}
+
+// seedAfter returns the seed as the earlier steps of this decision have left it.
+func (s State) seedAfter(earlier result) rollout.Seed {
+	return rollout.Seed{Verdicts: cmp.Or(earlier.verdicts, s.Seed.Verdicts, rollout.New(rollout.PolicyOf(s.Operator.Config))), ReadOnly: s.Seed.ReadOnly}
+}
+
+func (s State) rolloutShoot(occasion rollout.Occasion) rollout.Shoot {
+	shoot := rollout.Shoot{
+		Namespace: s.Namespace, Occasion: occasion, Now: s.Now, Observe: s.Observe,
+		Purpose: ptr.Deref(s.Input.Shoot.Spec.Purpose, gardencorev1beta1.ShootPurposeEvaluation), // Gardener's default
+	}
+	switch hibernation := s.Lifecycle.Hibernation; {
+	case s.Lifecycle.LeavesSeed() || s.Lifecycle.Operation == lifecycle.Delete:
+		shoot.Phase = rollout.Leaving
+	case hibernation == lifecycle.Hibernating || hibernation == lifecycle.Hibernated:
+		shoot.Phase = rollout.Hibernating
+	case hibernation == lifecycle.WakingUp:
+		shoot.Phase = rollout.WakingUp
+	}
+	return shoot
+}
+
+// resultOf returns all of a rollout's decision but the image.
+func resultOf(state State, decision rollout.Decision) result {
+	decided := result{nextLook: decision.NextLook}
+	if decision.Verdicts != state.Seed.Verdicts {
+		decided.verdicts = decision.Verdicts
+	}
+	for _, event := range decision.Events {
+		decided.events = append(decided.events, Event(event))
+	}
+	if decision.Warning == "" {
+		return decided
+	}
+	return combine(decided, warn("UnprovenImage", decision.Warning))
 }

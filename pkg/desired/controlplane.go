@@ -19,8 +19,7 @@ func ControlPlaneResources() []string {
 // The error is that of a costly input, which a retry may cure.
 func ControlPlane(state State) (Outcome, error) {
 	state.Input.RanWithoutRoutes = ranWithoutRoutes(state)
-	trials := newTrials(state)
-	operated, err := operateControlPlane(state, trials)
+	operated, err := operateControlPlane(state)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -28,13 +27,13 @@ func ControlPlane(state State) (Outcome, error) {
 		operated = combine(forgetDeployed(), operated) // the images in the status date from before a hand-back
 	}
 	deploying := operated.controlPlane != nil
-	return trials.conclude(combine(withHostCare(state, operated), retireRemedyController(state, deploying))), nil
+	return withLooks(state, combine(withHostCare(state, operated), retireRemedyController(state, deploying))).outcome(state), nil
 }
 
-func operateControlPlane(state State, trials *trials) (result, error) {
+func operateControlPlane(state State) (result, error) {
 	switch state.Lifecycle.Operation {
 	case lifecycle.FollowUp:
-		return followControlPlane(state, trials), nil
+		return followControlPlane(state), nil
 	case lifecycle.Migrate:
 		return combine(recordLeftBehind(state), removeControlPlane(state)), nil
 	case lifecycle.Delete:
@@ -42,16 +41,16 @@ func operateControlPlane(state State, trials *trials) (result, error) {
 	case lifecycle.ForceDelete:
 		return removeControlPlane(state), nil
 	default:
-		reconciled, err := reconcileControlPlane(state, trials)
+		reconciled, err := reconcileControlPlane(state)
 		return combine(reconciled, awaitHibernation(state)), err
 	}
 }
 
-func reconcileControlPlane(state State, trials *trials) (result, error) {
+func reconcileControlPlane(state State) (result, error) {
 	restored := state.Lifecycle.Operation == lifecycle.Restore
-	planned, refused := planControlPlane(state, trials)
+	planned, refused := planControlPlane(state)
 	if refused != nil {
-		kept, err := keepRefusedShoot(state, trials)
+		kept, err := keepRefusedShoot(state)
 		return combine(planned.guard, refuse(state, refusal.Of(refused)), startAdoptionIf(restored), kept), err
 	}
 
@@ -69,7 +68,7 @@ type plannedControlPlane struct {
 }
 
 // planControlPlane takes the steps that can refuse a shoot.
-func planControlPlane(state State, trials *trials) (planned plannedControlPlane, refused error) {
+func planControlPlane(state State) (planned plannedControlPlane, refused error) {
 	if refused := state.operatorRefusal(); refused != nil {
 		return planned, refused
 	}
@@ -77,7 +76,7 @@ func planControlPlane(state State, trials *trials) (planned plannedControlPlane,
 	if refused != nil {
 		return planned, refused
 	}
-	assigned, refused := trials.assign(selection, deployableImages(state, selection))
+	assigned, refused := assign(state, selection, deployableImages(state, selection))
 	if refused != nil {
 		return planned, refused
 	}
@@ -90,7 +89,7 @@ func planControlPlane(state State, trials *trials) (planned plannedControlPlane,
 }
 
 // keepRefusedShoot does what a refused shoot needs to hibernate, wake up, migrate or be deleted all the same.
-func keepRefusedShoot(state State, trials *trials) (result, error) {
+func keepRefusedShoot(state State) (result, error) {
 	if !state.Lifecycle.MustProceed() {
 		return result{}, nil
 	}
@@ -105,7 +104,7 @@ func keepRefusedShoot(state State, trials *trials) (result, error) {
 	}
 
 	// A shoot that arrives from another seed has no last good objects here. The defaults serve it better than nothing.
-	planned, refused := planControlPlane(state.withoutSettings(), trials)
+	planned, refused := planControlPlane(state.withoutSettings())
 	if refused != nil {
 		return windowsRemoved, nil
 	}
@@ -113,7 +112,7 @@ func keepRefusedShoot(state State, trials *trials) (result, error) {
 	return combine(windowsRemoved, planned.guard, deployed), err
 }
 
-func followControlPlane(state State, trials *trials) result {
+func followControlPlane(state State) result {
 	followed := combine(awaitHibernation(state), recordLeftBehind(state))
 	if state.Lifecycle.ScaledDown() {
 		followed.Write = amend(state.Stored, render.Seed, func(objects []component.Object) { scale(state, objects) })
@@ -123,7 +122,7 @@ func followControlPlane(state State, trials *trials) result {
 	if state.Foreign(render.Seed) && state.hasEntry() {
 		return followed
 	}
-	return combine(followed, followWindows(state, trials))
+	return combine(followed, followWindows(state))
 }
 
 // awaitHibernation comes back to scale the controllers down once the API server has stopped.

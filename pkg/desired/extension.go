@@ -19,16 +19,15 @@ func Extension(state State) Outcome {
 	if !state.Operator.AddOn {
 		return combine(adoption, forgetDeployed(), checkForOwner(state)).outcome(state)
 	}
-	trials := newTrials(state)
-	return trials.conclude(combine(adoption, withHostCare(state, operateAddOn(state, trials))))
+	return withLooks(state, combine(adoption, withHostCare(state, operateAddOn(state)))).outcome(state)
 }
 
-func operateAddOn(state State, trials *trials) result {
+func operateAddOn(state State) result {
 	switch operation := state.Lifecycle.Operation; {
 	case operation == lifecycle.FollowUp:
-		return followWindows(state, trials)
+		return followWindows(state)
 	case operation == lifecycle.Reconcile || operation == lifecycle.Restore:
-		return reconcileAddOn(state, trials)
+		return reconcileAddOn(state)
 	case operation == lifecycle.Delete && state.Lifecycle.Stage != lifecycle.Deleting:
 		// The Shoot has lost or disabled its entry, and lives on.
 		return retireWindows(state)
@@ -37,8 +36,8 @@ func operateAddOn(state State, trials *trials) result {
 	}
 }
 
-func reconcileAddOn(state State, trials *trials) result {
-	assigned, refused := assignWindows(state, trials)
+func reconcileAddOn(state State) result {
+	assigned, refused := assignWindows(state)
 	if refused != nil {
 		return refuse(state, refusal.Of(refused))
 	}

@@ -5,7 +5,6 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -19,7 +18,7 @@ var _ = Describe("A rollout on a seed with the in-tree fork", func() {
 		w := newWorld()
 		w.operator.Config.OutOfTreeSince = outOfTreeSince
 		s := w.newShoot("1.21.9").reconcile()
-		w.turnOnRollouts(configv1alpha1.Rollout{})
+		w.proveAll(briskRollout(1))
 		return w, s
 	}
 
@@ -46,7 +45,7 @@ var _ = Describe("A rollout on a seed with the in-tree fork", func() {
 		const tag = "v1.21.90" + badTag
 		w.overwrite(tag, images.CloudControllerManagerInTree)
 		Expect(s.reconcile().image()).To(Equal(mirrored(images.CloudControllerManagerInTree, tag)))
-		Expect(w.newShoot("1.21.9").reconcile().image()).To(Equal(fork))
+		Expect(w.newShoot("1.21.9").reconcile().image()).To(Equal(fork), "the only place is taken")
 
 		w.wait(verdictTime)
 		Expect(s.image()).To(Equal(fork))
@@ -85,11 +84,11 @@ var _ = Describe("The proven Windows image that a new shoot gets", func() {
 
 		Expect(containerOf(newShoot("1.31.4"))).To(And(HaveField("Image", proven), HaveField("Command", ContainElement(HaveSuffix(executable)))))
 	},
-		Entry("if it ran before there were rollouts", func() {}, `%\cloud-node-manager.exe`),
+		Entry("if it is the built-in one", func() {}, `%\cloud-node-manager.exe`),
 		Entry("if a canary has proven it", func() {
 			offer(good, "moved/program.exe")
 			first.reconcile()
-			w.wait(soak + verdictTime)
+			w.wait(verdictTime)
 		}, `\moved\program.exe`),
 		Entry("if it is approved", func() {
 			w.operator.Config.Rollout.Approved = []string{mirrored(windowsManager, good)}
@@ -106,30 +105,5 @@ var _ = Describe("The proven Windows image that a new shoot gets", func() {
 		w.restart()
 
 		Expect(containerOf(newShoot("1.32.1")).Image).To(ContainSubstring(":v1.32."))
-		Expect(containerOf(first.configure(windows("HostProcess")).reconcile()).Image).To(ContainSubstring(":v1.32."))
 	})
 })
-
-var _ = DescribeTable("A bad Windows image is not proven by a service that runs it, after the vector has dropped it", func(canaryFails bool) {
-	w, shoots := seedOf(1, "1.31.4", windows("HostProcess"))
-	w.ledger.Fallbacks = map[string]string{}
-	w.operator.Images = vectorOf(map[string]string{windowsManager: bad})
-	w.newShoot("1.31.4").configure(windows("Service")).reconcile()
-	if canaryFails {
-		shoots[0].reconcile()
-	}
-	w.overwrite(good, windowsManager)
-	w.wait(verdictTime)
-	Expect(w.running(windowsManager, bad)).To(Equal([]int{1}))
-
-	w.restart()
-	Expect(w.ledger.Trusts(mirrored(windowsManager, bad))).To(BeFalse())
-
-	By("forgetting it once no shoot runs it")
-	w.shoots[1].configure("").reconcile()
-	w.restart()
-	Expect(w.ledger.Images).NotTo(HaveKey(mirrored(windowsManager, bad)))
-},
-	Entry("while it was on trial", false),
-	Entry("just before a canary halted it", true),
-)

@@ -47,9 +47,6 @@ type shoot struct {
 
 	// silent is a shoot whose API server does not answer, and withoutAccess one for which Gardener has no kubeconfig.
 	silent, withoutAccess bool
-	withoutPods           []string
-	// complaints, if set, replaces the verdict on a ManagedResource with the messages of its two conditions.
-	complaints func(resource string) (unhealthy, progressing string)
 }
 
 type applied struct {
@@ -252,7 +249,6 @@ func (s *shoot) apply(name string) {
 	}
 
 	resource.Finalizers, resource.Status.ObservedGeneration, resource.Status.Resources = []string{"resource-manager"}, resource.Generation, nil
-	var unhealthy, progressing string
 	for _, id := range slices.SortedFunc(maps.Keys(wanted), func(a, b managedresource.ID) int { return strings.Compare(a.Group+a.String(), b.Group+b.String()) }) {
 		object := wanted[id]
 		apiVersion, _ := object.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
@@ -262,36 +258,11 @@ func (s *shoot) apply(name string) {
 		if _, exists := s.objects[id]; !(render.ManagedResource{Name: name}).InSeed() && (!exists || object.GetAnnotations()[resourcesv1alpha1.Ignore] == "") {
 			s.objects[id] = applied{object, s.namespace() + "/" + name}
 		}
-		if unhealthy == "" && slices.ContainsFunc(containersOf(object), func(c corev1.Container) bool { return strings.HasSuffix(c.Image, badTag) }) {
-			unhealthy = complaint(id, "unhealthy: no pod is available")
-		}
 		if id.Kind == "ConfigMap" && id.Name == agentapi.ConfigMap {
-			s.serviceRuns = strings.Contains(fmt.Sprint(s.objects[id].Object.(runtime.Unstructured).UnstructuredContent()), `"mode":"Service"`)
+			s.serviceRuns = strings.Contains(s.objects[id].Object.(*corev1.ConfigMap).Data[agentapi.RecordKey], `"mode":"Service"`)
 		}
 	}
-	if s.complaints != nil {
-		unhealthy, progressing = s.complaints(name)
-	}
-	s.setCondition(resource, resourcesv1alpha1.ResourcesApplied, true, "")
-	s.setCondition(resource, resourcesv1alpha1.ResourcesHealthy, unhealthy == "", unhealthy)
-	s.setCondition(resource, resourcesv1alpha1.ResourcesProgressing, progressing != "", progressing)
-}
-
-func complaint(id managedresource.ID, what string) string {
-	return fmt.Sprintf("%s %q is %s", id.Kind, id.Namespace+"/"+id.Name, what)
-}
-
-func (s *shoot) setCondition(resource *resourcesv1alpha1.ManagedResource, kind gardencorev1beta1.ConditionType, holds bool, message string) {
-	condition := gardencorev1beta1.Condition{Type: kind, Status: gardencorev1beta1.ConditionFalse, Message: message, LastTransitionTime: metav1.NewTime(s.world.now)}
-	if holds {
-		condition.Status = gardencorev1beta1.ConditionTrue
-	}
-	resource.Status.Conditions = append(slices.DeleteFunc(resource.Status.Conditions, func(before gardencorev1beta1.Condition) bool {
-		if before.Type == kind && before.Status == condition.Status {
-			condition.LastTransitionTime = before.LastTransitionTime
-		}
-		return before.Type == kind
-	}), condition)
+	resource.Status.Conditions = []gardencorev1beta1.Condition{{Type: resourcesv1alpha1.ResourcesApplied, Status: gardencorev1beta1.ConditionTrue}}
 }
 
 func containersOf(object component.Object) []corev1.Container {

@@ -43,7 +43,7 @@ var _ = Describe("A rollout that keeps a shoot on its image", func() {
 		Expect(s.controlPlane.status.Warnings).To(ConsistOf(ContainSubstring("nodeNotFoundGracePeriod: waits until")))
 	})
 
-	DescribeTable("lets a flag wait that would stop the held image", func(name, version, held, next, flag string, configure func(*shoot)) {
+	DescribeTable("lets a flag wait that would stop the held image, or the one to return to", func(name, version, held, next, flag string, configure func(*shoot)) {
 		w := newWorld()
 		w.overwriteFor(version, held, name)
 		s := w.newShoot(version).reconcile()
@@ -59,6 +59,11 @@ var _ = Describe("A rollout that keeps a shoot on its image", func() {
 		Expect(s.controlPlane.status.Warnings).To(ContainElement(ContainSubstring("waits until " + mirrored(name, next))))
 
 		w.operator.Config.Rollout.Approved = []string{mirrored(name, next)}
+		w.restart()
+		Expect(deployed()).To(And(ContainSubstring(mirrored(name, next)), Not(ContainSubstring(flag))))
+		Expect(s.controlPlane.status.Warnings).To(ContainElement(ContainSubstring("may return to " + mirrored(name, held))))
+
+		w.outlastWatches()
 		Expect(deployed()).To(And(ContainSubstring(mirrored(name, next)), ContainSubstring(flag)))
 	},
 		Entry("a feature gate", manager, "1.31.4", "v1.30.15", "v1.31.12", "CoordinatedLeaderElection", func(s *shoot) {
@@ -73,7 +78,7 @@ var _ = Describe("A rollout that keeps a shoot on its image", func() {
 		w := newWorld()
 		w.overwriteFor("1.26.x", "v1.25.24", windowsManager)
 		s := w.newShoot("1.26.4").configure(windows("HostProcess")).reconcile()
-		w.turnOnRollouts(configv1alpha1.Rollout{Canaries: new(int32(0))})
+		w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(0))}
 		w.overwriteFor("1.26.x", "v1.26.22", windowsManager)
 		deployed := func() string { return string(must(json.Marshal(s.reconcile().held(render.ShootWindows)))) }
 
@@ -82,6 +87,9 @@ var _ = Describe("A rollout that keeps a shoot on its image", func() {
 		Expect(s.controlPlane.status.Warnings).To(ContainElement(ContainSubstring("betaTopologyLabels: waits until " + mirrored(windowsManager, "v1.26.22"))))
 
 		w.operator.Config.Rollout.Approved = []string{mirrored(windowsManager, "v1.26.22")}
+		w.restart()
+		s.reconcile()
+		w.outlastWatches()
 		Expect(deployed()).To(And(ContainSubstring(mirrored(windowsManager, "v1.26.22")), ContainSubstring("beta-topology-labels")))
 		Expect(s.controlPlane.status.Warnings).To(BeEmpty())
 	})
@@ -95,7 +103,7 @@ var _ = Describe("A rollout that keeps a shoot on its image", func() {
 		}
 		offer("v1.22.8")
 		s := w.newShoot("1.31.4").configure(`"cloudNodeManager": {"betaTopologyLabels": true, "windows": {"mode": "Service"}}`).reconcile()
-		w.turnOnRollouts(configv1alpha1.Rollout{Canaries: new(int32(0))})
+		w.operator.Config.Rollout = &configv1alpha1.Rollout{Canaries: new(int32(0))}
 		before := slices.Concat(s.held(render.Shoot), s.held(render.ShootWindows))
 
 		offer("v1.22.9")

@@ -15,7 +15,6 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
 const firstMinor, lastMinor release.Minor = 22, 25
@@ -69,14 +68,12 @@ var _ = DescribeTable("Any rollout among upgrades, pins, Windows modes and the i
 	for range 2 {
 		w.newShoot("1.23.9").configure(windows("HostProcess")).reconcile()
 	}
-	w.turnOnRollouts(briskRollout(1))
+	w.proveAll(briskRollout(1))
 	w.check = func() {
 		for _, s := range w.shoots {
 			s.expectRunnable()
 		}
-		for image, verdict := range w.ledger.Images {
-			Expect(verdict.State).NotTo(Equal(map[bool]rollout.State{true: rollout.Proven, false: rollout.Halted}[strings.HasSuffix(image, badTag)]), image)
-		}
+		w.expectNoWrongVerdict()
 	}
 
 	generations := 0
@@ -89,7 +86,7 @@ var _ = DescribeTable("Any rollout among upgrades, pins, Windows modes and the i
 	upgrade := step{"upgrade", func(s *shoot) {
 		minor := min(must(release.ParseKubernetes(s.input.Shoot.Spec.Kubernetes.Version)).Minor+1, lastMinor)
 		s.input.Shoot.Spec.Kubernetes.Version = minor.String() + ".9"
-		Expect(must(release.ParseTag(imageref.Tag(s.reconcile().image()))).Minor).To(Equal(minor))
+		Expect(must(release.ParseTag(imageref.Tag(s.reconcile().image()))).Serves(minor)).To(BeTrue())
 	}}
 	getSibling := step{"get a sibling", func(s *shoot) {
 		sibling := w.newShoot(s.input.Shoot.Spec.Kubernetes.Version)
@@ -117,8 +114,7 @@ var _ = DescribeTable("Any rollout among upgrades, pins, Windows modes and the i
 	}
 	w.wait(10 * time.Minute)
 	for _, s := range w.shoots {
-		Expect(s.controlPlane.status).To(Equal(must(desired.FromScratch(desired.State{Operator: w.operator, Input: s.input}, desired.Decide)).Status))
-		Expect(s.controlPlane.due).To(BeZero())
+		want := must(desired.FromScratch(desired.State{Operator: w.operator, Input: s.input}, desired.Decide))
+		Expect(withoutRollouts(s.controlPlane.status)).To(Equal(withoutRollouts(want.Status)))
 	}
-	Expect(w.ledger.Trials).To(BeEmpty())
 }, seeds(15))

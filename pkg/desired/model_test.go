@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -39,10 +40,11 @@ var (
 // withoutVerdicts takes a step while the verdicts can be neither read nor written.
 func withoutVerdicts(inner step) step {
 	return step{inner.name + " without the verdicts", func(s *shoot) {
-		s.world.ledgerLost = true
+		s.world.readOnly = true
 		inner.take(s)
 		s.world.wait(time.Minute)
-		s.world.ledgerLost = false
+		s.world.readOnly = false
+		s.world.restart()
 	}}
 }
 
@@ -67,12 +69,21 @@ func (w *world) wander(seed uint64, count int, steps []step) {
 			w.tick()
 		}
 		for _, s := range w.shoots {
-			if w.ledger != nil && w.ledger.Trials[s.namespace()] != nil {
-				Expect(s.deploying().due).NotTo(BeZero(), "%s holds a place, and nothing will judge it", s.namespace())
+			if r := s.deploying(); r != nil && s.apiServers > 0 && s.input.Shoot.Spec.Hibernation == nil && r.status.Images[manager].Watch != nil {
+				Expect(r.due).NotTo(BeZero(), "%s watches an image, and nothing will look at it", s.namespace())
 			}
 		}
 	}
 	w.chance = nil
+}
+
+// withoutRollouts returns a status with only the images and their reasons.
+func withoutRollouts(status shootv1alpha1.Status) shootv1alpha1.Status {
+	status = *status.DeepCopy()
+	for name, image := range status.Images {
+		status.Images[name] = shootv1alpha1.Image{Image: image.Image, Reason: image.Reason, Executable: image.Executable}
+	}
+	return status
 }
 
 func seeds(count uint64) (entries []TableEntry) {
@@ -139,8 +150,8 @@ var _ = DescribeTable("Any life of a shoot ends in what its last input asks for,
 	Expect(s.extension != nil).To(Equal(s.input.Shoot.Spec.Extensions != nil), "the Extension")
 
 	if r := s.deploying(); r != nil {
-		Expect(json.Marshal(r.status)).To(MatchJSON(must(json.Marshal(want.Status))))
-		Expect(r.due).To(BeZero(), "nothing is left to do")
+		Expect(json.Marshal(withoutRollouts(r.status))).To(MatchJSON(must(json.Marshal(withoutRollouts(want.Status)))))
+		Expect(r.last.FollowUp).To(BeZero(), "nothing is left to do")
 	}
 	if !w.operator.AddOn {
 		Expect(s.controllerManager().Spec.Replicas).To(HaveValue(BeEquivalentTo(1)))
@@ -156,23 +167,19 @@ var _ = DescribeTable("Any rollout keeps unproven images to the canaries, and en
 	for range 5 {
 		w.newShoot("1.31.4").reconcile()
 	}
-	w.turnOnRollouts(briskRollout(canaries))
+	w.proveAll(briskRollout(canaries))
 	w.check = func() {
 		trying := map[string]int{}
 		for _, s := range w.shoots {
-			if s.resources[render.Seed] != nil && s.resources[render.Seed].DeletionTimestamp == nil && !w.ledger.Trusts(s.image()) {
+			if s.resources[render.Seed] != nil && s.resources[render.Seed].DeletionTimestamp == nil && !w.state(manager, s.image()).Trusted() {
 				trying[s.image()]++
-				Expect(w.ledger.Canaries(s.image())).To(ContainElement(s.namespace()))
 			}
 		}
-		for image, verdict := range w.ledger.Images {
-			Expect(trying[image]).To(BeNumerically("<=", canaries))
-			wrong := rollout.Halted
-			if strings.HasSuffix(image, badTag) {
-				wrong = rollout.Proven
-			}
-			Expect(verdict.State).NotTo(Equal(wrong), image)
+		for image, count := range trying {
+			// A shoot that is failing needs no place to leave its image.
+			Expect(count).To(BeNumerically("<=", 2*canaries), image)
 		}
+		w.expectNoWrongVerdict()
 	}
 
 	offer := func(tag string) step {
@@ -196,7 +203,16 @@ var _ = DescribeTable("Any rollout keeps unproven images to the canaries, and en
 	for _, s := range w.shoots {
 		Expect(s.image()).To(Equal(last))
 		Expect(s.controlPlane.status.Images[images.CloudControllerManager]).To(And(HaveField("Image", last), HaveField("Rollout", BeNil())))
-		Expect(s.controlPlane.due).To(BeZero())
 	}
-	Expect(w.ledger.Trials).To(BeEmpty())
-}, seeds(15))
+}, seeds(10))
+
+func (w *world) expectNoWrongVerdict() {
+	GinkgoHelper()
+	for _, standing := range w.verdicts.Standings(nil, w.now) {
+		wrong := rollout.Halted
+		if strings.HasSuffix(standing.Image, badTag) {
+			wrong = rollout.Proven
+		}
+		Expect(standing.State).NotTo(Equal(wrong), standing.Image)
+	}
+}

@@ -11,11 +11,9 @@ import (
 
 // Outcome is a decision.
 type Outcome struct {
-	// Ledger is set if it changes. It is stored before the Writes. That fails if another decision has changed it meanwhile: then decide again.
-	Ledger *rollout.Ledger
+	// Verdicts is set if they change. They are stored before the Writes.
+	Verdicts *rollout.Verdicts
 	Writes
-	// EndTrial frees the shoot's places in the Ledger, now that it no longer runs their images.
-	EndTrial bool
 
 	// Status and Persisted become the resource's providerStatus and state.
 	Status    shootv1alpha1.Status
@@ -31,6 +29,8 @@ type Outcome struct {
 	Wait string
 	// FollowUp is the longest time until the next decision is due, or zero if none is.
 	FollowUp time.Duration
+	// NextLook is the time until an image is due for a look, or zero if none is. Unlike a FollowUp, it gains nothing by coming early.
+	NextLook time.Duration
 
 	// Guarded is set if the shoot had to be taken over.
 	Guarded *Guarded

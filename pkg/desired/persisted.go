@@ -11,6 +11,7 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
 // Persisted is a resource's status.state, which gardenlet takes along to another seed. It does so before it asks for
@@ -20,6 +21,8 @@ type Persisted struct {
 	LeftBehind []managedresource.ID `json:"leftBehind,omitempty"`
 	// WithoutRoutes is set for a shoot that runs without routes, or did until its setting lapsed.
 	WithoutRoutes bool `json:"withoutRoutes,omitempty"`
+	// LastGood holds the images that the shoot is known to work with, where those are not the vector's.
+	LastGood map[rollout.Slot]rollout.Image `json:"lastGood,omitempty"`
 }
 
 type persistedDocument struct {

@@ -2,9 +2,8 @@ package desired
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
@@ -22,7 +21,6 @@ func Decide(state State) (Outcome, error) {
 // FromScratch returns what a shoot gets on a seed that holds nothing for it yet. Any refusal is an error.
 // Of the State it takes only the operator, the input and the ControllerManager.
 func FromScratch(state State, decide func(State) (Outcome, error)) (Outcome, error) {
-	state.Operator.Config.Rollout = nil
 	outcome, err := decide(State{
 		Operator:          state.Operator,
 		Input:             state.Input,
@@ -37,19 +35,14 @@ func FromScratch(state State, decide func(State) (Outcome, error)) (Outcome, err
 }
 
 // Assume stands in for the costly inputs in a preview: the certificate is not due for renewal, and the shoot answers,
-// has nodes, and has nothing in the way.
+// runs its images well, and has nothing in the way.
 func Assume(serverCertificate func() string) Costly {
 	return Costly{
 		ServerCertificate: func() (string, error) { return serverCertificate(), nil },
 		WindowsHosts:      func() (windows.Hosts, error) { return windows.Hosts{}, nil },
 		WindowsOrigins:    func() (windows.Origins, error) { return nil, nil },
-		DaemonSetPods: func() (map[string]int32, error) {
-			pods := map[string]int32{}
-			for _, container := range slices.Concat(slices.Collect(maps.Values(rollout.Containers))...) {
-				pods[container.Name] = 1
-			}
-			return pods, nil
+		Observe: func(rollout.Question) rollout.Observation {
+			return rollout.Observation{Health: shootv1alpha1.HealthWorking}
 		},
-		Peers: func() []rollout.Peer { return nil },
 	}
 }

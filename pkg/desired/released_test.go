@@ -23,7 +23,6 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed/reader"
 )
 
@@ -99,12 +98,7 @@ var withStorage = []string{
 var _ = DescribeTableSubtree("A shoot that the release has reconciled", func(name string, addOn bool, restarts []string) {
 	DescribeTable("loses nothing, and restarts only for a new image or for a reason that the changelog gives", func(rollouts *configv1alpha1.Rollout) {
 		state := releasedState(name, addOn)
-		if state.Operator.Config.Rollout = rollouts; rollouts != nil {
-			state.Ledger = rollout.New(rollout.PolicyOf(*rollouts))
-			state.Peers = func() []rollout.Peer {
-				return []rollout.Peer{{Namespace: state.Namespace, Shoot: state.Input.Shoot, Status: state.Status, Resources: state.Resources}}
-			}
-		}
+		state.Operator.Config.Rollout = rollouts
 		outcome := must(desired.Decide(state))
 
 		Expect(outcome.Refusal).To(BeEmpty())
@@ -155,8 +149,8 @@ var _ = DescribeTableSubtree("A shoot that the release has reconciled", func(nam
 		}
 		Expect(restarted).To(ConsistOf(restarts))
 	},
-		Entry("without rollouts", nil),
-		Entry("with rollouts", &configv1alpha1.Rollout{}),
+		Entry("without a rollout block", nil),
+		Entry("with one", &configv1alpha1.Rollout{}),
 	)
 },
 	Entry("on the in-tree fork", "in-tree", false, nil),

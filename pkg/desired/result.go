@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
@@ -24,7 +25,9 @@ type result struct {
 	refusal, windowsRefusal refusal.Problems
 	guarded                 *Guarded
 	wait                    string
-	followUp                time.Duration
+	followUp, nextLook      time.Duration
+	// verdicts is set once a step has changed them. The steps after it build on that.
+	verdicts *rollout.Verdicts
 
 	// These replace the Persisted fields of the same names.
 	leftBehind    *[]managedresource.ID
@@ -43,6 +46,8 @@ func combine(results ...result) (all result) {
 			guarded:        cmp.Or(all.guarded, next.guarded),
 			wait:           cmp.Or(all.wait, next.wait),
 			followUp:       sooner(all.followUp, next.followUp),
+			nextLook:       sooner(all.nextLook, next.nextLook),
+			verdicts:       cmp.Or(next.verdicts, all.verdicts),
 			leftBehind:     cmp.Or(next.leftBehind, all.leftBehind),
 			withoutRoutes:  cmp.Or(next.withoutRoutes, all.withoutRoutes),
 		}
@@ -60,12 +65,15 @@ func sooner(a, b time.Duration) time.Duration {
 
 // outcome lays the result over what the resource had.
 func (r result) outcome(state State) Outcome {
+	status := r.statusChange.appliedTo(state)
 	return Outcome{
-		Writes: r.Writes,
-		Status: r.statusChange.appliedTo(state),
+		Verdicts: r.verdicts,
+		Writes:   r.Writes,
+		Status:   status,
 		Persisted: Persisted{
 			LeftBehind:    ptr.Deref(r.leftBehind, state.Persisted.LeftBehind),
 			WithoutRoutes: ptr.Deref(r.withoutRoutes, state.Input.RanWithoutRoutes),
+			LastGood:      lastGoodOf(state, status),
 		},
 		Events:         slices.Concat(r.statusChange.newWarnings(state), r.events),
 		Refusal:        r.refusal,
@@ -73,6 +81,7 @@ func (r result) outcome(state State) Outcome {
 		WindowsRefusal: r.windowsRefusal,
 		Wait:           r.wait,
 		FollowUp:       r.followUp,
+		NextLook:       r.nextLook,
 		Guarded:        r.guarded,
 	}
 }

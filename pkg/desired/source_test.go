@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
+	"strings"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
@@ -14,9 +14,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed/reader"
 	windowsstate "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
@@ -73,8 +75,7 @@ func (s *shoot) read(r *resource) desired.State {
 			ServerCertificate: func() (string, error) { return s.certificate, nil },
 			WindowsHosts:      func() (windowsstate.Hosts, error) { return windowsstate.Hosts{}, s.noAnswer() },
 			WindowsOrigins:    s.windowsOrigins,
-			DaemonSetPods:     s.daemonSetPods,
-			Peers:             w.peers,
+			Observe:           s.observe,
 		},
 	}))
 }
@@ -113,12 +114,14 @@ func (s *shoot) windowsOrigins() (windowsstate.Origins, error) {
 	return origins, nil
 }
 
-func (s *shoot) daemonSetPods() (map[string]int32, error) {
-	pods := map[string]int32{}
-	for id := range s.objects {
-		if id.Kind == "DaemonSet" && !slices.Contains(s.withoutPods, id.Name) {
-			pods[id.Name] = 2
-		}
+// observe stands in for the pods, which work unless their image has the badTag.
+func (s *shoot) observe(question rollout.Question) rollout.Observation {
+	switch {
+	case rollout.Containers[question.Name][0].InShoot() && s.noAnswer() != nil:
+		return rollout.Observation{}
+	case strings.HasSuffix(question.Image, badTag):
+		return rollout.Observation{Health: shootv1alpha1.HealthFailing, Reason: "it cannot be pulled", Others: []string{"the old pod's"}}
+	default:
+		return rollout.Observation{Health: shootv1alpha1.HealthWorking}
 	}
-	return pods, s.noAnswer()
 }

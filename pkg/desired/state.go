@@ -47,10 +47,8 @@ type State struct {
 	// RemedyController is provider-azure's live Deployment. It matters only while the operator has it retired.
 	RemedyController *appsv1.Deployment
 
-	// Ledger is nil without rollouts, and while it cannot be read or written. Unproven images are then held.
-	Ledger *rollout.Ledger
-	// LastLedger is the last one that could be read, if any. Without a Ledger it still says which images are proven.
-	LastLedger *rollout.Ledger
+	// Seed holds the rollouts' verdicts. Without any, nothing is proven or halted.
+	Seed rollout.Seed
 
 	Costly
 }
@@ -63,10 +61,8 @@ type Costly struct {
 	WindowsOrigins func() (windows.Origins, error)
 	// WindowsHosts asks it about the Windows Nodes and their access.
 	WindowsHosts func() (windows.Hosts, error)
-	// DaemonSetPods asks it on how many nodes each DaemonSet in kube-system should run.
-	DaemonSetPods func() (map[string]int32, error)
-	// Peers lists all shoots of the seed, this one included.
-	Peers func() []rollout.Peer
+	// Observe looks at the pods of one of the shoot's images.
+	Observe rollout.Observe
 }
 
 // StatusOf returns a resource's providerStatus, or the zero Status if that is absent or another extension's.

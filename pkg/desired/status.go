@@ -29,6 +29,8 @@ type statusChange struct {
 	controlPlane   *deployedControlPlane
 	windows        *deployedWindows
 	hostsToRestart *[]string
+	// looked holds, by name, the images that were not rendered anew, as the rollout has left them.
+	looked map[string]shootv1alpha1.Image
 
 	refusalReason refusal.Reason
 	warnings      []warning
@@ -92,15 +94,16 @@ func (c statusChange) and(later statusChange) statusChange {
 		refusalReason:  cmp.Or(later.refusalReason, c.refusalReason),
 		warnings:       slices.Concat(c.warnings, later.warnings),
 		rechecked:      slices.Concat(c.rechecked, later.rechecked),
-		tasks:          mergeTasks(c.tasks, later.tasks),
+		tasks:          mergeMaps(c.tasks, later.tasks),
+		looked:         mergeMaps(c.looked, later.looked),
 	}
 }
 
-func mergeTasks(earlier, later map[shootv1alpha1.Task]bool) map[shootv1alpha1.Task]bool {
+func mergeMaps[K comparable, V any](earlier, later map[K]V) map[K]V {
 	if len(later) == 0 {
 		return earlier
 	}
-	merged := map[shootv1alpha1.Task]bool{}
+	merged := map[K]V{}
 	maps.Copy(merged, earlier)
 	maps.Copy(merged, later)
 	return merged
@@ -146,6 +149,7 @@ func (c statusChange) withDeployed(status shootv1alpha1.Status) shootv1alpha1.St
 	if hasWindows {
 		status.Images[images.CloudNodeManagerWindows] = windowsImage
 	}
+	maps.Copy(status.Images, c.looked)
 	return status
 }
 

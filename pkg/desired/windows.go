@@ -49,13 +49,13 @@ func selectWindows(state State) (*plan.Selection, error) {
 }
 
 // assignWindows selects, and assigns only the image for Windows.
-func assignWindows(state State, trials *trials) (assignment, error) {
+func assignWindows(state State) (assignment, error) {
 	selection, refused := selectWindows(state)
 	if refused != nil {
 		return assignment{}, refused
 	}
 	names := slices.DeleteFunc(deployableImages(state, selection), func(name string) bool { return name != images.CloudNodeManagerWindows })
-	return trials.assign(selection, names)
+	return assign(state, selection, names)
 }
 
 func targetWindows(state State, assigned assignment) windowsTarget {
@@ -151,7 +151,7 @@ func stepWindows(state State, variant *plan.Windows, startsAdoption bool) (stepp
 	return combine(searched, stepped, setPending(shootv1alpha1.TaskUpdateWindows, unfinished), followUpIf(unfinished)), searchOver && !unfinished
 }
 
-func followWindows(state State, trials *trials) result {
+func followWindows(state State) result {
 	// The stored state tells of a step that the resource of the other mode has begun.
 	unfinished := windows.StateOf(state.Stored).LeavesService() ||
 		state.isPending(shootv1alpha1.TaskUpdateWindows) || state.isPending(shootv1alpha1.TaskAdoptWindows)
@@ -161,7 +161,7 @@ func followWindows(state State, trials *trials) result {
 	if !state.hasEntry() {
 		return updateWindows(state, windowsTarget{}, false) // this needs no plan, so no refusal holds it up
 	}
-	assigned, refused := assignWindows(state, trials)
+	assigned, refused := assignWindows(state)
 	if refused != nil {
 		return result{} // the next reconcile reports that, and goes on from here
 	}

@@ -30,12 +30,12 @@ type world struct {
 	operator        plan.Operator
 	operatorProblem error
 	now             time.Time
-	ledger          *rollout.Ledger
+	verdicts        *rollout.Verdicts
 	shoots          []*shoot
 	events          []string
 
-	// ledgerLost keeps the process from the ledger, of which it still knows the last state.
-	ledgerLost bool
+	// readOnly keeps the process from the stored verdicts, of which it still knows the last state.
+	readOnly bool
 	// chance, if set, makes the process end between two writes, and the other components lag.
 	chance *rand.Rand
 	// check runs after every write.
@@ -55,7 +55,9 @@ type resource struct {
 }
 
 func newWorld() *world {
-	return &world{operator: plan.Operator{Images: images.BuiltIn()}, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), check: func() {}}
+	w := &world{operator: plan.Operator{Images: images.BuiltIn()}, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), check: func() {}}
+	w.verdicts = rollout.New(rollout.PolicyOf(w.operator.Config))
+	return w
 }
 
 func (w *world) happens(oneIn int) bool {
@@ -94,31 +96,20 @@ func (w *world) restart() {
 			}
 		}
 	}
-	if w.operator.Config.Rollout != nil && !w.ledgerLost {
-		if w.ledger == nil {
-			w.ledger = rollout.New(rollout.Policy{})
-		}
-		w.ledger.Adopt(w.operator, w.peers(), w.now)
-	}
-}
-
-func (w *world) peers() []rollout.Peer {
-	peers := []rollout.Peer{}
+	statuses := map[string]shootv1alpha1.Status{}
 	for _, s := range w.shoots {
 		if r := s.deploying(); r != nil {
-			peers = append(peers, rollout.Peer{Namespace: s.namespace(), Shoot: s.input.Shoot, Status: r.status, Resources: s.resources})
+			statuses[s.namespace()] = r.status
 		}
 	}
-	return peers
+	w.verdicts = w.verdicts.Adopt(rollout.PolicyOf(w.operator.Config), rollout.OffersOf(w.operator), statuses, w.now)
 }
 
 // decide reads and decides as the reconciler does.
 func (s *shoot) decide(r *resource) desired.Outcome {
 	w, state := s.world, s.read(r)
-	if r == s.deploying() && w.ledgerLost {
-		state.LastLedger = w.ledger
-	} else if r == s.deploying() {
-		state.Ledger = w.ledger
+	if r == s.deploying() {
+		state.Seed = rollout.Seed{Verdicts: w.verdicts, ReadOnly: w.readOnly}
 	}
 	if r == s.extension {
 		return desired.Extension(state)
@@ -130,8 +121,8 @@ func (s *shoot) decide(r *resource) desired.Outcome {
 func (s *shoot) pass(r *resource) {
 	w, outcome := s.world, s.decide(r)
 	var writes []func()
-	if outcome.Ledger != nil {
-		writes = append(writes, func() { w.ledger = outcome.Ledger })
+	if outcome.Verdicts != nil {
+		writes = append(writes, func() { w.verdicts = outcome.Verdicts })
 	}
 	for _, account := range outcome.Revoke {
 		writes = append(writes, func() { delete(s.secrets, seedsecret.AccessName(account)) })
@@ -157,14 +148,10 @@ func (s *shoot) pass(r *resource) {
 		w.events = append(w.events, event.Reason)
 	}
 	r.status, r.persisted, r.last, r.due = outcome.Status, outcome.Persisted, outcome, time.Time{}
-	if outcome.EndTrial && (w.ledgerLost || w.happens(10)) {
-		outcome.FollowUp = time.Minute
-	} else if outcome.EndTrial {
-		delete(w.ledger.Trials, s.namespace())
-		w.check()
-	}
-	if outcome.FollowUp > 0 {
-		r.due = w.now.Add(outcome.FollowUp)
+	for _, pause := range []time.Duration{outcome.NextLook, outcome.FollowUp} {
+		if pause > 0 && (r.due.IsZero() || w.now.Add(pause).Before(r.due)) {
+			r.due = w.now.Add(pause)
+		}
 	}
 	if outcome.Wait != "" {
 		return

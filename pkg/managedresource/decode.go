@@ -40,7 +40,7 @@ func Decode(secrets ...*corev1.Secret) ([]*unstructured.Unstructured, error) {
 	return objects, err
 }
 
-// Editable is like Decode, but gives Deployments, DaemonSets and Secrets their types. Only those may be edited.
+// Editable is like Decode, but gives Deployments, DaemonSets, ConfigMaps and Secrets their types. Only those may be edited.
 func Editable(secrets ...*corev1.Secret) ([]component.Object, error) {
 	documents, err := decodeSecrets(secrets)
 	var objects []component.Object
@@ -51,6 +51,8 @@ func Editable(secrets ...*corev1.Secret) ([]component.Object, error) {
 			typed = &appsv1.Deployment{}
 		case "DaemonSet":
 			typed = &appsv1.DaemonSet{}
+		case "ConfigMap":
+			typed = &corev1.ConfigMap{}
 		case "Secret":
 			typed = &corev1.Secret{}
 		default:

@@ -7,39 +7,47 @@ import (
 	"slices"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// Assignment is what a rollout gives one shoot in place of the vector's images.
-type Assignment struct {
-	// Images holds them by their name in the vector.
-	Images map[string]images.Choice
-	// WindowsExecutable is the program's path inside the Windows image, if it is not the operator's.
-	WindowsExecutable string
+// Assigned is what a rollout gives one shoot for one of the vector's images.
+type Assigned struct {
+	// Image is empty if every image that could serve the shoot is denied.
+	Image string
+	// LastGood is the image that a rollback would bring back, if there is one.
+	LastGood string
+	// Executable is the program's path inside the Windows image.
+	Executable string
 }
 
-// Assign returns a Selection with the assigned images. The settings that these lack wait, with a warning.
-// Credentials and the Windows mode cannot wait, and are refused instead.
-func (s *Selection) Assign(assignment Assignment) (*Selection, error) {
-	if len(assignment.Images) == 0 {
-		return s, nil
-	}
-	settings := *s.settings
-	settings.problems, settings.windowsProblems = nil, nil
-	next := selector{Selection: *s}
-	next.settings, next.Images, next.Warnings = &settings, maps.Clone(s.Images), slices.Clone(s.Warnings)
-	next.WindowsExecutable = cmp.Or(assignment.WindowsExecutable, s.WindowsExecutable)
+// ReasonKept is the Reason of an image that a rollout gives a shoot in place of the vector's.
+const ReasonKept = "kept by the rollout"
 
-	for _, name := range slices.Sorted(maps.Keys(assignment.Images)) {
-		choice := assignment.Images[name]
-		next.postponeSettings(name, choice)
-		next.Images[name] = choice
-		if lacking := next.lacks(name, choice); name == images.CloudNodeManagerWindows && len(lacking) > 0 {
-			delete(next.Images, name)
-			next.Windows, next.WindowsRefusal = nil, lacking
-		} else {
-			next.problems = append(next.problems, lacking...)
+// Assign returns a Selection with the assigned images, by their names. A setting that one of these lacks waits, with a
+// warning. So does one that a last good image lacks, because a rollback replaces nothing but the image.
+func (s *Selection) Assign(assignment map[string]Assigned) (*Selection, error) {
+	next := s.forChecks()
+	next.Images, next.Warnings = maps.Clone(s.Images), slices.Clone(s.Warnings)
+
+	for _, name := range slices.Sorted(maps.Keys(assignment)) {
+		assigned, selected := assignment[name], s.Images[name]
+		if assigned.Image == "" {
+			next.refuseDenied(name, selected)
+			continue
 		}
+		choice := s.choiceOf(name, assigned.Image)
+		if assigned.Image != selected.Image {
+			next.postponeSettings(name, choice, fmt.Sprintf("until %s is rolled out, because the shoot's present release %s lacks it", selected.Image, choice.Release))
+		}
+		if assigned.LastGood != "" {
+			lastGood := s.choiceOf(name, assigned.LastGood)
+			next.postponeSettings(name, lastGood, fmt.Sprintf("for as long as the shoot may return to %s, which lacks it", lastGood.Image))
+			choice.Lacks |= lastGood.Lacks
+		}
+		next.Images[name] = choice
+		next.WindowsExecutable = cmp.Or(assigned.Executable, next.WindowsExecutable)
 	}
 	if len(next.problems) > 0 {
 		return nil, next.problems
@@ -47,23 +55,80 @@ func (s *Selection) Assign(assignment Assignment) (*Selection, error) {
 	return &next.Selection, nil
 }
 
-// postponeSettings drops the settings that the assigned image of a name lacks, until the selected one is rolled out.
-func (s *selector) postponeSettings(name string, assigned images.Choice) {
-	lacking := s.lacks(name, assigned)
+// forChecks returns a selector that may change its copy of the Selection's settings.
+func (s *Selection) forChecks() *selector {
+	settings := *s.settings
+	settings.problems, settings.windowsProblems = nil, nil
+	next := &selector{Selection: *s}
+	next.settings = &settings
+	return next
+}
+
+func (s *selector) refuseDenied(name string, selected images.Choice) {
+	const text = "the operator has denied %s, and no other image can serve Kubernetes %s. The operator must offer another one."
+	if name != images.CloudNodeManagerWindows {
+		s.problems.Add(refusal.Image, fieldKubernetesVersion, text, selected.Image, s.Kubernetes.Minor)
+		return
+	}
+	delete(s.Images, name)
+	s.Windows, s.WindowsRefusal = nil, refusal.New(refusal.Windows, s.field(fieldWindowsMode), text, selected.Image, s.Kubernetes.Minor)
+}
+
+// choiceOf describes another image for a name. If its tag names no release, it is taken for that of the selected one.
+func (s *Selection) choiceOf(name, image string) images.Choice {
+	selected := s.Images[name]
+	if image == selected.Image {
+		return selected
+	}
+	choice := images.Choice{Image: image, Tag: imageref.Tag(image), Reason: ReasonKept, Release: selected.Release, ReleaseAssumed: true, Lacks: selected.Lacks}
+	if known, ok := imageref.Release(image); ok && selected.Release != (release.Release{}) {
+		choice.Release, choice.ReleaseAssumed = known, false
+	}
+	if lacks, ok := images.CSILacks(name, image); ok {
+		choice.Lacks = lacks
+	}
+	return choice
+}
+
+// CanRun reports whether the shoot can run another image for a name, once the settings that it lacks have been postponed.
+// The skew policy, the kind of credentials and the Windows mode cannot wait.
+func (s *Selection) CanRun(name, image string) bool {
+	if image == s.Images[name].Image {
+		return true
+	}
+	choice, checks := s.choiceOf(name, image), s.forChecks()
+	if !choice.ReleaseAssumed && !choice.Release.Serves(s.Kubernetes.Minor) {
+		return false
+	}
+	checks.postponeSettings(name, choice, "")
+	return len(checks.lacks(name, choice)) == 0
+}
+
+// CanReplace reports whether an image takes every flag and config key that the deployed one of that name was given,
+// so that it can take its place in objects that are not rendered anew.
+func (s *Selection) CanReplace(name, deployed, image string) bool {
+	choice, present, checks := s.choiceOf(name, image), s.choiceOf(name, deployed), s.forChecks()
+	checks.postponeSettings(name, present, "")
+	return s.CanRun(name, image) && len(checks.lacks(name, choice)) == 0 && choice.Lacks&^present.Lacks == 0
+}
+
+// postponeSettings drops the settings that an image lacks, and says for how long each one waits.
+func (s *selector) postponeSettings(name string, image images.Choice, howLong string) {
+	lacking := s.lacks(name, image)
+	s.Warnings = slices.Clip(s.Warnings)
 	for _, problem := range lacking {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: waits until %s is rolled out, because the shoot's present release %s lacks it.",
-			problem.Field, s.Images[name].Image, assigned.Release))
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: waits %s.", problem.Field, howLong))
 	}
 	switch {
 	case name == images.CloudControllerManager:
-		if !assigned.Release.Has(release.NodeNotFoundGracePeriod) {
+		if !image.Release.Has(release.NodeNotFoundGracePeriod) {
 			s.ControllerManager.NodeNotFoundGracePeriod = 0
 		}
 		s.featureGates = maps.Clone(s.featureGates)
 		maps.DeleteFunc(s.featureGates, func(gate string, _ bool) bool {
-			return !s.InTree && !assigned.ReleaseAssumed && assigned.Release.SurelyLacksGate(gate)
+			return !s.InTree && !image.ReleaseAssumed && image.Release.SurelyLacksGate(gate)
 		})
-	case len(lacking) > 0 && !assigned.Release.Has(release.BetaTopologyLabels):
+	case len(lacking) > 0 && !image.Release.Has(release.BetaTopologyLabels):
 		s.NodeManager.BetaTopologyLabels = false
 	}
 }

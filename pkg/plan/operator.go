@@ -165,6 +165,7 @@ func (o Operator) allowsPin(tag string) bool {
 	return slices.Contains(o.Config.PinnableVersions, tag)
 }
 
-func (o Operator) windowsExecutable() string {
+// WindowsExecutable returns the path of the program inside the Windows image, with forward slashes.
+func (o Operator) WindowsExecutable() string {
 	return strings.ReplaceAll(cmp.Or(o.Config.Windows.Executable, agentapi.DefaultExecutable), `\`, "/")
 }

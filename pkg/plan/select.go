@@ -83,7 +83,7 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 	s.Selection = Selection{
 		settings:          settings,
 		needs:             needs,
-		WindowsExecutable: operator.windowsExecutable(),
+		WindowsExecutable: operator.WindowsExecutable(),
 		Kubernetes:        kubernetes,
 		Images:            map[string]images.Choice{},
 		InTree:            operator.keepsInTree(kubernetes.Minor),

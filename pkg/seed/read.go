@@ -46,9 +46,9 @@ func (n *Namespace) Read(ctx context.Context, occasion reader.Occasion) (desired
 	occasion.Costly.ServerCertificate = func() (string, error) { return n.provideCertificate(ctx) }
 	occasion.Costly.WindowsHosts = func() (windows.Hosts, error) { return askShoot(ctx, n, readHosts) }
 	occasion.Costly.WindowsOrigins = func() (windows.Origins, error) { return askShoot(ctx, n, windowsOrigins) }
-	occasion.Costly.DaemonSetPods = func() (map[string]int32, error) { return askShoot(ctx, n, daemonSetPods) }
 
 	state, err := reader.Read(ctx, source{n.Client}, occasion)
+	state.Observe = NewObserver(ctx, n.Client, n.Name, state.Resources, windows.DeployedMode(state.Stored))
 	n.stored = managedresource.Stored{Resources: state.Resources, Secrets: maps.Clone(state.Secrets)}
 	return state, err
 }

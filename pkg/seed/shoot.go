@@ -7,7 +7,6 @@ import (
 	extensionsconfigv1alpha1 "github.com/gardener/gardener/extensions/pkg/apis/config/v1alpha1"
 	"github.com/gardener/gardener/extensions/pkg/util"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
-	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -47,14 +46,4 @@ func windowsOrigins(ctx context.Context, shoot client.Reader) (windows.Origins, 
 		}
 	}
 	return origins, nil
-}
-
-func daemonSetPods(ctx context.Context, shoot client.Reader) (map[string]int32, error) {
-	var daemonSets appsv1.DaemonSetList
-	err := shoot.List(ctx, &daemonSets, client.InNamespace(metav1.NamespaceSystem))
-	pods := map[string]int32{}
-	for _, daemonSet := range daemonSets.Items {
-		pods[daemonSet.Name] = daemonSet.Status.DesiredNumberScheduled
-	}
-	return pods, err
 }

@@ -9,6 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
@@ -92,6 +95,9 @@ func (t *trial) setUp(ctx context.Context) (err error) {
 	if t.proxy, err = t.seed.StartProxy(); err != nil {
 		return err
 	}
+	if err := t.seed.Client.Create(ctx, provenVerdicts().ConfigMap(sandbox.ExtensionNamespace)); err != nil {
+		return err
+	}
 	t.fixtures = newFixtures(t.seed, t.shoots)
 	if t.unrelatedSecrets > 0 {
 		t.say("writing %d unrelated Secrets", t.unrelatedSecrets)
@@ -173,4 +179,19 @@ func (t *trial) waitUntilQuiet(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// provenVerdicts are those of a seed at rest. Its shoots watch no image, so they send no request between two reconciles.
+func provenVerdicts() *rollout.Verdicts {
+	verdicts := rollout.New(rollout.Policy{})
+	verdicts.Trials = map[rollout.Slot]map[string]rollout.Trial{}
+	for _, minor := range release.Minors() {
+		for _, name := range images.Names() {
+			slot := rollout.SlotOf(name, minor, false)
+			if image := rollout.BuiltIn(slot); image.Reference != "" {
+				verdicts.Trials[slot] = map[string]rollout.Trial{image.Reference: {Proven: true, Offered: true, Executable: image.Executable}}
+			}
+		}
+	}
+	return verdicts
 }

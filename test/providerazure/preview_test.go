@@ -54,15 +54,15 @@ var _ = Describe("The preview of a takeover", func() {
 		}
 		return code, lines, errOut.String()
 	}
-	const diskMove = `mcr\S+/azuredisk-csi:v1.34.4 -> mcr\S+/azuredisk-csi:v1\.\S+$`
+	const diskHeld = `on mcr\S+/azuredisk-csi:v1.34.4 instead of mcr\S+/azuredisk-csi:v1\.\S+: `
 
-	It("names each image that moves, and no other", func() {
+	It("moves no image, and names each one that the vector would replace later", func() {
 		add(providerazure.Shoot{Name: "plain", Version: "1.34.3"}, nil)
 
 		_, lines, _ := diff()
 
-		Expect(lines).To(ContainElements(MatchRegexp("^image azure-csi-driver: "+diskMove), MatchRegexp("^image csi-driver: "+diskMove)))
-		Expect(lines).NotTo(ContainElement(Or(ContainSubstring("livenessprobe"), ContainSubstring("routes"))))
+		Expect(lines).To(ContainElement(MatchRegexp("^held: " + diskHeld)))
+		Expect(lines).NotTo(ContainElement(Or(HavePrefix("image "), ContainSubstring("livenessprobe"), ContainSubstring("routes"))))
 	})
 
 	It("leaves the routes of a shoot with an overlay on", func() {
@@ -116,14 +116,14 @@ var _ = Describe("The preview of a takeover", func() {
 			"SHOOTS KIND WHAT",
 			HavePrefix("2 refused StatefulSet NAMESPACE/new in"),
 			HavePrefix("1 warning ServiceMonitor NAMESPACE/new in"),
+			MatchRegexp("^2 held "+diskHeld),
+			MatchRegexp("^2 held .*azurefile-csi"),
+			MatchRegexp("^2 held .*csi-resizer"),
+			MatchRegexp("^1 held .*controller-manager:v1.34"),
+			MatchRegexp("^1 held .*controller-manager:v1.35"),
+			MatchRegexp("^1 held .*node-manager:v1.34"),
+			MatchRegexp("^1 held .*node-manager:v1.35"),
 			"1 routes turned off",
-			MatchRegexp("^4 image "+diskMove),
-			MatchRegexp("^4 image .*azurefile-csi"),
-			MatchRegexp("^4 image .*csi-resizer"),
-			MatchRegexp("^3 image .*controller-manager:v1.34"),
-			MatchRegexp("^3 image .*node-manager:v1.34"),
-			MatchRegexp("^1 image .*controller-manager:v1.35"),
-			MatchRegexp("^1 image .*node-manager:v1.35"),
 		))
 		Expect(code).To(Equal(1))
 		Expect(stderr).To(And(ContainSubstring("2 of 4 shoots would be refused"), Not(ContainSubstring("Warning"))))

@@ -33,6 +33,8 @@ type Request struct {
 	Verb, Group, Resource, Subresource, Namespace, Name string
 	// Status is the HTTP status of the answer, and zero before there is one.
 	Status int
+	// Look is set for a patch that tells how a watched image is doing, and is part of no operation.
+	Look bool
 }
 
 // IsWrite reports whether the request asks for a change. Events and leases do not count, since they are written
@@ -192,14 +194,19 @@ func describe(r *http.Request) (Request, error) {
 		return Request{}, err
 	}
 	described := Request{Verb: info.Verb, Group: info.APIGroup, Resource: info.Resource, Subresource: info.Subresource, Namespace: info.Namespace, Name: info.Name}
-	if described.Verb == "create" && described.Name == "" {
-		body, err := io.ReadAll(r.Body)
-		if err != nil {
-			return Request{}, err
-		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
+	unnamed, patchesStatus := described.Verb == "create" && described.Name == "", described.Verb == "patch" && described.Subresource == "status"
+	if !unnamed && !patchesStatus {
+		return described, nil
+	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return Request{}, err
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	if unnamed {
 		described.Name = nameIn(body)
 	}
+	described.Look = patchesStatus && bytes.Contains(body, []byte(`"watch":`)) && !bytes.Contains(body, []byte(`"lastOperation":`))
 	return described, nil
 }
 

@@ -20,12 +20,11 @@ rules:
   resourceNames: [gardener-extension-heartbeat]
   verbs: [get, patch]
 {{- if ne (include "extension.mode" .) "Standby" }}
-{{- $rollouts := hasKey ((include "extension.settings" . | fromJson).config | default dict) "rollout" }}
-# This holds the rollouts' verdicts. Without rollouts, the extension deletes those of earlier ones.
+# This holds the rollouts' verdicts.
 - apiGroups: [""]
   resources: [configmaps]
   resourceNames: [azure-cloud-provider-rollout]
-  verbs: [get, {{ $rollouts | ternary "update" "delete" }}]
+  verbs: [get, update]
 # This holds the last accepted config and overwrite.
 - apiGroups: [""]
   resources: [configmaps]

@@ -28,10 +28,9 @@ rules:
 - apiGroups: [extensions.gardener.cloud]
   resources: [dnsrecords]
   verbs: [get]
-# With rollouts, the health of all shoots says which of them could be canaries.
 - apiGroups: [resources.gardener.cloud]
   resources: [managedresources]
-  verbs: [list, create{{ if hasKey $config "rollout" }}, watch{{ end }}]
+  verbs: [list, create]
 - apiGroups: [resources.gardener.cloud]
   resources: [managedresources]
   verbs: [get, patch, delete]
@@ -63,7 +62,20 @@ rules:
 - apiGroups: [apps]
   resources: [deployments]
   verbs: [get]
-  resourceNames: [kube-apiserver{{ if not $owner }}, cloud-controller-manager{{ end }}]
+  resourceNames: [kube-apiserver, cloud-controller-manager]
+{{- if $owner }}
+# An image is judged by its pods. A pod on a Node that is not ready says nothing about it.
+- apiGroups: [apps]
+  resources: [deployments]
+  verbs: [get]
+  resourceNames: [csi-driver-controller-disk, csi-driver-controller-file, csi-snapshot-controller]
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list]
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [get]
+{{- end }}
 {{- if and $owner $config.retireRemedyController }}
 - apiGroups: [apps]
   resources: [deployments]

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -16,39 +17,44 @@ import (
 type Previewer struct {
 	seed     *export.Objects
 	operator plan.Operator
-	ledger   *rollout.Ledger
-	peers    []rollout.Peer
+	verdicts *rollout.Verdicts
 }
 
 // NewPreviewer takes the seed's verdicts up as a new leader with this configuration would.
 func NewPreviewer(seed *export.Objects, operator plan.Operator) (*Previewer, error) {
-	p := &Previewer{seed: seed, operator: operator, peers: []rollout.Peer{}}
-	if operator.Config.Rollout == nil {
-		return p, nil
+	stored, err := seed.ReadVerdicts()
+	if err != nil {
+		return nil, err
 	}
+	statuses := map[string]shootv1alpha1.Status{}
 	for _, controlPlane := range seed.Azure() {
-		if peer := seed.Peer(controlPlane, operator.AddOn); peer.Shoot != nil {
-			p.peers = append(p.peers, peer)
-		}
+		statuses[controlPlane.Namespace] = seed.Status(controlPlane, operator.AddOn)
 	}
-	stored, err := seed.Ledger()
-	if p.ledger = rollout.New(rollout.Policy{}); stored != nil {
-		p.ledger = stored.Clone()
-	}
-	p.ledger.Adopt(operator, p.peers, time.Now())
-	if stored != nil {
-		p.ledger.Trials = stored.Trials // the input may hold only some of the shoots
-	}
-	return p, err
+	policy := rollout.PolicyOf(operator.Config)
+	verdicts := cmp.Or(stored, rollout.New(policy)).Adopt(policy, rollout.OffersOf(operator), statuses, time.Now())
+	return &Previewer{seed: seed, operator: operator, verdicts: verdicts}, nil
 }
 
 func (p *Previewer) decide(state desired.State) (desired.Outcome, error) {
-	state.Ledger, state.Peers = p.ledger, func() []rollout.Peer { return p.peers }
+	state.Seed.Verdicts, state.Observe = p.verdicts, lastSeen(state.Status)
 	outcome, err := desired.Decide(state)
-	if outcome.Ledger != nil {
-		p.ledger = outcome.Ledger
-	}
+	p.verdicts = cmp.Or(outcome.Verdicts, p.verdicts)
 	return outcome, err
+}
+
+// lastSeen stands in for the pods with what the controller last saw of them. It assumes the best where the status is silent.
+func lastSeen(status shootv1alpha1.Status) rollout.Observe {
+	return func(question rollout.Question) rollout.Observation {
+		image := status.Images[question.Name]
+		switch watch := cmp.Or(image.Watch, &shootv1alpha1.Watch{}); {
+		case watch.Health == shootv1alpha1.HealthFailing:
+			return rollout.Observation{Health: watch.Health, Reason: watch.Reason}
+		case watch.Health == shootv1alpha1.HealthUnused || (image.Rollout != nil && image.Rollout.Cause == shootv1alpha1.HoldUnused):
+			return rollout.Observation{Unused: true}
+		default:
+			return rollout.Observation{Health: shootv1alpha1.HealthWorking}
+		}
+	}
 }
 
 // addRollouts lists the images that the shoot would try, and those that it would be kept from.
@@ -58,8 +64,13 @@ func (s *Shoot) addRollouts(status shootv1alpha1.Status) {
 		case image.Rollout == nil:
 		case image.Rollout.State == shootv1alpha1.RolloutCanary:
 			s.Tries = append(s.Tries, image.Image)
-		default:
+		case image.Rollout.Image != image.Image:
 			s.Held = append(s.Held, "on "+image.Image+" instead of "+image.Rollout.Image+": "+image.Rollout.Reason)
 		}
 	}
+}
+
+// DependsOnVerdicts reports whether a proof would change the preview.
+func (s Shoot) DependsOnVerdicts() bool {
+	return !s.Takeover && len(s.Held)+len(s.Tries) > 0
 }

@@ -38,15 +38,13 @@ var (
 )
 
 // Fetch reads one namespace of a live seed, or all for "". It asks for Secrets by name, and only for those it needs.
-func Fetch(ctx context.Context, client dynamic.Interface, namespace string, withVerdicts bool) (*Objects, error) {
+func Fetch(ctx context.Context, client dynamic.Interface, namespace string) (*Objects, error) {
 	f := fetcher{client: client, objects: &Objects{Live: true}}
 	if err := list(ctx, client, controlPlanes, namespace, metav1.ListOptions{}, &f.objects.ControlPlanes); err != nil {
 		return nil, err
 	}
-	if withVerdicts {
-		if err := f.verdicts(ctx); err != nil {
-			return nil, err
-		}
+	if err := f.verdicts(ctx); ignoreForbidden(err) != nil {
+		return nil, err
 	}
 	for _, controlPlane := range f.objects.Azure() {
 		if err := f.shoot(ctx, controlPlane); err != nil {

@@ -13,8 +13,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// Ledger returns the seed's verdicts, or nil if there are none. Those of an earlier installation give way to the latest.
-func (o *Objects) Ledger() (*rollout.Ledger, error) {
+// ReadVerdicts returns the seed's verdicts, or nil if there are none. Those of an earlier installation give way to the latest.
+func (o *Objects) ReadVerdicts() (*rollout.Verdicts, error) {
 	if len(o.Verdicts) == 0 {
 		return nil, nil
 	}
@@ -23,18 +23,15 @@ func (o *Objects) Ledger() (*rollout.Ledger, error) {
 	}))
 }
 
-// Peer returns a shoot with the status of its ControlPlane, or for addOn of its Extension. Its Shoot is nil without a Cluster.
-func (o *Objects) Peer(controlPlane *extensionsv1alpha1.ControlPlane, addOn bool) rollout.Peer {
-	peer := rollout.Peer{Namespace: controlPlane.Namespace, Resources: o.Stored(controlPlane.Namespace).Resources}
-	if cluster := o.Clusters[types.NamespacedName{Name: peer.Namespace}]; cluster != nil {
-		peer.Shoot = cluster.Spec.Shoot
+// Status returns the providerStatus of a shoot's ControlPlane, or for addOn of its Extension.
+func (o *Objects) Status(controlPlane *extensionsv1alpha1.ControlPlane, addOn bool) shootv1alpha1.Status {
+	if !addOn {
+		return desired.StatusOf(controlPlane)
 	}
-	if extension := o.Extension(peer.Namespace); !addOn {
-		peer.Status = desired.StatusOf(controlPlane)
-	} else if extension != nil {
-		peer.Status = desired.StatusOf(extension)
+	if extension := o.Extension(controlPlane.Namespace); extension != nil {
+		return desired.StatusOf(extension)
 	}
-	return peer
+	return shootv1alpha1.Status{}
 }
 
 // Extension returns this extension's Extension in a namespace, or nil.

@@ -3,12 +3,12 @@ package status
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -20,7 +20,6 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
 // Seed is the whole answer.
@@ -37,25 +36,6 @@ type Image struct {
 	Name   string         `json:"name"`
 	Image  string         `json:"image"`
 	Shoots map[string]int `json:"shoots"`
-}
-
-// Rollout is an image that is not trusted yet, or that shoots have yet to take.
-type Rollout struct {
-	Image    string        `json:"image"`
-	State    rollout.State `json:"state"`
-	Reason   string        `json:"reason,omitempty"`
-	Running  int           `json:"running"`
-	Held     int           `json:"held"`
-	Canaries []Canary      `json:"canaries"`
-}
-
-// Canary is a shoot that holds one of an image's places.
-type Canary struct {
-	Namespace string `json:"namespace"`
-	// State is Soaking, Soaked, Troubled or RolledBack.
-	State string `json:"state"`
-	// TimeLeft is the rest of the soak, or for a canary in trouble of the deadline.
-	TimeLeft string `json:"timeLeft,omitempty"`
 }
 
 // Shoot is one shoot.
@@ -79,25 +59,24 @@ type Attention struct {
 // Of sums up the shoots of one namespace, or of all for "".
 func Of(objects *export.Objects, namespace string) (Seed, error) {
 	seed := Seed{Images: []Image{}, Rollouts: []Rollout{}}
-	var statuses []shootv1alpha1.Status
+	statuses := map[string]shootv1alpha1.Status{}
 	for _, controlPlane := range objects.Azure() {
 		if namespace == "" || controlPlane.Namespace == namespace {
 			shoot := describe(objects, controlPlane)
-			seed.Shoots, statuses = append(seed.Shoots, shoot), append(statuses, shootv1alpha1.Status{Images: shoot.Images})
+			seed.Shoots = append(seed.Shoots, shoot)
+			if status := objects.Status(controlPlane, !shoot.Owned); len(status.Images) > 0 {
+				statuses[shoot.Namespace] = status
+			}
 			seed.count(shoot)
 		}
 	}
 	slices.SortFunc(seed.Images, func(a, b Image) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Image, b.Image)) })
 
-	ledger, err := objects.Ledger()
-	if seed.Verdicts = ledger != nil; !seed.Verdicts {
+	verdicts, err := objects.ReadVerdicts()
+	if seed.Verdicts = verdicts != nil; !seed.Verdicts {
 		return seed, err
 	}
-	for _, standing := range ledger.Standings(statuses) {
-		if standing.Held > 0 || !ledger.Trusts(standing.Image) {
-			seed.Rollouts = append(seed.Rollouts, describeRollout(ledger, standing))
-		}
-	}
+	seed.Rollouts = describeRollouts(verdicts, statuses, namespace == "", time.Now())
 	return seed, nil
 }
 
@@ -113,20 +92,25 @@ func (s *Seed) count(shoot Shoot) {
 
 // describe trusts the images in a status only while the ManagedResources are this extension's.
 func describe(objects *export.Objects, controlPlane *extensionsv1alpha1.ControlPlane) Shoot {
-	peer, extension := objects.Peer(controlPlane, false), objects.Extension(controlPlane.Namespace)
-	ours := func(name string) bool {
-		return peer.Resources[name] != nil && managedresource.Ours(peer.Resources[name])
+	namespace, status := controlPlane.Namespace, desired.StatusOf(controlPlane)
+	resources, extension := objects.Stored(namespace).Resources, objects.Extension(namespace)
+	var spec *gardencorev1beta1.Shoot
+	if cluster := objects.Clusters[types.NamespacedName{Name: namespace}]; cluster != nil {
+		spec = cluster.Spec.Shoot
 	}
-	shoot := Shoot{Namespace: peer.Namespace, Kubernetes: "unknown", Owned: ours(render.Seed), Images: map[string]shootv1alpha1.Image{}, Attention: []Attention{}}
+	ours := func(name string) bool {
+		return resources[name] != nil && managedresource.Ours(resources[name])
+	}
+	shoot := Shoot{Namespace: namespace, Kubernetes: "unknown", Owned: ours(render.Seed), Images: map[string]shootv1alpha1.Image{}, Attention: []Attention{}}
 
 	version := ""
-	if peer.Shoot != nil {
-		version = peer.Shoot.Spec.Kubernetes.Version
+	if spec != nil {
+		version = spec.Spec.Kubernetes.Version
 	}
 	if shoot.Owned {
-		maps.Copy(shoot.Images, peer.Status.Images)
-		version = cmp.Or(peer.Status.Kubernetes, version)
-	} else if deployment := objects.Deployments[types.NamespacedName{Namespace: peer.Namespace, Name: ccm.Name}]; deployment != nil && len(deployment.Spec.Template.Spec.Containers) > 0 {
+		maps.Copy(shoot.Images, status.Images)
+		version = cmp.Or(status.Kubernetes, version)
+	} else if deployment := objects.Deployments[types.NamespacedName{Namespace: namespace, Name: ccm.Name}]; deployment != nil && len(deployment.Spec.Template.Spec.Containers) > 0 {
 		shoot.Images[images.CloudControllerManager] = shootv1alpha1.Image{Image: deployment.Spec.Template.Spec.Containers[0].Image, Reason: "deployed by another controller"}
 	}
 	if kubernetes, err := release.ParseKubernetes(version); err == nil {
@@ -144,15 +128,11 @@ func describe(objects *export.Objects, controlPlane *extensionsv1alpha1.ControlP
 	}
 
 	for _, name := range slices.Sorted(maps.Keys(shoot.Images)) {
-		if note := shoot.Images[name].Rollout; note != nil && note.State == shootv1alpha1.RolloutHeld {
-			shoot.add("held", fmt.Sprintf("from %s: %s", note.Image, note.Reason))
-		} else if note != nil && note.State == shootv1alpha1.RolloutRolledBack {
-			shoot.add("rolled back", fmt.Sprintf("from %s: %s", note.Image, note.Reason))
-		}
+		shoot.addRollout(name, shoot.Images[name])
 	}
 	for _, name := range append(render.SharedNames(), render.ShootWindows) {
-		if resource := peer.Resources[name]; resource != nil && (peer.Shoot == nil || peer.Awake()) && rollout.Complaint(resource) != "" {
-			shoot.add("unhealthy", name+": "+rollout.Complaint(resource))
+		if resource := resources[name]; resource != nil && (spec == nil || awake(spec)) && complaint(resource) != "" {
+			shoot.add("unhealthy", name+": "+complaint(resource))
 		}
 	}
 	return shoot
@@ -177,26 +157,4 @@ func (s *Shoot) add(kind, reason string) {
 	if attention := (Attention{kind, reason}); !slices.Contains(s.Attention, attention) {
 		s.Attention = append(s.Attention, attention)
 	}
-}
-
-func describeRollout(ledger *rollout.Ledger, standing rollout.Standing) Rollout {
-	described := Rollout{Image: standing.Image, State: standing.State, Running: standing.Running, Held: standing.Held, Canaries: []Canary{}}
-	if standing.State == rollout.Halted {
-		described.Reason = ledger.Images[standing.Image].Reason
-	}
-	for _, namespace := range ledger.Canaries(standing.Image) {
-		trial, canary := ledger.Trials[namespace], Canary{Namespace: namespace}
-		switch clock := trial.Of(standing.Image).Clock; {
-		case trial.RolledBack != "":
-			canary.State = "RolledBack"
-		case clock.Trouble > 0 && clock.Streak == 0:
-			canary.State, canary.TimeLeft = "Troubled", (ledger.Policy.Deadline - clock.Trouble).Round(time.Second).String()
-		case clock.Soaked < ledger.Policy.Soak:
-			canary.State, canary.TimeLeft = "Soaking", (ledger.Policy.Soak - clock.Soaked).Round(time.Second).String()
-		default:
-			canary.State = "Soaked"
-		}
-		described.Canaries = append(described.Canaries, canary)
-	}
-	return described
 }

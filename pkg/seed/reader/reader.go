@@ -101,8 +101,7 @@ func guarded(costly desired.Costly, life lifecycle.Lifecycle) desired.Costly {
 		ServerCertificate: sync.OnceValues(costly.ServerCertificate),
 		WindowsHosts:      askOnce(life, costly.WindowsHosts),
 		WindowsOrigins:    askOnce(life, costly.WindowsOrigins),
-		DaemonSetPods:     askOnce(life, costly.DaemonSetPods),
-		Peers:             sync.OnceValue(costly.Peers),
+		Observe:           costly.Observe,
 	}
 }
 

@@ -201,9 +201,9 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 
 	step("has needed what the chart grants", func(context.Context) {
 		// An event is patched only when it repeats, and an informer lists only where the server cannot stream.
-		// The monitoring specs cover the verdicts of rollouts.
+		// A Node is read only for a pod that is not ready.
 		Expect(unusedGrants(proxy.Requests())).NotTo(ContainElement(Not(BeElementOf(
-			"patch events", "delete configmaps", "list clusters", "list extensions", "list controlplanes",
+			"patch events", "get nodes", "list clusters", "list extensions", "list controlplanes",
 		))))
 	})
 },

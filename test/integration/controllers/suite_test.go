@@ -185,7 +185,8 @@ func secretNames(f *sandbox.Fixture) func() ([]string, error) {
 // written returns the resource of each write that the extension has sent to the fixture's namespace since proxy.Reset.
 func written(f *sandbox.Fixture) (resources []string) {
 	for _, request := range proxy.Writes() {
-		if request.Namespace == f.Namespace {
+		// A look at a new image comes with the passing of time.
+		if request.Namespace == f.Namespace && !request.Look {
 			resources = append(resources, request.Resource)
 		}
 	}

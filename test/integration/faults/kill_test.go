@@ -10,6 +10,9 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -84,6 +87,13 @@ var _ = Describe("A process that is killed after each write in turn", Ordered, f
 				}
 				startExtension(proxy, options)
 			})
+
+			if step.name == upgrade.name {
+				for _, f := range shoots {
+					Expect(desired.StatusOf(Must(f.ControlPlane().Get(ctx))).Images[images.CloudControllerManager].Watch).To(
+						HaveField("LastGood", HaveSuffix(imagestest.CCM("1.33"))), "the way back of %s", f.Namespace)
+				}
+			}
 		})
 	}
 })

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -63,7 +64,13 @@ func (s *snapshot) state() (lines state) {
 	if controlPlane, err := s.fixture.ControlPlane().Get(ctx); client.IgnoreNotFound(err) != nil {
 		Fail(err.Error())
 	} else if err == nil {
-		add("ControlPlane", []any{controlPlane.Finalizers, controlPlane.Status.LastError, controlPlane.Status.ProviderStatus})
+		// What a shoot has seen of an image depends on the time.
+		status := desired.StatusOf(controlPlane)
+		for name, image := range status.Images {
+			image.Watch = nil
+			status.Images[name] = image
+		}
+		add("ControlPlane", []any{controlPlane.Finalizers, controlPlane.Status.LastError, status})
 	}
 	slices.Sort(lines)
 	return lines

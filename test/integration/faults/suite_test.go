@@ -3,6 +3,7 @@ package faults_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -43,7 +44,8 @@ var _ = BeforeSuite(func() {
 	for _, step := range life {
 		proxy.Reset()
 		step.finish(f, step.start(f))
-		undisturbed[step.name], writesIn[step.name] = snapshotOf(f).state(), len(proxy.Writes())
+		writes := slices.DeleteFunc(proxy.Writes(), func(write sandbox.Request) bool { return write.Namespace != f.Namespace || write.Look })
+		undisturbed[step.name], writesIn[step.name] = snapshotOf(f).state(), len(writes)
 	}
 	AddReportEntry("writes in each step", writesIn)
 })

@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
@@ -30,6 +31,6 @@ var _ = Describe("A shoot that is migrated although the guard refuses it", func(
 		fixture.Shoot.Spec.Kubernetes.Version = "1.32.3"
 		upgraded := Must(fixture.ControlPlane().Reconcile(ctx))
 		Expect(statusOf(upgraded).Warnings).To(BeEmpty())
-		Expect(upgraded.Status.State).To(BeNil())
+		Expect(desired.PersistedOf(upgraded).LeftBehind).To(BeEmpty())
 	})
 })

@@ -1,0 +1,71 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+
+	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
+)
+
+// day is how long a shoot watches an image after a move, and how long it waits after a rollback.
+const day = 24 * time.Hour
+
+// Policy is what the operator has decided about rollouts, with the defaults filled in.
+type Policy struct {
+	Canaries int                              `json:"canaries"`
+	Purposes []gardencorev1beta1.ShootPurpose `json:"purposes"`
+	Deadline time.Duration                    `json:"deadline"`
+	Soak     time.Duration                    `json:"soak"`
+	Approved []string                         `json:"approved,omitempty"`
+	Denied   []string                         `json:"denied,omitempty"`
+}
+
+// PolicyOf fills in the defaults. Without a rollout block, every shoot may be a canary and the soak is short.
+func PolicyOf(config configv1alpha1.ControllerConfiguration) Policy {
+	block := ptr.Deref(config.Rollout, configv1alpha1.Rollout{
+		CanaryPurposes: []string{"evaluation", "testing", "development", "production", "infrastructure"},
+		Soak:           &metav1.Duration{Duration: time.Hour},
+	})
+	if block.CanaryPurposes == nil {
+		block.CanaryPurposes = []string{"evaluation", "testing", "development"}
+	}
+	policy := Policy{
+		Canaries: int(ptr.Deref(block.Canaries, 3)),
+		Deadline: ptr.Deref(block.Deadline, metav1.Duration{Duration: 10 * time.Minute}).Duration,
+		Soak:     ptr.Deref(block.Soak, metav1.Duration{Duration: day}).Duration,
+		Approved: block.Approved,
+		Denied:   config.DeniedImages,
+	}
+	for _, purpose := range block.CanaryPurposes {
+		policy.Purposes = append(policy.Purposes, gardencorev1beta1.ShootPurpose(purpose))
+	}
+	return policy
+}
+
+// Steady is how long containers must run without a failure until their image is steady. It is also the time between
+// two looks at a steady image.
+func (p Policy) Steady() time.Duration { return p.Deadline / 2 }
+
+// Interval is the time between two looks at an image that is starting or failing.
+func (p Policy) Interval() time.Duration {
+	return min(max(p.Deadline/20, 250*time.Millisecond), 30*time.Second)
+}
+
+// patience is how long a canary may go without evidence, and how long a place lasts unless it is renewed.
+func (p Policy) patience() time.Duration { return 6 * p.Deadline }
+
+// places is the number of canaries, or one on a seed without any: a halt and a denial need at least that.
+func (p Policy) places() int { return max(p.Canaries, 1) }
+
+func (p Policy) approves(image string) bool { return imageref.Listed(p.Approved, image) }
+
+func (p Policy) denies(image string) bool { return imageref.Listed(p.Denied, image) }
+
+func (p Policy) prefers(purpose gardencorev1beta1.ShootPurpose) bool {
+	return slices.Contains(p.Purposes, purpose)
+}

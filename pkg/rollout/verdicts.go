@@ -1,0 +1,199 @@
+package rollout
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+)
+
+// State is the seed's verdict on an image in a Slot.
+type State string
+
+// The states. Each one takes precedence over those after it.
+const (
+	// Denied is listed under deniedImages.
+	Denied State = "Denied"
+	// Halted has failed in too many shoots of the seed.
+	Halted State = "Halted"
+	// Approved is listed under rollout.approved, which counts as proof.
+	Approved State = "Approved"
+	// Proven has been steady for the soak in this Slot.
+	Proven State = "Proven"
+	// OnTrial is any other image.
+	OnTrial State = "OnTrial"
+)
+
+// Trusted reports whether a shoot may take the image without a place.
+func (s State) Trusted() bool { return s == Approved || s == Proven }
+
+// Stopped reports whether no shoot should move to the image.
+func (s State) Stopped() bool { return s == Denied || s == Halted }
+
+// Verdicts is what a seed knows about its images. It holds no shoot's way back, and does not grow with the shoots.
+// It never changes, so goroutines may share it: a change returns a copy.
+type Verdicts struct {
+	FormatVersion int `json:"formatVersion"`
+	// Policy is the leader's, so that ccmctl needs no configuration.
+	Policy Policy `json:"policy"`
+	// Trials holds what is known in each Slot, by the image's reference.
+	Trials map[Slot]map[string]Trial `json:"trials,omitempty"`
+	// Records holds what is known across the seed, by the image's reference.
+	Records map[string]Record `json:"records,omitempty"`
+	// Inherited holds the canaries of format 1, by namespace and image name, until they have stored their way back.
+	Inherited map[string]map[string]InheritedCanary `json:"inherited,omitempty"`
+}
+
+// Trial is an image's way to its proof in one Slot.
+type Trial struct {
+	// Executable is the one that the operator had set when the vector last offered this Windows image.
+	Executable string `json:"executable,omitempty"`
+	// Offered is set while the vector offers the image. LastOffered orders those that it no longer does.
+	Offered     bool      `json:"offered,omitempty"`
+	LastOffered time.Time `json:"lastOffered,omitzero"`
+	// Soaked is the Slot's clock. Progress is when it last advanced, or when the vector began to offer the image.
+	Soaked   time.Duration `json:"soaked,omitempty"`
+	Progress time.Time     `json:"progress,omitzero"`
+	Proven   bool          `json:"proven,omitempty"`
+	// Places holds the canaries by their control plane namespace.
+	Places map[string]Place `json:"places,omitempty"`
+}
+
+// Place is a canary's claim on an unproven image.
+type Place struct {
+	Renewed time.Time `json:"renewed"`
+	// Steady is set while the image is steady in the shoot.
+	Steady bool `json:"steady,omitempty"`
+	// RolledBack is set once the image has failed in the shoot. The place then never lapses.
+	RolledBack bool `json:"rolledBack,omitempty"`
+}
+
+// Record is what speaks for and against an image, in all slots together.
+type Record struct {
+	// Moves counts the shoots that have moved to the image.
+	Moves int `json:"moves,omitempty"`
+	// RolledBack holds, by namespace, the latest rollbacks that count towards a halt.
+	RolledBack map[string]time.Time `json:"rolledBack,omitempty"`
+	Halted     time.Time            `json:"halted,omitzero"`
+	// Reason is that of the latest of those rollbacks.
+	Reason string `json:"reason,omitempty"`
+	// Approved is when a leader first found the present approval.
+	Approved time.Time `json:"approved,omitzero"`
+	// ProvenEverywhere is the time of a proof from format 1, which had no slots.
+	ProvenEverywhere time.Time `json:"provenEverywhere,omitzero"`
+}
+
+// New returns the Verdicts of a seed that knows nothing yet.
+func New(policy Policy) *Verdicts {
+	return &Verdicts{FormatVersion: formatVersion, Policy: policy}
+}
+
+// StateOf returns the verdict on an image. One that is not known yet is on trial.
+func (v *Verdicts) StateOf(slot Slot, image string) State {
+	record := v.Records[image]
+	switch {
+	case v.Policy.denies(image):
+		return Denied
+	case record.Halted.After(record.Approved):
+		return Halted
+	case v.Policy.approves(image):
+		return Approved
+	case v.proven(slot, image):
+		return Proven
+	default:
+		return OnTrial
+	}
+}
+
+// proven ignores approvals, which may be withdrawn.
+func (v *Verdicts) proven(slot Slot, image string) bool {
+	return v.Trials[slot][image].Proven || !v.Records[image].ProvenEverywhere.IsZero()
+}
+
+// trustedIn returns the trusted images of a Slot. The one that the vector offered last comes first.
+func (v *Verdicts) trustedIn(slot Slot) (trusted []Image) {
+	trials := v.Trials[slot]
+	for image, trial := range trials {
+		if v.StateOf(slot, image).Trusted() {
+			trusted = append(trusted, Image{image, trial.Executable})
+		}
+	}
+	slices.SortFunc(trusted, func(a, b Image) int {
+		return cmp.Or(trials[b.Reference].LastOffered.Compare(trials[a.Reference].LastOffered), cmp.Compare(b.Reference, a.Reference))
+	})
+	return trusted
+}
+
+// canaries returns, in order, the namespaces whose places have not lapsed.
+func (v *Verdicts) canaries(slot Slot, image string, now time.Time) (namespaces []string) {
+	for namespace, place := range v.Trials[slot][image].Places {
+		if !place.lapsed(v.Policy, now) {
+			namespaces = append(namespaces, namespace)
+		}
+	}
+	slices.Sort(namespaces)
+	return namespaces
+}
+
+func (p Place) lapsed(policy Policy, now time.Time) bool {
+	return !p.RolledBack && now.Sub(p.Renewed) > policy.patience()
+}
+
+// against returns, in order, the namespaces whose rollbacks no approval has set aside.
+func (r Record) against() (namespaces []string) {
+	for namespace, at := range r.RolledBack {
+		if at.After(r.Approved) {
+			namespaces = append(namespaces, namespace)
+		}
+	}
+	slices.Sort(namespaces)
+	return namespaces
+}
+
+// haltIfDue halts an image that has failed in enough shoots. A halt stays, whatever the numbers do later.
+func (r *Record) haltIfDue(policy Policy, now time.Time) {
+	failed := len(r.against())
+	if !r.Halted.After(r.Approved) && failed >= policy.places() && failed*10 > r.Moves {
+		r.Halted = now
+	}
+}
+
+// withTrial returns a copy in which edit has changed one Trial.
+func (v *Verdicts) withTrial(slot Slot, image string, edit func(*Trial)) *Verdicts {
+	trial := v.Trials[slot][image]
+	trial.Places = copyOf(trial.Places)
+	edit(&trial)
+
+	changed := *v
+	changed.Trials = copyOf(v.Trials)
+	changed.Trials[slot] = copyOf(v.Trials[slot])
+	changed.Trials[slot][image] = trial
+	return &changed
+}
+
+// withRecord returns a copy in which edit has changed one Record.
+func (v *Verdicts) withRecord(image string, edit func(*Record)) *Verdicts {
+	record := v.Records[image]
+	record.RolledBack = copyOf(record.RolledBack)
+	edit(&record)
+
+	changed := *v
+	changed.Records = copyOf(v.Records)
+	changed.Records[image] = record
+	return &changed
+}
+
+// offer notes that the vector offers the image.
+func (t *Trial) offer(image Image, now time.Time) {
+	if !t.Offered {
+		t.Progress = now
+	}
+	t.Offered, t.LastOffered, t.Executable = true, now, image.Executable
+}
+
+// copyOf never returns nil.
+func copyOf[K comparable, V any](original map[K]V) map[K]V {
+	copied := make(map[K]V, len(original)+1)
+	maps.Copy(copied, original)
+	return copied
+}
