@@ -1,4 +1,4 @@
-// The rollout demo offers a good image and then a crashing one to the shoots of a local seed, and shows ccmctl status on the way.
+// The rollout demo offers good and bad images to the shoots of a local seed, and shows ccmctl status on the way.
 package main
 
 import (
@@ -10,26 +10,35 @@ import (
 	"strings"
 	"time"
 
-	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/status"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
 const (
-	shoots, canaries = 10, 3
-	repository       = "mirror.example/cloud-controller-manager"
-	good, crashing   = "v1.31.90", "v1.31.91"
+	shoots, canaries = 8, 3
 
-	// The deadline outlasts this period, for which the resource manager may miss that an old pod has gone.
-	healthSyncPeriod = 15 * time.Second
+	repository = "mirror.example/ccm"
+	good       = repository + ":v1.30.90"
+	missing    = repository + ":v1.30.91"
+	crashing   = repository + ":v1.30.92"
+	fix        = repository + ":v1.30.93"
 
 	config = `apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1
 kind: ControllerConfiguration
-rollout: {canaries: 3, deadline: 25s, soak: 10s}
+deniedImages: [%s]
+rollout: {deadline: 16s, soak: 5s, approved: [%s]}
+`
+	introduction = `The seed's API server, controller manager, scheduler and resource manager are real. Its kubelet is a stand-in.
+The shoots have no API server, so ccmctl status reports throughout that extension-controlplane-shoot has not been applied,
+and their cloud-node-manager stays on trial. The deadline is 16 seconds in place of 10 minutes, and the soak 5 seconds.
 `
 )
 
@@ -48,18 +57,29 @@ type demo struct {
 
 type step = func(context.Context) error
 
+// files is what the operator has set.
+type files struct {
+	offered, approved, denied string
+}
+
 func (d *demo) run(ctx context.Context) error {
+	fmt.Print(introduction)
 	for _, chapter := range []struct {
 		title string
 		steps []step
 	}{
-		{"Ten shoots run the built-in image. Four are for development, and six for production", []step{d.start}},
-		{"The operator turns rollouts on and offers " + good + ". In the next maintenance window three canaries take it", []step{d.offer(good), d.maintain}},
-		{"They stay healthy for the soak, so the image is proven", []step{d.await(good, "Proven")}},
-		{"In the next window all others take it", []step{d.maintain}},
-		{"The operator offers " + crashing + ", which crashes in a loop", []step{d.offer(crashing), d.maintain}},
-		{"The canaries miss the deadline and go back by themselves. That cures them, so the image is halted", []step{d.await(crashing, "Halted")}},
-		{"In the next window nobody takes it", []step{d.maintain}},
+		{"Eight shoots run the built-in image. The operator offers a good one, which waits for their next reconcile",
+			[]step{d.start, d.configure(files{offered: good}), d.awaitRollout(good, rollout.OnTrial)}},
+		{"In that reconcile three canaries take it. They stay steady for the soak, so it is proven",
+			[]step{d.reconcile, d.awaitRollout(good, rollout.Proven)}},
+		{"The others take it in the next one. Then the operator offers a tag that the mirror lacks",
+			[]step{d.reconcile, d.awaitAll(good), d.configure(files{offered: missing}), d.reconcile, d.awaitTrouble}},
+		{"The canaries go back by themselves, and the image is halted",
+			[]step{d.awaitRollout(missing, rollout.Halted), d.awaitAll(good), d.reconcile, d.expectReach(missing, canaries)}},
+		{"The operator approves an image without a trial. All shoots take it, it crashes, and all go back",
+			[]step{d.configure(files{offered: crashing, approved: crashing}), d.reconcile, d.expectReach(crashing, shoots), d.awaitAll(good)}},
+		{"A flaw is found in the good image. The operator denies it and offers a fix, and the shoots move without a reconcile",
+			[]step{d.configure(files{offered: fix, denied: good}), d.awaitAll(fix)}},
 	} {
 		fmt.Printf("\n=== %s.\n\n", chapter.title)
 		for _, step := range chapter.steps {
@@ -73,45 +93,33 @@ func (d *demo) run(ctx context.Context) error {
 		}
 		fmt.Print("$ ccmctl status\n", text)
 	}
-	return d.conclude(ctx)
+	return nil
 }
 
 func (d *demo) start(ctx context.Context) (err error) {
-	fmt.Print("The seed's API server, controller manager, scheduler and resource manager are real. Its kubelet is a stand-in,\n",
-		"and the shoots have no API server. So only their control planes in the seed have a health, and ccmctl status\n",
-		"reports throughout that extension-controlplane-shoot has not been applied.\n\n")
-	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1, HealthSyncPeriod: healthSyncPeriod}}); err != nil {
+	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1, HealthSyncPeriod: 15 * time.Second}}); err != nil {
 		return err
 	}
+	d.seed.Nodes.SetImage(missing, sandbox.FailsToPull)
 	d.seed.Nodes.SetImage(crashing, sandbox.CrashLoops)
 	for i := range shoots {
-		purpose := gardencorev1beta1.ShootPurposeProduction
-		if i < 4 {
-			purpose = gardencorev1beta1.ShootPurposeDevelopment
-		}
-		f := d.seed.NewFixture(fmt.Sprint(string(purpose[:3]), i), "1.31.4")
-		f.Shoot.Spec.Purpose = &purpose
-		d.fixtures = append(d.fixtures, f)
+		d.fixtures = append(d.fixtures, d.seed.NewFixture(fmt.Sprint("s", i+1), "1.30.4"))
 	}
 	if d.extension, err = d.seed.StartExtension(ctx, sandbox.ExtensionOptions{}); err != nil {
 		return err
 	}
-	return d.maintain(ctx)
+	return d.reconcile(ctx)
 }
 
-func (d *demo) offer(tag string) step {
+// configure restarts the extension with other files, as a change of the chart's values does.
+func (d *demo) configure(f files) step {
 	return func(ctx context.Context) error {
-		for _, f := range d.fixtures {
-			if err := d.seed.WaitHealthy(ctx, f.Namespace, "extension-controlplane-seed"); err != nil {
-				return err
-			}
-		}
-		configFile, err := d.sandbox.WriteFile("config.yaml", []byte(config))
+		configFile, err := d.sandbox.WriteFile("config.yaml", fmt.Appendf(nil, config, f.denied, f.approved))
 		if err != nil {
 			return err
 		}
-		overwrite, err := d.sandbox.WriteFile("overwrite.yaml",
-			fmt.Appendf(nil, "images: [{name: cloud-controller-manager, repository: %s, tag: %s, targetVersion: 1.31.x}]", repository, tag))
+		overwrite, err := d.sandbox.WriteFile("overwrite.yaml", fmt.Appendf(nil, "images: [{name: %s, repository: %s, tag: %s, targetVersion: 1.30.x}]",
+			images.CloudControllerManager, repository, strings.TrimPrefix(f.offered, repository+":")))
 		if err != nil {
 			return err
 		}
@@ -121,11 +129,11 @@ func (d *demo) offer(tag string) step {
 	}
 }
 
-// maintain has gardenlet reconcile all shoots at once.
-func (d *demo) maintain(ctx context.Context) error {
-	group, ctx := errgroup.WithContext(ctx)
+// reconcile has gardenlet ask for all shoots at once.
+func (d *demo) reconcile(ctx context.Context) error {
+	group, reconciling := errgroup.WithContext(ctx)
 	for _, f := range d.fixtures {
-		group.Go(func() error { return f.Reconcile(ctx) })
+		group.Go(func() error { return f.Reconcile(reconciling) })
 	}
 	return group.Wait()
 }
@@ -138,40 +146,60 @@ func (d *demo) status(args ...string) (string, error) {
 	return stdout.String(), nil
 }
 
-// await waits for a verdict, and for the canaries to have drawn their conclusions.
-func (d *demo) await(tag, state string) step {
-	type rollout struct {
-		Image, State string
-		Canaries     []struct{}
+func poll(ctx context.Context, what string, done wait.ConditionWithContextFunc) error {
+	if err := wait.PollUntilContextTimeout(ctx, time.Second, 3*time.Minute, true, done); err != nil {
+		return fmt.Errorf("waiting for %s: %w", what, err)
 	}
+	return nil
+}
+
+func (d *demo) awaitStatus(ctx context.Context, what string, done func(status.Seed) bool) error {
+	return poll(ctx, what, func(context.Context) (bool, error) {
+		var seed status.Seed
+		text, err := d.status("-o", "json")
+		if err == nil {
+			err = json.Unmarshal([]byte(text), &seed)
+		}
+		return err == nil && done(seed), err
+	})
+}
+
+func (d *demo) awaitRollout(image string, state rollout.State) step {
 	return func(ctx context.Context) error {
-		return wait.PollUntilContextTimeout(ctx, time.Second, 5*time.Minute, true, func(context.Context) (bool, error) {
-			var status struct{ Rollouts []rollout }
-			text, err := d.status("-o", "json")
-			if err == nil {
-				err = json.Unmarshal([]byte(text), &status)
-			}
-			return slices.ContainsFunc(status.Rollouts, func(r rollout) bool {
-				return r.Image == repository+":"+tag && r.State == state && len(r.Canaries) == 0
-			}), err
+		return d.awaitStatus(ctx, "the state "+string(state), func(seed status.Seed) bool {
+			return slices.ContainsFunc(seed.Rollouts, func(r status.Rollout) bool { return r.Image == image && r.State == state })
 		})
 	}
 }
 
-// conclude checks the story against the seed's ReplicaSets, which outlast a rollback.
-func (d *demo) conclude(ctx context.Context) error {
-	var sets appsv1.ReplicaSetList
-	if err := d.seed.Client.List(ctx, &sets); err != nil {
-		return err
+func (d *demo) awaitTrouble(ctx context.Context) error {
+	return d.awaitStatus(ctx, "the canaries to fail", func(seed status.Seed) bool {
+		return slices.ContainsFunc(seed.Rollouts, func(r status.Rollout) bool {
+			return r.Image == missing && len(r.Canaries) > 0 && !slices.ContainsFunc(r.Canaries, func(c status.Canary) bool { return c.State == "Starting" })
+		})
+	})
+}
+
+// awaitAll waits until every shoot has the image, and has seen it run.
+func (d *demo) awaitAll(image string) step {
+	return func(ctx context.Context) error {
+		return d.awaitStatus(ctx, "all shoots to run "+image, func(seed status.Seed) bool {
+			return !slices.ContainsFunc(seed.Shoots, func(shoot status.Shoot) bool {
+				manager := shoot.Images[images.CloudControllerManager]
+				return manager.Image != image || (manager.Watch != nil && (manager.Watch.Reason != "" || len(manager.StillRunning) > 0))
+			})
+		})
 	}
-	var saw []string
-	for _, set := range sets.Items {
-		if set.Spec.Template.Spec.Containers[0].Image == repository+":"+crashing {
-			saw = append(saw, set.Namespace)
-		}
+}
+
+// expectReach checks the story against the seed's ReplicaSets, which outlast a rollback.
+func (d *demo) expectReach(image string, count int) step {
+	return func(ctx context.Context) error {
+		return poll(ctx, fmt.Sprintf("%s to reach exactly %d shoots", image, count), func(ctx context.Context) (bool, error) {
+			var sets appsv1.ReplicaSetList
+			err := d.seed.Client.List(ctx, &sets, client.MatchingLabels{"role": images.CloudControllerManager})
+			reached := slices.DeleteFunc(sets.Items, func(set appsv1.ReplicaSet) bool { return set.Spec.Template.Spec.Containers[0].Image != image })
+			return len(reached) == count, err
+		})
 	}
-	if fmt.Printf("\nOf %d shoots, %d ever ran %s: %s\n", shoots, len(saw), crashing, strings.Join(saw, ", ")); len(saw) != canaries {
-		return fmt.Errorf("the crashing image should have reached %d shoots", canaries)
-	}
-	return nil
 }

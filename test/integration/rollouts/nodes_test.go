@@ -1,111 +1,105 @@
 package rollouts_test
 
 import (
-	"fmt"
+	"io"
+	"os"
 	"time"
 
-	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agent/host"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/windowsnode"
 )
 
-var _ = Describe("A node manager's image in two shoots with nodes", Ordered, func() {
-	const linux, windows = "cloud-node-manager", "cloud-node-manager-windows"
-	var (
-		o        operator
-		fixtures []*sandbox.Fixture
-		shoots   []*sandbox.Shoot
-	)
-	policy := fmt.Sprintf("{canaries: 1, deadline: %s}", deadline)
-	imageIn := func(shoot *sandbox.Shoot, name string) string {
-		return Get[appsv1.DaemonSet](shoot.Client, "kube-system", name).Spec.Template.Spec.Containers[0].Image
+func nodeManagers(p *plot) {
+	const name = images.CloudNodeManager
+	good, unpullable, idle := p.image(name, 90), p.image(name, 91), p.image(name, 92)
+	p.configure()
+	f := p.newShoot()
+	shoot := Must(sb.StartShoot(ctx, sandbox.ShootOptions{Name: f.Shoot.Name, Nodes: &sandbox.NodeOptions{Linux: 2}}))
+	Expect(shoot.Attach(ctx, p.seed, f.Namespace)).To(Succeed())
+	p.reconcile()
+	daemonSet := Getter[appsv1.DaemonSet](shoot.Client, metav1.NamespaceSystem, name)
+	hold := func(image string) OmegaMatcher {
+		return HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Image", image)))
 	}
-	setAddresses := func(shoot *sandbox.Shoot, addresses []corev1.LoadBalancerIngress) {
-		GinkgoHelper()
-		for _, name := range []string{"allow-tcp-egress", "allow-udp-egress"} {
-			service := Get[corev1.Service](shoot.Client, "kube-system", name)
-			patch := client.MergeFrom(service.DeepCopy())
-			service.Status.LoadBalancer.Ingress = addresses
-			Expect(shoot.Client.Status().Patch(ctx, service, patch)).To(Succeed())
-		}
+	await(daemonSet).Should(HaveField("Status.NumberReady", BeEquivalentTo(2)))
+
+	// A Node is out for longer than the deadline, and comes back while the other is replaced.
+	Expect(shoot.Nodes.PowerOff(ctx, "linux-1")).To(Succeed())
+	p.configure(p.offer(name, good))
+	p.reconcile()
+	staysOnIt := And(HaveField("Image", good), HaveField("Rollback", BeNil()), Not(haveHealth(shootv1alpha1.HealthFailing)))
+	Consistently(imageOf).WithArguments(f, name).WithTimeout(deadline + 2*time.Second).WithPolling(time.Second).Should(staysOnIt)
+	Expect(shoot.Nodes.PowerOn(ctx, "linux-1")).To(Succeed())
+	Expect(shoot.Nodes.Add(ctx, sandbox.NewNode("linux-3", corev1.Linux))).To(Succeed())
+	Expect(shoot.Nodes.Remove(ctx, "linux-2")).To(Succeed())
+	await(imageOf, f, name).Should(And(staysOnIt, haveHealth(shootv1alpha1.HealthSteady), HaveField("StillRunning", BeEmpty()), HaveField("Watch.Failed.Duration", BeZero())))
+
+	shoot.Nodes.SetImage(unpullable, sandbox.FailsToPull)
+	p.configure(p.offer(name, unpullable))
+	p.reconcile()
+	await(imageOf, f, name).Should(haveLeft(unpullable, "cannot be pulled"))
+	await(daemonSet).Should(hold(good))
+
+	// The stand-in kubelet runs no program, so nothing initializes a new Node.
+	p.configure(p.offer(name, idle))
+	p.reconcile()
+	await(daemonSet).Should(hold(idle))
+	time.Sleep(time.Second) // a Node's age has whole seconds
+	joining := sandbox.NewNode("linux-4", corev1.Linux)
+	joining.Spec.Taints = []corev1.Taint{{Key: agentapi.UninitializedTaint, Effect: corev1.TaintEffectNoSchedule}}
+	Expect(shoot.Nodes.Add(ctx, joining)).To(Succeed())
+	await(imageOf, f, name).Should(haveLeft(idle, agentapi.UninitializedTaint))
+}
+
+func windowsService(p *plot) {
+	const name, node = images.CloudNodeManagerWindows, "windows-1"
+	good, bad := p.builtIn(name).Image, windowsnode.Upstream+"/cloud-node-manager:v1.34.90"
+	registry := windowsnode.StartRegistry()
+	defer registry.Close()
+	Expect(registry.Push(good, []byte("good"))).To(Succeed())
+	Expect(registry.Push(bad, []byte(windowsnode.Crashing))).To(Succeed())
+
+	p.configure()
+	f := p.newShoot()
+	f.AddOn = true
+	f.SetWindowsMode(shootv1alpha1.WindowsModeService)
+	shoot := Must(sb.StartShoot(ctx, sandbox.ShootOptions{Name: f.Shoot.Name}))
+	Expect(shoot.Attach(ctx, p.seed, f.Namespace)).To(Succeed())
+	p.reconcile()
+	Expect(p.seed.WaitApplied(ctx, f.Namespace)).To(Succeed())
+
+	kubelet := Must(windowsnode.Join(ctx, shoot.APIServer, node, corev1.Windows))
+	ready := client.RawPatch(types.MergePatchType, []byte(`{"status": {"conditions": [{"type": "Ready", "status": "True"}]}}`))
+	Expect(kubelet.Client.Status().Patch(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: node}}, ready)).To(Succeed())
+	windows := Must(windowsnode.NewHost(Must(os.MkdirTemp(sb.Dir, node))))
+	runAgent := func(args ...string) int {
+		return agent.Main(ctx, func() (host.Host, error) { return windows, nil }, args, io.Discard, io.Discard)
 	}
-	window := func() {
-		GinkgoHelper()
-		for _, f := range fixtures {
-			Expect(seed.WaitHealthy(ctx, f.Namespace)).To(Succeed())
-			Expect(f.Reconcile(ctx)).To(Succeed())
-		}
+	Expect(runAgent("install", "--kubeconfig="+kubelet.Kubeconfig, registry.MirrorFlag(), "--probation=1us")).To(BeZero())
+	Expect(windows.Stop("cloud-node-agent")).To(Succeed())
+	report := func() (agentapi.Report, error) {
+		runAgent("run", "--once")
+		return agentapi.ParseReport(Get[corev1.Node](shoot.Client, "", node).Annotations[agentapi.ReportAnnotation])
 	}
+	await(report).Should(HaveField("Image", good))
+	Expect(windowsnode.Initialize(ctx, shoot.Kubeconfig, node)).To(Succeed())
 
-	BeforeAll(func() {
-		o.restart()
-		DeferCleanup(func() { o.extension.Kill() })
-		// The first has no Windows node.
-		for i := range 2 {
-			f := seed.NewFixture(fmt.Sprint("nodes", i), "1.30.3")
-			f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
-			nodes := &sandbox.NodeOptions{Linux: 2, Windows: i, WithoutLoadBalancers: true, HealthSyncPeriod: healthSyncPeriod}
-			shoot := Must(sb.StartShoot(ctx, sandbox.ShootOptions{Name: f.Shoot.Name, Nodes: nodes}))
-			Expect(shoot.Attach(ctx, seed, f.Namespace)).To(Succeed())
-			Expect(f.Reconcile(ctx)).To(Succeed())
-			Expect(seed.WaitApplied(ctx, f.Namespace)).To(Succeed())
-			setAddresses(shoot, []corev1.LoadBalancerIngress{{IP: "192.0.2.1"}})
-			fixtures, shoots = append(fixtures, f), append(shoots, shoot)
-		}
-		window()
-	})
-
-	It("is rolled back and halted if it cannot be pulled", func() {
-		before := imageIn(shoots[0], linux)
-		image := o.offer(linux, "v1.30.90", policy)
-		shoots[0].Nodes.SetImage(image, sandbox.FailsToPull)
-		window()
-
-		await(image).Should(HaveField("State", "Halted"))
-		Expect([]string{imageIn(shoots[0], linux), imageIn(shoots[1], linux)}).To(HaveEach(before))
-		Expect(Get[appsv1.DaemonSet](shoots[1].Client, "kube-system", linux).Generation).To(BeEquivalentTo(1))
-	})
-
-	It("is not rolled back for nodes that join and go, or for an egress Service that waits for its address", func() {
-		image := o.offer(linux, "v1.30.91", policy)
-		window()
-		soaking := HaveField("Canaries", ConsistOf(HaveField("State", "Soaking")))
-		await(image).Should(soaking)
-
-		Expect(shoots[0].Nodes.Add(ctx, sandbox.NewNode("linux-3", corev1.Linux))).To(Succeed())
-		Expect(shoots[0].Nodes.Remove(ctx, "linux-1")).To(Succeed())
-		await(image).Should(soaking)
-
-		setAddresses(shoots[0], nil)
-		Eventually(ccmctl).WithArguments("status", "--namespace", fixtures[0].Namespace).WithPolling(time.Second).
-			Should(ContainSubstring(`Service "kube-system/allow-tcp-egress" is unhealthy`))
-		// The Service hides the DaemonSet, so the canary stays as it was last seen, which may be in the middle of a node's change.
-		Consistently(rolloutOf).WithArguments(image).WithTimeout(deadline + 3*time.Second).WithPolling(time.Second).
-			Should(HaveField("Canaries", ConsistOf(HaveField("State", BeElementOf("Soaking", "Troubled")))))
-		Expect(eventsAbout(image)).To(ConsistOf("ImageOnTrial"))
-	})
-
-	It("is tried, by an add-on, only where a Windows node runs it", func() {
-		o.options.Args = []string{"--disable-controllers=controlplane"}
-		o.options.ConfigFile, o.options.Env = "", nil
-		o.restart()
-		for _, f := range fixtures {
-			f.AddOn = true
-			Expect(f.Reconcile(ctx)).To(Succeed())
-		}
-		before := imageIn(shoots[1], windows)
-		image := o.offer(windows, "v1.30.92", policy)
-		shoots[1].Nodes.SetImage(image, sandbox.CrashLoops)
-		atOnce(fixtures, (*sandbox.Fixture).Reconcile)
-
-		await(image).Should(HaveField("State", "Halted"))
-		Expect(imageIn(shoots[1], windows)).To(Equal(before))
-		Expect(Get[appsv1.DaemonSet](shoots[0].Client, "kube-system", windows).Generation).To(BeEquivalentTo(1))
-	})
-})
+	p.configure(p.offer(name, bad))
+	p.reconcile()
+	await(report).Should(And(HaveField("Image", good), HaveField("FailedImage", bad)))
+	await(imageOf, f, name).Should(And(HaveField("Image", good), haveLeft(bad, "did not stay up")))
+	await(report).Should(And(HaveField("Image", good), HaveField("FailedImage", ""), HaveField("Problem", "")))
+}
