@@ -66,7 +66,7 @@ image's verdict seed by seed. It then exits 1 if a seed did not answer.`,
 	return cmd
 }
 
-const noVerdicts = "the input lacks the rollouts' verdicts. If the seed has rollouts, add: kubectl get configmaps -A -l " + rollout.Label + " -o yaml"
+const noVerdicts = "the input lacks the rollouts' verdicts. Add: kubectl get configmaps -A -l " + rollout.Label + " -o yaml"
 
 func writeStatus(w io.Writer, seed status.Seed, live bool) error {
 	owned := len(slices.DeleteFunc(slices.Clone(seed.Shoots), func(shoot status.Shoot) bool { return !shoot.Owned }))
@@ -82,27 +82,50 @@ func writeStatus(w io.Writer, seed status.Seed, live bool) error {
 	lines := []string{""}
 	switch {
 	case !seed.Verdicts && live:
-		lines = append(lines, "Rollouts are off.")
+		lines = append(lines, "The seed has no verdicts on its images yet.")
 	case !seed.Verdicts:
 		lines = append(lines, "The input lacks the rollouts' verdicts.")
 	case len(seed.Rollouts) == 0:
 		lines = append(lines, "No rollout is under way.")
 	}
 	for _, rollout := range seed.Rollouts {
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s %s: %d running, %d held; %s", rollout.State, rollout.Image, rollout.Running, rollout.Held, rollout.Reason), "; "))
-		for _, canary := range rollout.Canaries {
-			line := fmt.Sprintf("  canary %s: %s", canary.Namespace, canary.State)
-			if canary.TimeLeft != "" {
-				line += ", " + canary.TimeLeft + " left"
-			}
-			lines = append(lines, line)
-		}
+		lines = append(lines, rolloutLines(rollout)...)
 	}
 	return errors.Join(
 		writeLines(w, fmt.Sprintf("%s, of which this extension owns %d", countShoots(len(seed.Shoots)), owned), ""),
 		writeTable(w, []string{"NAME", "IMAGE", "SHOOTS BY KUBERNETES MINOR"}, rows),
 		writeLines(w, append(lines, attentionLines(seed.Shoots)...)...),
 	)
+}
+
+func rolloutLines(rollout status.Rollout) []string {
+	heading := fmt.Sprintf("%s %s: %d running, %d held", rollout.State, rollout.Image, rollout.Running, rollout.Held)
+	if unasked := rollout.Waiting - rollout.Held; unasked > 0 && !rollout.State.Stopped() {
+		heading += fmt.Sprintf(", %d waiting for a reconcile", unasked)
+	}
+	var soaks []string
+	for _, minor := range slices.Sorted(maps.Keys(rollout.SoakLeft)) {
+		soaks = append(soaks, rollout.SoakLeft[minor]+" on "+minor)
+	}
+	if len(soaks) > 0 {
+		heading += "; soak left: " + strings.Join(soaks, ", ")
+	}
+	if rollout.Reason != "" {
+		heading += "; " + rollout.Reason
+	}
+
+	lines := []string{heading}
+	for _, canary := range rollout.Canaries {
+		line := fmt.Sprintf("  canary %s: %s", canary.Namespace, canary.State)
+		if canary.TimeLeft != "" {
+			line += ", " + canary.TimeLeft + " left"
+		}
+		if canary.Reason != "" {
+			line += "; " + canary.Reason
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 // attentionLines names the commonest reasons of each kind, each with the first few shoots that have it.

@@ -36,12 +36,19 @@ metadata: {namespace: %[1]s, name: cloud-controller-manager}
 spec: {template: {spec: {containers: [{image: "example.com/ccm:live"}]}}}
 `, name, lastWriter, status, map[bool]string{true: "True", false: "False"}[name == "canary"])
 	}
+	const (
+		nodeManager = `cloud-node-manager: {image: "example.com/cnm:old"}`
+		failing     = `health: Failing, failed: 1m, reason: its container cannot be pulled`
+		onTrial     = `"example.com/ccm:new": {"offered": true, "soaked": 3600000000000, "places": {"canary": {"renewed": "2200-01-01T00:00:00Z"}}}`
+		noRecords   = `"records": {}`
+	)
 	var seed, verdicts string
 
 	BeforeEach(func() {
 		seed = tempFile("seed.yaml",
-			shoot("canary", "ours", `images: {cloud-controller-manager: {image: "example.com/ccm:new"}}`)+
-				shoot("held", "ours", `images: {cloud-controller-manager: {image: "example.com/ccm:old", rollout: {state: Held, image: "example.com/ccm:new", reason: why}}}`)+
+			shoot("canary", "ours", `images: {`+nodeManager+`, cloud-controller-manager: {image: "example.com/ccm:new", stillRunning: ["example.com/ccm:old"], watch: {`+failing+`}}}`)+
+				shoot("held", "ours", `images: {`+nodeManager+`, cloud-controller-manager: {image: "example.com/ccm:old", rollout: {state: Held, image: "example.com/ccm:new", cause: Unproven, reason: why}}}`)+
+				shoot("unasked", "ours", `images: {`+nodeManager+`, cloud-controller-manager: {image: "example.com/ccm:old"}}`)+
 				shoot("refused", "ours", `refusal: NoImage, warnings: [no such version], pending: [UpdateWindows]`)+
 				shoot("returned", "theirs", `refusal: Outdated, images: {cloud-controller-manager: {image: "example.com/ccm:outdated"}}`))
 		verdicts = tempFile("verdicts.yaml", `apiVersion: v1
@@ -49,8 +56,8 @@ kind: ConfigMap
 metadata: {namespace: extension-abcde, name: azure-cloud-provider-rollout, labels: {azure-cloud-provider.extensions.gardener.cloud/rollout: "true"}}
 data:
   ledger.json: |
-    {"formatVersion": 1, "policy": {"deadline": 600000000000}, "fallbacks": {}, "images": {"example.com/ccm:new": {"state": "OnTrial"}},
-     "trials": {"canary": {"changes": {"cloud-controller-manager": {"to": "example.com/ccm:new", "clock": {"trouble": 60000000000}}}}}}
+    {"formatVersion": 2, "policy": {"canaries": 3, "deadline": 600000000000, "soak": 86400000000000}, `+noRecords+`,
+     "trials": {"cloud-controller-manager 1.34": {"example.com/ccm:old": {"proven": true}, `+onTrial+`}}}
 `)
 	})
 
@@ -58,18 +65,25 @@ data:
 		result := ccmctl("status", "-f", seed, "-f", verdicts)
 
 		Expect(result.Stderr).To(BeEmpty())
-		Expect(result.Stdout).To(Equal(`4 shoots, of which this extension owns 3
+		Expect(result.Stdout).To(Equal(`5 shoots, of which this extension owns 4
 
 NAME                      IMAGE                 SHOOTS BY KUBERNETES MINOR
 cloud-controller-manager  example.com/ccm:live  1.34: 1
 cloud-controller-manager  example.com/ccm:new   1.34: 1
-cloud-controller-manager  example.com/ccm:old   1.34: 1
+cloud-controller-manager  example.com/ccm:old   1.34: 2
+cloud-node-manager        example.com/cnm:old   1.34: 3
 
-OnTrial example.com/ccm:new: 1 running, 1 held
-  canary canary: Troubled, 9m0s left
+OnTrial example.com/ccm:new: 1 running, 1 held, 1 waiting for a reconcile; soak left: 23h0m0s on 1.34
+  canary canary: Troubled, 9m0s left; its container cannot be pulled
+
+failing: example.com/ccm:new: its container cannot be pulled
+  canary
 
 held: from example.com/ccm:new: why
   held
+
+not replaced: cloud-controller-manager still runs example.com/ccm:old, in place of example.com/ccm:new
+  canary
 
 pending: UpdateWindows
   refused
@@ -125,15 +139,28 @@ spec: {secretRefs: [{name: ours}]}
 		))
 	})
 
-	It("shows a canary that has soaked", func() {
-		soaked := editedFile(verdicts, `"trouble": 60000000000`, "")
-		Expect(ccmctl("status", "-f", seed, "-f", soaked).Stdout).To(ContainSubstring("canary canary: Soaked\n"))
-	})
+	DescribeTable("shows a canary", func(old, replacement, want string) {
+		Expect(ccmctl("status", "-f", editedFile(seed, old, replacement), "-f", verdicts).Stdout).To(ContainSubstring("canary canary: " + want + "\n"))
+	},
+		Entry("that is starting as such", failing, "health: Unknown, reason: a pod is starting", "Starting; a pod is starting"),
+		Entry("that is steady with the rest of the soak", failing, "health: Steady", "Soaking, 23h0m0s left"),
+		Entry("that went back with the reason", `"example.com/ccm:new", stillRunning`,
+			`"example.com/ccm:old", rollback: {image: "example.com/ccm:new", failures: 1, reason: it exits with code 2}, stillRunning`, "RolledBack; it exits with code 2"),
+	)
 
-	It("says so when no rollout is under way", func() {
-		idle := editedFile(verdicts, `"example.com/ccm:new": {"state": "OnTrial"}`, "",
-			`"canary": {"changes": {"cloud-controller-manager": {"to": "example.com/ccm:new", "clock": {"trouble": 60000000000}}}}`, "")
-		Expect(ccmctl("status", "-f", seed, "-f", idle, "-n", "refused").lines()).To(ContainElement("No rollout is under way."))
+	DescribeTable("gives no reason that is older than the verdict", func(old, replacement string, want OmegaMatcher) {
+		Expect(ccmctl("status", "-f", seed, "-f", editedFile(verdicts, old, replacement), "-n", "held").Stdout).To(And(want, Not(ContainSubstring("why"))))
+	},
+		Entry("after a halt", noRecords, `"records": {"example.com/ccm:new": {"halted": "2030-01-01T00:00:00Z", "reason": "it crashes"}}`, And(
+			ContainSubstring("Halted example.com/ccm:new: 0 running, 1 held; it crashes\n"),
+			ContainSubstring("held: from example.com/ccm:new: it is halted on this seed: it crashes\n"))),
+		Entry("after a denial", `"canaries": 3`, `"denied": ["example.com/ccm:new"]`, ContainSubstring("new: the operator has listed it under deniedImages")),
+		Entry("after the proof", `"offered": true`, `"offered": true, "proven": true`, ContainSubstring("new: it is proven, and waits for the shoot's next reconcile")),
+		Entry("after the image was withdrawn", `"offered": true`, `"offered": false`, ContainSubstring("No rollout is under way.")),
+	)
+
+	It("has the verdict on each image in its result", func() {
+		Expect(ccmctl("status", "-f", seed, "-f", verdicts, "-o", "json", "-n", "held").Stdout).To(MatchRegexp(`(?s)ccm:old",[^}]*\},\s*"verdicts": \{\s*"1.34": "Proven"`))
 	})
 
 	It("shows why a ManagedResource cannot be applied", func() {
@@ -142,7 +169,7 @@ spec: {secretRefs: [{name: ours}]}
 	})
 
 	It("does not read the verdicts of a later release", func() {
-		later := editedFile(verdicts, `"formatVersion": 1`, `"formatVersion": 2`)
+		later := editedFile(verdicts, `"formatVersion": 2`, `"formatVersion": 3`)
 		Expect(ccmctl("status", "-f", seed, "-f", later).Stderr).To(ContainSubstring("it is incomplete, or from a later release"))
 	})
 
@@ -158,7 +185,7 @@ spec: {secretRefs: [{name: ours}]}
 	It("says when an export lacks the verdicts, and picks a namespace", func() {
 		result := ccmctl("status", "-f", seed, "-n", "returned", "-o", "json")
 
-		Expect(result.Stderr).To(ContainSubstring("lacks the rollouts' verdicts. If the seed has rollouts, add: kubectl get configmaps"))
+		Expect(result.Stderr).To(ContainSubstring("lacks the rollouts' verdicts. Add: kubectl get configmaps"))
 		Expect(result.Stdout).To(MatchJSON(`{"verdicts": false, "rollouts": [],
 			"images": [{"name": "cloud-controller-manager", "image": "example.com/ccm:live", "shoots": {"1.34": 1}}],
 			"shoots": [{"namespace": "returned", "kubernetes": "1.34", "owned": false, "attention": [],

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/prometheus/client_golang/prometheus"
@@ -66,7 +67,7 @@ func addMetrics(mgr manager.Manager, kind string, list client.ObjectList, withIm
 	}
 	collector := &statusCollector{
 		reader: mgr.GetCache(), list: list, withImages: withImages,
-		image:    describe("image_info", "The tag that a shoot runs of an image, and in which variant.", "kubernetes", "image", "tag", "variant"),
+		image:    describe("image_info", "The tag that a shoot runs of an image, and in which variant.", "kubernetes", "image", "tag", "variant", "still_running"),
 		refused:  describe("shoot_refused", "Present while a shoot's latest input is refused.", "reason"),
 		warnings: describe("shoot_warnings", "The number of warnings in a shoot's providerStatus, while there are any."),
 		warning:  describe("shoot_warning_info", "The beginning of each of a shoot's first three warnings.", "reason", "warning"),
@@ -128,10 +129,27 @@ func (c *statusCollector) collect(out chan<- prometheus.Metric, namespace string
 	}
 	for _, name := range watchedImages {
 		if image, ok := status.Images[name]; ok && c.withImages {
-			_, content := imageref.Split(image.Image)
-			gauge(c.image, 1, status.Kubernetes, name, content, variantOf(name, status))
+			gauge(c.image, 1, status.Kubernetes, name, tagOf(image.Image), variantOf(name, status), "")
+			for _, tag := range distinctTags(image.StillRunning) {
+				gauge(c.image, 1, status.Kubernetes, name, tag, variantOf(name, status), "true")
+			}
 		}
 	}
+}
+
+// tagOf returns an image's tag or digest, or both.
+func tagOf(image string) string {
+	_, content := imageref.Split(image)
+	return content
+}
+
+// distinctTags names each tag once, because a series that is collected twice fails the whole scrape.
+func distinctTags(references []string) (tags []string) {
+	for _, reference := range references {
+		tags = append(tags, tagOf(reference))
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags)
 }
 
 func variantOf(name string, status shootv1alpha1.Status) string {

@@ -70,6 +70,29 @@ groups:
         {{- range printf "gardener_extension_azure_cloud_provider_shoot_warning_info{shoot_namespace=%q, kind=%q}" $labels.shoot_namespace $labels.kind | query }}
         [{{ .Labels.reason }}] {{ .Labels.warning }}{{ end }}
 
+  - alert: AzureCloudProviderShootRolledBack
+    expr: time() - max by (shoot_namespace, image) (gardener_extension_azure_cloud_provider_shoot_rollback_timestamp_seconds) < 24 * 3600
+    labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
+    annotations:
+      runbook_url: RUNBOOK#azurecloudprovidershootrolledback
+      who_acts: the operator
+      summary: A shoot was rolled back from an image.
+      description: >-
+        {{ $labels.image }} has failed in {{ $labels.shoot_namespace }}, which has returned to its last good image.
+        Run ccmctl status for the reason.
+
+  - alert: AzureCloudProviderImageFails
+    expr: max by (shoot_namespace, image) (gardener_extension_azure_cloud_provider_shoot_image_failing)
+    for: 5m
+    labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
+    annotations:
+      runbook_url: RUNBOOK#azurecloudproviderimagefails
+      who_acts: the operator
+      summary: An image fails in a shoot that has no way back.
+      description: >-
+        {{ $labels.image }} fails in {{ $labels.shoot_namespace }}, which has no other image to return to.
+        Run ccmctl status for the reason.
+
   - alert: AzureCloudProviderImageHalted
     expr: max by (image) (gardener_extension_azure_cloud_provider_rollout_shoots{state="Halted"})
     labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
@@ -78,23 +101,23 @@ groups:
       who_acts: the operator
       summary: The rollout of an image is halted.
       description: >-
-        A canary failed with {{ $labels.image }}, and a rollback cured it. No shoot of this seed takes the image
+        Shoots were rolled back from {{ $labels.image }}. No shoot of this seed takes the image
         until you change it, or add it to rollout.approved. Run ccmctl status for the reason.
 
-  # Shoots are reconciled once a day, so a shorter pause is normal.
+  # Shoots may be reconciled only once a day, so a shorter pause is normal.
   - alert: AzureCloudProviderTrialStalled
     expr: |-
       max by (image) (time() - gardener_extension_azure_cloud_provider_rollout_progress_timestamp_seconds{state="OnTrial"}) > 26 * 3600
       and on (image)
-      max by (image) (gardener_extension_azure_cloud_provider_rollout_held_shoots + gardener_extension_azure_cloud_provider_rollout_canaries) > 0
+      max by (image) (gardener_extension_azure_cloud_provider_rollout_waiting_shoots{state="OnTrial"}) > 0
     labels: {service: azure-cloud-provider, severity: warning, type: seed, visibility: operator}
     annotations:
       runbook_url: RUNBOOK#azurecloudprovidertrialstalled
       who_acts: the operator
       summary: The trial of an image makes no progress.
       description: >-
-        No canary has begun or soaked {{ $labels.image }} for 26 hours. Run ccmctl status to see why, or add the image
-        to rollout.approved.
+        Shoots wait for {{ $labels.image }}, which has been steady in none for 26 hours. Run ccmctl status to see why, or
+        add the image to rollout.approved.
 
   - alert: AzureCloudProviderVerdictsUnreadable
     expr: max(gardener_extension_azure_cloud_provider_rollout_verdicts_readable) == 0
@@ -103,6 +126,6 @@ groups:
     annotations:
       runbook_url: RUNBOOK#azurecloudproviderverdictsunreadable
       who_acts: the operator
-      summary: The verdicts on this seed's images cannot be read.
+      summary: The verdicts on this seed's images cannot be read or written.
       description: >-
-        No shoot tries an image, and no canary is judged. The log of the leading pod says why.
+        Shoots still go back from an image that fails, but no new one reaches them. The log of the leading pod says why.

@@ -1,5 +1,7 @@
 package fleet
 
+import "cmp"
+
 // noVerdict stands for an image that the seed has not judged, such as another controller's.
 const noVerdict = "no verdict"
 
@@ -14,18 +16,12 @@ func (s Seed) Uses() map[Use]int {
 	if s.Status == nil {
 		return uses
 	}
-	verdicts := map[string]string{}
 	for _, rollout := range s.Status.Rollouts {
-		verdicts[rollout.Image] = string(rollout.State)
 		uses[Use{rollout.Image, string(rollout.State)}] = 0
 	}
 	for _, image := range s.Status.Images {
-		use := Use{image.Image, noVerdict}
-		if verdict, judged := verdicts[image.Image]; judged {
-			use.Verdict = verdict
-		}
-		for _, shoots := range image.Shoots {
-			uses[use] += shoots
+		for minor, shoots := range image.Shoots {
+			uses[Use{image.Image, cmp.Or(string(image.Verdicts[minor]), noVerdict)}] += shoots
 		}
 	}
 	return uses

@@ -94,6 +94,39 @@ func timeLeft(left time.Duration) string {
 	return max(left, 0).Round(time.Second).String()
 }
 
+// withPresentReasons brings the reasons why a shoot is held in line with the verdicts, if there are any. Those in its
+// status date from its last reconcile or look, and the verdicts may have changed since.
+func withPresentReasons(status shootv1alpha1.Status, verdicts *rollout.Verdicts) map[string]shootv1alpha1.Image {
+	images := maps.Clone(status.Images)
+	for name, image := range images {
+		if verdicts != nil && image.Rollout != nil && image.Rollout.Image != image.Image {
+			image.Rollout = presentReason(*image.Rollout, rollout.SlotIn(status, name), verdicts)
+			images[name] = image
+		}
+	}
+	return images
+}
+
+// presentReason returns nil if the shoot was held from an image that the vector no longer offers.
+func presentReason(note shootv1alpha1.Rollout, slot rollout.Slot, verdicts *rollout.Verdicts) *shootv1alpha1.Rollout {
+	wasStopped := note.Cause == shootv1alpha1.HoldHalted || note.Cause == shootv1alpha1.HoldDenied
+	state := verdicts.StateOf(slot, note.Image)
+	switch trial, known := verdicts.Trials[slot][note.Image]; {
+	case known && !trial.Offered && note.State == shootv1alpha1.RolloutHeld:
+		return nil
+	case state == rollout.Denied:
+		note.Cause, note.Reason = shootv1alpha1.HoldDenied, "the operator has listed it under deniedImages"
+	case state == rollout.Halted:
+		note.Cause, note.Reason = shootv1alpha1.HoldHalted, "it is halted on this seed: "+verdicts.Records[note.Image].Reason
+	case note.Cause == shootv1alpha1.HoldFailedHere || note.Cause == shootv1alpha1.HoldNoVerdicts:
+	case state.Trusted() && (state == rollout.Approved || verdicts.Policy.Canaries > 0):
+		note.Cause, note.Reason = shootv1alpha1.HoldNotRequested, fmt.Sprintf("it is %s, and waits for the shoot's next reconcile", strings.ToLower(string(state)))
+	case wasStopped:
+		note.Cause, note.Reason = shootv1alpha1.HoldNotRequested, "it is on trial again, and waits for the shoot's next reconcile"
+	}
+	return &note
+}
+
 // addRollout notes what a rollout has done to one of the shoot's images.
 func (s *Shoot) addRollout(name string, image shootv1alpha1.Image) {
 	note, rollback := cmp.Or(image.Rollout, &shootv1alpha1.Rollout{}), image.Rollback

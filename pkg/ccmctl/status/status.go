@@ -20,11 +20,12 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
 // Seed is the whole answer.
 type Seed struct {
-	// Verdicts is false if the seed has no rollouts, or if an export lacks their ConfigMap.
+	// Verdicts is false if the extension has not stored any yet, or if an export lacks their ConfigMap.
 	Verdicts bool      `json:"verdicts"`
 	Images   []Image   `json:"images"`
 	Rollouts []Rollout `json:"rollouts"`
@@ -36,6 +37,8 @@ type Image struct {
 	Name   string         `json:"name"`
 	Image  string         `json:"image"`
 	Shoots map[string]int `json:"shoots"`
+	// Verdicts holds the seed's verdict by Kubernetes minor. Another controller's image has none.
+	Verdicts map[string]rollout.State `json:"verdicts,omitempty"`
 }
 
 // Shoot is one shoot.
@@ -51,20 +54,25 @@ type Shoot struct {
 
 // Attention is one thing about a shoot.
 type Attention struct {
-	// Kind is refused, unhealthy, held, rolled back or pending.
+	// Kind is refused, unhealthy, failing, held, rolled back, not replaced, notice or pending.
 	Kind   string `json:"kind"`
 	Reason string `json:"reason"`
 }
 
 // Of sums up the shoots of one namespace, or of all for "".
 func Of(objects *export.Objects, namespace string) (Seed, error) {
-	seed := Seed{Images: []Image{}, Rollouts: []Rollout{}}
+	verdicts, err := objects.ReadVerdicts()
+	if err != nil {
+		return Seed{}, err
+	}
+	seed := Seed{Verdicts: verdicts != nil, Images: []Image{}, Rollouts: []Rollout{}}
 	statuses := map[string]shootv1alpha1.Status{}
 	for _, controlPlane := range objects.Azure() {
 		if namespace == "" || controlPlane.Namespace == namespace {
-			shoot := describe(objects, controlPlane)
+			shoot := describe(objects, controlPlane, verdicts)
 			seed.Shoots = append(seed.Shoots, shoot)
 			if status := objects.Status(controlPlane, !shoot.Owned); len(status.Images) > 0 {
+				status.Images = withPresentReasons(status, verdicts)
 				statuses[shoot.Namespace] = status
 			}
 			seed.count(shoot)
@@ -72,12 +80,27 @@ func Of(objects *export.Objects, namespace string) (Seed, error) {
 	}
 	slices.SortFunc(seed.Images, func(a, b Image) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Image, b.Image)) })
 
-	verdicts, err := objects.ReadVerdicts()
-	if seed.Verdicts = verdicts != nil; !seed.Verdicts {
-		return seed, err
+	if verdicts == nil {
+		return seed, nil
 	}
 	seed.Rollouts = describeRollouts(verdicts, statuses, namespace == "", time.Now())
+	for _, status := range statuses {
+		seed.addVerdicts(status, verdicts)
+	}
 	return seed, nil
+}
+
+func (s *Seed) addVerdicts(status shootv1alpha1.Status, verdicts *rollout.Verdicts) {
+	for i, row := range s.Images {
+		if status.Images[row.Name].Image != row.Image {
+			continue
+		}
+		if row.Verdicts == nil {
+			s.Images[i].Verdicts = map[string]rollout.State{}
+		}
+		slot := rollout.SlotIn(status, row.Name)
+		s.Images[i].Verdicts[slot.Minor().String()] = verdicts.StateOf(slot, row.Image)
+	}
 }
 
 func (s *Seed) count(shoot Shoot) {
@@ -91,7 +114,7 @@ func (s *Seed) count(shoot Shoot) {
 }
 
 // describe trusts the images in a status only while the ManagedResources are this extension's.
-func describe(objects *export.Objects, controlPlane *extensionsv1alpha1.ControlPlane) Shoot {
+func describe(objects *export.Objects, controlPlane *extensionsv1alpha1.ControlPlane, verdicts *rollout.Verdicts) Shoot {
 	namespace, status := controlPlane.Namespace, desired.StatusOf(controlPlane)
 	resources, extension := objects.Stored(namespace).Resources, objects.Extension(namespace)
 	var spec *gardencorev1beta1.Shoot
@@ -108,7 +131,7 @@ func describe(objects *export.Objects, controlPlane *extensionsv1alpha1.ControlP
 		version = spec.Spec.Kubernetes.Version
 	}
 	if shoot.Owned {
-		maps.Copy(shoot.Images, status.Images)
+		maps.Copy(shoot.Images, withPresentReasons(status, verdicts))
 		version = cmp.Or(status.Kubernetes, version)
 	} else if deployment := objects.Deployments[types.NamespacedName{Namespace: namespace, Name: ccm.Name}]; deployment != nil && len(deployment.Spec.Template.Spec.Containers) > 0 {
 		shoot.Images[images.CloudControllerManager] = shootv1alpha1.Image{Image: deployment.Spec.Template.Spec.Containers[0].Image, Reason: "deployed by another controller"}
@@ -123,7 +146,7 @@ func describe(objects *export.Objects, controlPlane *extensionsv1alpha1.ControlP
 	}
 	if extension != nil {
 		if shoot.addStatus(extension); !shoot.Owned && ours(render.ShootWindows) {
-			maps.Copy(shoot.Images, desired.StatusOf(extension).Images)
+			maps.Copy(shoot.Images, withPresentReasons(desired.StatusOf(extension), verdicts))
 		}
 	}
 

@@ -8,8 +8,10 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	seedprometheus "github.com/gardener/gardener/pkg/component/observability/monitoring/prometheus/seed"
 	gardenerutils "github.com/gardener/gardener/pkg/utils/gardener"
@@ -19,9 +21,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imagestest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -37,6 +42,32 @@ func setVerdicts(ledger string) {
 	})
 }
 
+var stalledImage = "mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:" + imagestest.CCM("1.33")
+
+// plantRollouts makes up a shoot that has returned from a halted image to one that fails too, and waits for a stalled
+// one. It has no Cluster, so the extension leaves its status alone.
+func plantRollouts(ctx context.Context) {
+	GinkgoHelper()
+	controlPlane := &extensionsv1alpha1.ControlPlane{ObjectMeta: metav1.ObjectMeta{Namespace: "shoot--test--planted", Name: "planted"}}
+	controlPlane.Spec.Type = "azure"
+	Expect(seed.EnsureNamespace(ctx, controlPlane.Namespace)).To(Succeed())
+	Expect(seed.Client.Create(ctx, controlPlane)).To(Succeed())
+	DeferCleanup(seed.Client.Delete, controlPlane)
+	Expect(seed.Client.Status().Patch(ctx, controlPlane, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"status": {"providerStatus": {
+		"apiVersion": %q, "kubernetes": "1.33.1", "images": {"cloud-node-manager": {"image": "example.com/cnm:old"}, "cloud-controller-manager": {
+			"image": "example.com/ccm:old", "watch": {"health": "Failing", "failed": "10m"},
+			"rollout": {"state": "RolledBack", "image": "example.com/ccm:halted"},
+			"rollback": {"image": "example.com/ccm:halted", "failures": 1, "time": %q}
+	}}}}}`, shootv1alpha1.APIVersion, time.Now().Format(time.RFC3339))))).To(Succeed())
+
+	Eventually(Exists[corev1.ConfigMap](seed.Client, namespace, verdicts)).Should(BeTrue())
+	// The leader writes the verdicts again once it has taken them up.
+	planted := fmt.Sprintf(`{"formatVersion": 2, "records": {"example.com/ccm:halted": {"halted": "2020-01-01T00:00:00Z"}},
+		"trials": {"cloud-controller-manager 1.33": {%q: {"offered": true, "progress": "2020-01-01T00:00:00Z"}}}}`, stalledImage)
+	setVerdicts(planted)
+	Eventually(Getter[corev1.ConfigMap](seed.Client, namespace, verdicts)).ShouldNot(HaveField("Data", ContainElement(planted)))
+}
+
 var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 	var (
 		objects []client.Object
@@ -47,7 +78,7 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 	BeforeAll(func(ctx context.Context) {
 		objects = render()
 		rules = only[*monitoringv1.PrometheusRule](objects).Spec.Groups[0].Rules
-		install(ctx, "mode: Owner", "config: {rollout: {}}")
+		install(ctx, "mode: Owner")
 		leader = startPod(ctx, Must(seed.StartProxy()))
 		DeferCleanup(leader.Stop)
 
@@ -63,9 +94,7 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		})
 		Must(contested.ControlPlane().Reconcile(ctx))
 
-		setVerdicts(`{"formatVersion": 1, "fallbacks": {},
-			"images": {"example.com/ccm:halted": {"state": "Halted"}, "example.com/ccm:stalled": {"state": "OnTrial", "updated": "2020-01-01T00:00:00Z"}},
-			"trials": {"shoot--test--hidden": {"changes": {"cloud-controller-manager": {"from": "example.com/ccm:old", "to": "example.com/ccm:stalled"}}}}}`)
+		plantRollouts(ctx)
 		DeferCleanup(func(ctx context.Context) {
 			Expect(seed.Client.Delete(ctx, Get[corev1.ConfigMap](seed.Client, namespace, verdicts))).To(Succeed())
 		})
@@ -158,11 +187,13 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		}
 
 		Eventually(ctx, describe).Should(HaveExactElements(
-			HavePrefix("AzureCloudProviderImageHalted: A canary failed with example.com/ccm:halted,"),
+			HavePrefix("AzureCloudProviderImageFails: example.com/ccm:old fails in shoot--test--planted,"),
+			HavePrefix("AzureCloudProviderImageHalted: Shoots were rolled back from example.com/ccm:halted."),
 			HavePrefix("AzureCloudProviderLastingWarning: The ControlPlane in shoot--test--contested warns: [SecondWriter] another controller has written"),
 			HavePrefix("AzureCloudProviderRefusesShoot: The ControlPlane in shoot--test--refused has been refused for 30 minutes (NoImage)."),
 			HavePrefix("AzureCloudProviderSecondWriter: Another controller has rewritten ManagedResources in shoot--test--contested."),
-			HavePrefix("AzureCloudProviderTrialStalled: No canary has begun or soaked example.com/ccm:stalled for 26 hours."),
+			HavePrefix("AzureCloudProviderShootRolledBack: example.com/ccm:halted has failed in shoot--test--planted,"),
+			HavePrefix("AzureCloudProviderTrialStalled: Shoots wait for "+stalledImage+","),
 		))
 		Expect(alerts(ctx)).To(ContainElement(And(
 			HaveField("Labels", HaveKeyWithValue("reason", "NoImage")), HaveField("Annotations", HaveKeyWithValue("who_acts", "the operator")))))
