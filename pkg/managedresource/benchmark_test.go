@@ -38,7 +38,7 @@ func forEachResource(b *testing.B, work func(render.ManagedResource)) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		for _, resource := range render.All(p, render.Runtime{}) {
+		for _, resource := range render.ControlPlane(p, render.Runtime{}) {
 			work(resource)
 		}
 	}

@@ -30,7 +30,8 @@ type Selection struct {
 	InTree bool
 
 	ControllerManager ControllerManager
-	NodeManager       NodeManager
+	// NodeManager is shared by all variants. Its WaitForRoutes is no setting, and stays false until they are rendered.
+	NodeManager cnm.Flags
 
 	// Windows is nil while Windows is off, and when WindowsRefusal says why its settings cannot work.
 	// That refusal concerns nothing else in the Selection.
@@ -56,10 +57,6 @@ type ControllerManager struct {
 	Verbosity               int32
 	NodeNotFoundGracePeriod time.Duration
 }
-
-// NodeManager holds the settings that all variants of the cloud-node-manager share.
-// WaitForRoutes is no setting, and stays false until they are rendered.
-type NodeManager = cnm.Flags
 
 // Select chooses the images and the Windows variant for a Shoot. The error lists all that is wrong.
 func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, error) {
@@ -91,7 +88,7 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 			Verbosity:               ptr.Deref(settings.ccm.Verbosity, 2),
 			NodeNotFoundGracePeriod: settings.nodeNotFoundGracePeriod(),
 		},
-		NodeManager: NodeManager{Verbosity: settings.cnm.Verbosity, BetaTopologyLabels: settings.cnm.BetaTopologyLabels},
+		NodeManager: cnm.Flags{Verbosity: settings.cnm.Verbosity, BetaTopologyLabels: settings.cnm.BetaTopologyLabels},
 		Warnings:    settings.slips,
 	}
 
@@ -198,7 +195,7 @@ func (s *selector) pin() (images.Choice, bool) {
 
 func (s *selector) selectNodeManager() {
 	if s.InTree {
-		if s.NodeManager != (NodeManager{}) {
+		if s.NodeManager != (cnm.Flags{}) {
 			s.refuse(fieldCNM, "%s", s.noNodeManager())
 		}
 		return
@@ -232,7 +229,7 @@ func (s *selector) refuseOwnerSettings() {
 	if s.ccm != (shootv1alpha1.CloudControllerManager{}) {
 		s.refuse(fieldCCM, remedy, "Remove the block, or ask the operator for owner mode.")
 	}
-	if s.cnm.Windows == nil && s.NodeManager != (NodeManager{}) {
+	if s.cnm.Windows == nil && s.NodeManager != (cnm.Flags{}) {
 		s.refuse(fieldCNM, remedy, "Add a windows block, or remove these settings.")
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -119,9 +120,9 @@ func (s *selector) checkService(choice images.Choice) {
 // Windows is everything that the Windows variant is rendered from.
 type Windows struct {
 	shootv1alpha1.Windows
-	NodeManager
-	Kubernetes release.Minor
-	Image      string
+	NodeManager cnm.Flags
+	Kubernetes  release.Minor
+	Image       string
 	// Executable is the program's path inside the image, with forward slashes.
 	Executable string
 	// WaitForRoutes must equal whether the cloud-controller-manager creates routes.

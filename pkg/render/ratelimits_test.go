@@ -35,7 +35,7 @@ var _ = DescribeTable("A new maximum of a pool restarts only what shares a confi
 			Expect(err).NotTo(HaveOccurred())
 
 			found := map[string]any{}
-			for _, resource := range render.All(p, render.Runtime{}) {
+			for _, resource := range render.ControlPlane(p, render.Runtime{}) {
 				for _, object := range resource.Objects {
 					switch object.(type) {
 					case *appsv1.Deployment, *appsv1.DaemonSet:

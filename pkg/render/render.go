@@ -68,15 +68,6 @@ func (r Runtime) Replicas() int32 {
 	return 1
 }
 
-// All returns every ManagedResource of a shoot.
-func All(p *plan.Plan, runtime Runtime) []ManagedResource {
-	resources := ControlPlane(p, runtime)
-	if p.WindowsVariant != nil {
-		resources = append(resources, Windows(p.WindowsVariant))
-	}
-	return resources
-}
-
 // ControlPlane returns the ManagedResources apart from the one for Windows, in the order to write them.
 func ControlPlane(p *plan.Plan, runtime Runtime) []ManagedResource {
 	cloudConfig := cloudconfig.Secret(p.Namespace, p.Cloud.ForControllers())
@@ -170,7 +161,7 @@ func shootObjects(p *plan.Plan) []component.Object {
 	return objects
 }
 
-func nodeManager(image string, kubernetes release.Minor, settings plan.NodeManager, waitForRoutes bool) cnm.Values {
+func nodeManager(image string, kubernetes release.Minor, settings cnm.Flags, waitForRoutes bool) cnm.Values {
 	settings.WaitForRoutes = waitForRoutes
 	return cnm.Values{
 		Flags:   settings,

@@ -50,7 +50,11 @@ var _ = Describe("All", func() {
 		p, err := plan.For(operator, input)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(p.WindowsRefusal).To(Succeed())
-		return render.All(p, running)
+		resources := render.ControlPlane(p, running)
+		if p.WindowsVariant != nil {
+			resources = append(resources, render.Windows(p.WindowsVariant))
+		}
+		return resources
 	}
 	const hostProcess = `, "cloudNodeManager": {"windows": {"mode": "HostProcess"}}`
 	windowsResources := func() []render.ManagedResource {
