@@ -67,6 +67,7 @@ func (l *landscape) catchesFaults() {
 		s := l.faulty
 		s.runControllerManager(ctx, s.controllerManagerPod(ctx))
 		s.awaitExposed(ctx, 2)
-		s.controllerManager.Kill()
 	})
+
+	Describe("and then with a new image", l.rollsBack)
 }

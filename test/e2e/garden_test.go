@@ -120,22 +120,42 @@ func (l *landscape) grantGardenAccess(ctx context.Context, secretName string) {
 	Expect(l.seed.Client.Patch(ctx, secret, patch)).To(Succeed())
 }
 
+// install has gardenlet's code install the registered chart, and returns the extension's pod.
+func (l *landscape) install(ctx context.Context) *corev1.Pod {
+	GinkgoHelper()
+	condition := func(kind gardencorev1beta1.ConditionType) types.GomegaMatcher {
+		return And(HaveField("Type", kind), HaveField("Status", gardencorev1beta1.ConditionTrue))
+	}
+	install := func() (*gardencorev1beta1.ControllerInstallation, error) {
+		return l.garden.Install(ctx, l.seed, registration)
+	}
+	Eventually(install).WithPolling(2 * time.Second).Should(HaveField("Status.Conditions", ContainElements(
+		condition(gardencorev1beta1.ControllerInstallationInstalled), condition(gardencorev1beta1.ControllerInstallationHealthy),
+	)))
+	return podOf(ctx, l.seed, gardenerutils.NamespaceNameForControllerInstallation(Must(install())), sandbox.ExtensionProgram)
+}
+
+func (l *landscape) runExtension(ctx context.Context, pod *corev1.Pod) {
+	GinkgoHelper()
+	l.extension = runner.Prepare(ctx, l.seed.APIServer, pod, program.Image{Executable: Must(sb.Build(ctx, sandbox.ExtensionProgram))}, nil)
+	host, port, err := net.SplitHostPort(program.AddressOf(l.seed.APIServer))
+	Expect(err).NotTo(HaveOccurred())
+	l.extension.Spec.Env = append(l.extension.Spec.Env, "KUBERNETES_SERVICE_HOST="+host, "KUBERNETES_SERVICE_PORT="+port)
+
+	var reach []string
+	for _, server := range l.servers() {
+		reach = append(reach, program.AddressOf(server))
+	}
+	l.extension.Start(reach...)
+	l.extension.AwaitProbes(ctx)
+}
+
 func (l *landscape) installsTheExtension() {
 	var pod *corev1.Pod
 
 	expectInstalled := func(ctx context.Context) {
 		GinkgoHelper()
-		condition := func(kind gardencorev1beta1.ConditionType) types.GomegaMatcher {
-			return And(HaveField("Type", kind), HaveField("Status", gardencorev1beta1.ConditionTrue))
-		}
-		install := func() (*gardencorev1beta1.ControllerInstallation, error) {
-			return l.garden.Install(ctx, l.seed, registration)
-		}
-		Eventually(install).WithPolling(2 * time.Second).Should(HaveField("Status.Conditions", ContainElements(
-			condition(gardencorev1beta1.ControllerInstallationInstalled), condition(gardencorev1beta1.ControllerInstallationHealthy),
-		)))
-
-		pod = podOf(ctx, l.seed, gardenerutils.NamespaceNameForControllerInstallation(Must(install())), sandbox.ExtensionProgram)
+		pod = l.install(ctx)
 		Expect(Get[corev1.Namespace](l.seed.Client, "", pod.Namespace).Labels).To(HaveKeyWithValue("pod-security.kubernetes.io/enforce", "restricted"))
 		Expect(pod.Spec.TopologySpreadConstraints).NotTo(BeEmpty(), "the webhook for high availability adds them")
 	}
@@ -151,17 +171,7 @@ func (l *landscape) installsTheExtension() {
 	})
 
 	It("the extension runs with the chart's arguments and permissions", func(ctx context.Context) {
-		p := runner.Prepare(ctx, l.seed.APIServer, pod, program.Image{Executable: Must(sb.Build(ctx, sandbox.ExtensionProgram))}, nil)
-		host, port, err := net.SplitHostPort(program.AddressOf(l.seed.APIServer))
-		Expect(err).NotTo(HaveOccurred())
-		p.Spec.Env = append(p.Spec.Env, "KUBERNETES_SERVICE_HOST="+host, "KUBERNETES_SERVICE_PORT="+port)
-
-		var reach []string
-		for _, server := range l.servers() {
-			reach = append(reach, program.AddressOf(server))
-		}
-		p.Start(reach...)
-		p.AwaitProbes(ctx)
+		l.runExtension(ctx, pod)
 		Eventually(Exists[coordinationv1.Lease](l.seed.Client, pod.Namespace, "gardener-extension-heartbeat")).Should(BeTrue())
 	})
 

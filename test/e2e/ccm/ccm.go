@@ -48,6 +48,7 @@ type Target struct {
 func (t Target) Start(ctx context.Context, runner *program.Runner, pod *corev1.Pod, image program.Image) *program.Process {
 	GinkgoHelper()
 	p := runner.Prepare(ctx, t.Seed, pod, image, map[string][]byte{"/etc/ssl/certs/ca-certificates.crt": t.Cloud.CA})
+	p.Spec.Hostname = pod.Name
 	p.Spec.Env = append(p.Spec.Env, "HTTPS_PROXY=http://"+t.Cloud.Proxy)
 	Expect(CheckHarmless(p.Spec, t.Cloud.Proxy)).To(Succeed())
 	p.Start(program.AddressOf(t.Shoot), t.Cloud.Proxy)

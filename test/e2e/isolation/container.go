@@ -3,6 +3,7 @@
 package isolation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ type Spec struct {
 	// Program, if set, is a static executable. It appears at the path Command[0].
 	Program string
 	Command []string
+	// Hostname is what programs name themselves after, as in a Lease.
+	Hostname string
 	// Env is the whole environment.
 	Env         []string
 	User, Group int
@@ -83,8 +86,11 @@ func (c *Container) start(spec Spec) error {
 			return err
 		}
 	}
-	if err := unix.Unshare(unix.CLONE_NEWNET | unix.CLONE_NEWNS); err != nil {
-		return fmt.Errorf("creating network and mount namespaces: %w", err)
+	if err := unix.Unshare(unix.CLONE_NEWNET | unix.CLONE_NEWNS | unix.CLONE_NEWUTS); err != nil {
+		return fmt.Errorf("creating network, mount and host name namespaces: %w", err)
+	}
+	if err := unix.Sethostname([]byte(cmp.Or(spec.Hostname, "container"))); err != nil {
+		return fmt.Errorf("setting the host name: %w", err)
 	}
 	if err := Enter(); err != nil {
 		return err
