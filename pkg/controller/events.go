@@ -34,11 +34,18 @@ func announce(ctx context.Context, recorder events.EventRecorder, resource exten
 		}
 		all = append(all, desired.Event{Type: corev1.EventTypeNormal, Reason: "Updated", Note: note})
 	}
+	sent := map[string]int{}
 	for _, event := range all {
 		const maxNote = 1024 // the API server refuses longer ones
 		if len(event.Note) > maxNote {
 			event.Note = strings.ToValidUTF8(event.Note[:maxNote-3], "") + "..."
 		}
-		recorder.Eventf(resource, nil, event.Type, event.Reason, gardencorev1beta1.EventActionReconcile, "%s", event.Note)
+		// The recorder drops an event that differs from an earlier one only in its note, as those about two images do.
+		action := gardencorev1beta1.EventActionReconcile
+		if earlier := sent[event.Reason]; earlier > 0 {
+			action += fmt.Sprint(earlier + 1)
+		}
+		sent[event.Reason]++
+		recorder.Eventf(resource, nil, event.Type, event.Reason, action, "%s", event.Note)
 	}
 }
