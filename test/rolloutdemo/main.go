@@ -101,7 +101,7 @@ func (d *demo) start(ctx context.Context) (err error) {
 		return err
 	}
 	d.seed.Nodes.SetImage(missing, sandbox.FailsToPull)
-	d.seed.Nodes.SetImage(crashing, sandbox.CrashLoops)
+	d.seed.Nodes.SetImage(crashing, sandbox.CrashLoop(0, time.Minute))
 	for i := range shoots {
 		d.fixtures = append(d.fixtures, d.seed.NewFixture(fmt.Sprint("s", i+1), "1.30.4"))
 	}

@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
@@ -142,16 +143,14 @@ func (o *operator) rolloutOf(image string) (status.Rollout, error) {
 	return status.Rollout{}, err
 }
 
-// eventsAbout returns the reasons of the rollouts' events that name an image.
-func (o *operator) eventsAbout(image string) (reasons []string, err error) {
+// notes returns what the events with a reason say.
+func (o *operator) notes(reason string) (notes []string, err error) {
 	var events eventsv1.EventList
-	err = o.seed.Client.List(ctx, &events)
+	err = o.seed.Client.List(ctx, &events, client.MatchingFields{"reason": reason})
 	for _, event := range events.Items {
-		if strings.HasPrefix(event.Reason, "Image") && strings.Contains(event.Note, image) {
-			reasons = append(reasons, event.Reason)
-		}
+		notes = append(notes, event.Note)
 	}
-	return reasons, err
+	return notes, err
 }
 
 // describe is for the report of a story that has failed.

@@ -11,16 +11,22 @@ import (
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
 const manager = images.CloudControllerManager
+
+// crashes is never ready, and changes its status rarely. On a busy machine the stand-in kubelet lags, and a moment of
+// health would look like a long one.
+var crashes = sandbox.CrashLoop(0, time.Minute)
 
 // plot holds one story's shoots.
 type plot struct {
@@ -37,6 +43,15 @@ func await(actual any, args ...any) AsyncAssertion {
 // awaitRollout is slower still, because each ccmctl status reads the whole seed.
 func (p *plot) awaitRollout(image string) AsyncAssertion {
 	return await(p.rolloutOf, image).WithPolling(3 * time.Second)
+}
+
+func (p *plot) verdicts() *corev1.ConfigMap {
+	return Get[corev1.ConfigMap](p.seed.Client, sandbox.ExtensionNamespace, rollout.ConfigMapName)
+}
+
+func (p *plot) awaitVerdict(name, image string, state rollout.State) {
+	slot := rollout.SlotOf(name, Must(release.ParseKubernetes(p.minor)).Minor, false)
+	await(func() rollout.State { return Must(rollout.Read(p.verdicts())).StateOf(slot, image) }).Should(Equal(state), image)
 }
 
 func beIn(state string) OmegaMatcher { return HaveField("State", BeEquivalentTo(state)) }

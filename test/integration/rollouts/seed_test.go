@@ -12,6 +12,7 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -19,14 +20,17 @@ import (
 func haltedImageAndNewShoots(p *plot) {
 	good, bad := p.builtIn(manager).Image, p.image(manager, 90)
 	p.begin(canaries)
-	await(p.eventsAbout, good).Should(ContainElement("ImageProven"))
+	p.awaitVerdict(manager, good, rollout.Proven)
 
-	p.seed.Nodes.SetImage(bad, sandbox.CrashLoops)
+	p.seed.Nodes.SetImage(bad, crashes)
 	p.configure(p.offer(manager, bad))
 	p.awaitRollout(bad).Should(And(beIn("OnTrial"), HaveField("Waiting", canaries), HaveField("Running", 0)), "before any reconcile")
 	p.reconcile()
-	p.awaitRollout(bad).Should(And(beIn("Halted"), HaveField("Reason", ContainSubstring("exits with code 2"))))
-	await(p.eventsAbout, bad).Should(ContainElements("ImageOnTrial", "ImageRolledBack", "ImageHalted"))
+	p.awaitVerdict(manager, bad, rollout.Halted)
+	Expect(p.rolloutOf(bad)).To(And(beIn("Halted"), HaveField("Reason", ContainSubstring("exits with code 2"))))
+	for _, reason := range []string{"ImageOnTrial", "ImageRolledBack", "ImageHalted"} {
+		await(p.notes, reason).Should(ContainElement(ContainSubstring(bad)))
+	}
 
 	p.create(2)
 	p.configure(p.offer(manager, ""))
@@ -38,15 +42,15 @@ func haltedImageAndNewShoots(p *plot) {
 func lastingHarm(p *plot) {
 	good, bad := p.builtIn(manager).Image, p.image(manager, 90)
 	p.begin(canaries + 1)
-	p.seed.Nodes.SetImage(bad, sandbox.CrashLoops)
+	p.seed.Nodes.SetImage(bad, crashes)
 	p.configure(p.offer(manager, bad))
 	p.reconcile()
 	harmed := p.awaitCanaries(bad, canaries)
 	for _, f := range harmed {
-		p.seed.Nodes.SetImageIn(f.Namespace, good, sandbox.CrashLoops)
+		p.seed.Nodes.SetImageIn(f.Namespace, good, crashes)
 	}
 
-	p.awaitRollout(bad).Should(beIn("Halted"))
+	p.awaitVerdict(manager, bad, rollout.Halted)
 	await(p.deployed).Should(HaveEach(good))
 	p.reconcile()
 	for _, f := range p.shoots {
@@ -60,7 +64,7 @@ func lastingHarm(p *plot) {
 func approvedImageCrashes(p *plot) {
 	good, bad, fix := p.builtIn(manager).Image, p.image(manager, 90), p.image(manager, 91)
 	p.begin(canaries + 1)
-	p.seed.Nodes.SetImage(bad, sandbox.CrashLoops)
+	p.seed.Nodes.SetImage(bad, crashes)
 	p.configure(p.offer(manager, bad), approve(bad))
 	p.reconcile()
 	p.awaitCanaries(bad, canaries+1)
@@ -69,11 +73,11 @@ func approvedImageCrashes(p *plot) {
 	p.configure(func(f *files) {
 		f.Rollout.Approved = slices.DeleteFunc(f.Rollout.Approved, func(image string) bool { return image == bad })
 	})
-	p.awaitRollout(bad).Should(beIn("Halted"))
+	p.awaitVerdict(manager, bad, rollout.Halted)
 
 	p.configure(p.offer(manager, fix))
 	p.reconcile()
-	await(p.eventsAbout, fix).Should(ContainElement("ImageProven"))
+	p.awaitVerdict(manager, fix, rollout.Proven)
 	p.reconcile()
 	await(p.deployed).Should(HaveEach(fix))
 }
@@ -141,7 +145,7 @@ func provenImageTurnsBad(p *plot) {
 	}
 	broken, spared := p.shoots[:canaries+1], p.shoots[canaries+1]
 	for _, f := range broken {
-		p.seed.Nodes.SetImageIn(f.Namespace, bad, sandbox.CrashLoops)
+		p.seed.Nodes.SetImageIn(f.Namespace, bad, crashes)
 	}
 
 	p.configure(p.offer(manager, fix))
@@ -168,9 +172,8 @@ func canariesLeave(p *plot) {
 	p.awaitRollout(image).Should(HaveField("Canaries", And(HaveLen(canaries), HaveEach(beIn("Starting")))))
 
 	writes := func() []sandbox.Request {
-		return slices.DeleteFunc(p.proxy.Writes(), func(r sandbox.Request) bool { return r.Namespace != later[0].Namespace })
+		return slices.DeleteFunc(p.proxy.Writes(), func(r sandbox.Request) bool { return r.Namespace != later[0].Namespace || r.Look })
 	}
-	await(imageOf, later[0], manager).Should(HaveField("Watch", BeNil()), "so that no look has anything to write")
 	before := len(writes())
 	Must(later[0].ControlPlane().Reconcile(ctx))
 	Expect(writes()[before:]).To(And(HaveLen(3), HaveEach(HaveField("Resource", "controlplanes"))))
@@ -184,7 +187,7 @@ func canariesLeave(p *plot) {
 		Expect(imageOf(f, manager)).To(And(HaveField("Image", image), HaveField("Rollout.State", shootv1alpha1.RolloutCanary)))
 	}
 	p.seed.Nodes.SetImage(image, sandbox.Works)
-	await(p.eventsAbout, image).Should(ContainElement("ImageProven"))
+	await(p.notes, "ImageCleared").Should(ContainElement(ContainSubstring(image)))
 }
 
 func incompleteMirror(p *plot) {
@@ -200,8 +203,10 @@ func incompleteMirror(p *plot) {
 	p.configure(edits...)
 	p.reconcile()
 
-	p.awaitRollout(mirrored[missing]).Should(And(beIn("Halted"), HaveField("Reason", ContainSubstring("cannot be pulled"))))
-	await(p.eventsAbout, mirrored[images.CSIProvisioner]).Should(ContainElement("ImageProven"))
+	p.awaitVerdict(missing, mirrored[missing], rollout.Halted)
+	Expect(p.rolloutOf(mirrored[missing])).To(HaveField("Reason", ContainSubstring("cannot be pulled")))
+	// The sidecars beside it are proven together, and each has its event.
+	await(p.notes, "ImageProven").Should(ContainElements(ContainSubstring(mirrored[images.CSIProvisioner]), ContainSubstring(mirrored[images.CSIResizer])))
 	for _, f := range p.shoots {
 		for name, image := range statusOf(f).Images {
 			if name == missing {

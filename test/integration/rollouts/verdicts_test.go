@@ -7,7 +7,6 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
@@ -20,7 +19,7 @@ import (
 func (p *plot) beginBadTrial() (image string, expectReturn func()) {
 	image = p.image(manager, 90)
 	p.begin(2)
-	p.seed.Nodes.SetImage(image, sandbox.CrashLoops)
+	p.seed.Nodes.SetImage(image, crashes)
 	p.configure(p.offer(manager, image))
 	p.reconcile()
 	p.awaitCanaries(image, len(p.shoots))
@@ -30,10 +29,6 @@ func (p *plot) beginBadTrial() (image string, expectReturn func()) {
 			await(imageOf, f, manager).Should(haveLeft(image, "exits with code 2"))
 		}
 	}
-}
-
-func (p *plot) verdicts() *corev1.ConfigMap {
-	return Get[corev1.ConfigMap](p.seed.Client, sandbox.ExtensionNamespace, rollout.ConfigMapName)
 }
 
 func slowRestart(p *plot) {
@@ -121,6 +116,6 @@ func noConfiguration(p *plot) {
 	}
 	p.configure()
 	await(p.deployed).Should(HaveEach(good))
-	p.awaitRollout(bad).Should(beIn("Halted"))
+	p.awaitVerdict(manager, bad, rollout.Halted)
 	Expect(p.everRan(bad)).To(HaveLen(canaries))
 }
