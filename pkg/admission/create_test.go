@@ -34,6 +34,8 @@ var _ = Describe("A new Shoot", func() {
 		Entry("no routes with Cilium's overlay", azure("1.34.3", settings("cloudControllerManager: {routes: false}"), func(s *shoot) {
 			s.Spec.Networking = &gardencorev1beta1.Networking{Type: new("cilium"), ProviderConfig: &runtime.RawExtension{Raw: []byte(`{"overlay": {"enabled": true}}`)}}
 		}), passes),
+		Entry("tags and a default class", azure("1.34.3", settings("tags: {cost-center: '42'}, storage: {defaultClass: files}")), passes),
+		Entry("a wrong tag and an unknown class", azure("1.34.3", settings("tags: {a/b: c}, storage: {defaultClass: fast}")), refuses(`tags["a/b"]`, "storage.defaultClass")),
 		Entry("a version without images", azure("1.99.0", settings("")), refuses("spec.kubernetes.version")),
 		Entry("a version without images, and no entry", azure("1.99.0"), warns("spec.kubernetes.version")),
 		Entry("a gate that the release has", azure("1.34.3", gates("WatchList")), passes),

@@ -15,6 +15,8 @@ type Config struct {
 	Credentials
 	Infrastructure
 	NodeNotFoundGraceSeconds int `json:"nodeInstanceNotFoundGracePeriodInSeconds,omitempty"`
+	// Tags are only ever added. With the key systemTags, the cloud-controller-manager would delete all others.
+	Tags map[string]string `json:"tagsMap,omitempty"`
 }
 
 // Parse reads a file that ForControllers or gardener-extension-provider-azure wrote.

@@ -119,16 +119,13 @@ func (s *selector) postponeSettings(name string, image images.Choice, howLong st
 	for _, problem := range lacking {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: waits %s.", problem.Field, howLong))
 	}
-	switch {
-	case name == images.CloudControllerManager:
-		if !image.Release.Has(release.NodeNotFoundGracePeriod) {
-			s.ControllerManager.NodeNotFoundGracePeriod = 0
-		}
+	for _, setting := range s.tooNewFor(name, image) {
+		setting.unset(&s.Selection)
+	}
+	if name == images.CloudControllerManager {
 		s.featureGates = maps.Clone(s.featureGates)
 		maps.DeleteFunc(s.featureGates, func(gate string, _ bool) bool {
 			return !s.InTree && !image.ReleaseAssumed && image.Release.SurelyLacksGate(gate)
 		})
-	case len(lacking) > 0 && !image.Release.Has(release.BetaTopologyLabels):
-		s.NodeManager.BetaTopologyLabels = false
 	}
 }

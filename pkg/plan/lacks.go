@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
+	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -15,51 +18,52 @@ import (
 )
 
 const (
-	fieldControlPlaneConfig = "spec.provider.controlPlaneConfig"
-	fieldFeatureGates       = fieldControlPlaneConfig + ".cloudControllerManager.featureGates"
+	fieldControlPlaneConfig  = "spec.provider.controlPlaneConfig"
+	fieldFeatureGates        = fieldControlPlaneConfig + ".cloudControllerManager.featureGates"
+	fieldManagedDefaultClass = fieldControlPlaneConfig + ".storage.managedDefaultStorageClass"
 
 	// maxSuggestions bounds the costly search for near misses.
 	maxSuggestions = 20
 )
 
-// needs is what a shoot asks of its cloud-controller-manager outside the ShootConfig.
+// needs is what a shoot asks for outside the ShootConfig.
 type needs struct {
-	featureGates     map[string]bool
-	workloadIdentity bool
+	featureGates        map[string]bool
+	workloadIdentity    bool
+	withoutDefaultClass bool
+}
+
+func needsOf(config azurev1alpha1.ControlPlaneConfig, workloadIdentity bool) needs {
+	return needs{
+		featureGates:        config.CloudControllerManager.FeatureGates,
+		workloadIdentity:    workloadIdentity,
+		withoutDefaultClass: !ptr.Deref(config.Storage.ManagedDefaultStorageClass, true),
+	}
 }
 
 // lacks lists the shoot's settings that the release of an image cannot honour. It changes nothing.
 func (s *selector) lacks(name string, choice images.Choice) (problems refusal.Problems) {
 	without := func(feature release.Feature) bool { return !choice.Release.Has(feature) }
-	noLabels := func(reason refusal.Reason) {
-		if s.NodeManager.BetaTopologyLabels && without(release.BetaTopologyLabels) {
-			needed, remedy := s.wayTo(release.BetaTopologyLabels, choice.Pinned)
-			problems.Add(reason, s.field(fieldCNM+".betaTopologyLabels"),
-				"betaTopologyLabels needs %s, because %s %s has no such flag. %s, or remove the field.", needed, name, releaseOf(choice), remedy)
-		}
-	}
+	reason := refusal.Settings
 
 	switch name {
 	case images.CloudControllerManager:
 		problems = s.lacksFeatureGates(choice)
-		if s.ControllerManager.NodeNotFoundGracePeriod > 0 && without(release.NodeNotFoundGracePeriod) {
-			needed, remedy := s.wayTo(release.NodeNotFoundGracePeriod, choice.Pinned)
-			problems.Add(refusal.Settings, s.field(fieldCCM+".nodeNotFoundGracePeriod"),
-				"needs %s, because cloud-controller-manager %s has no such setting. %s, or remove the field.", needed, releaseOf(choice), remedy)
-		}
 		if s.workloadIdentity && without(release.WorkloadIdentity) {
 			needed, remedy := s.wayTo(release.WorkloadIdentity, choice.Pinned)
 			problems.Add(refusal.Credentials, "spec.credentialsBindingName",
 				"workload identity needs %s, because cloud-controller-manager %s cannot use it. %s, or bind a Secret with a client secret.",
 				needed, releaseOf(choice), remedy)
 		}
-	case images.CloudNodeManager:
-		noLabels(refusal.Settings)
 	case images.CloudNodeManagerWindows:
 		if windows := s.cnm.Windows; windows != nil && windows.Mode == shootv1alpha1.WindowsModeService && without(release.WindowsService) {
 			problems.Add(refusal.Windows, s.field(fieldWindowsMode), "%s", s.noServiceFlag(releaseOf(choice)))
 		}
-		noLabels(refusal.Windows)
+		reason = refusal.Windows
+	}
+	for _, setting := range s.tooNewFor(name, choice) {
+		needed, remedy := s.wayTo(setting.feature, choice.Pinned)
+		problems.Add(reason, s.field(setting.field), "needs %s, because %s %s has no such setting. %s, or remove the field.", needed, name, releaseOf(choice), remedy)
 	}
 	return problems
 }

@@ -76,7 +76,7 @@ func For(operator Operator, in Input) (*Plan, error) {
 // If it refuses, it lists what is wrong with those too, so that one round of edits can fix it all.
 func SelectFor(operator Operator, in Input) (*Selection, error) {
 	read, problems := in.read()
-	selection, err := selectFor(operator, in.Shoot, needs{read.config.CloudControllerManager.FeatureGates, read.credentials.WorkloadIdentity})
+	selection, err := selectFor(operator, in.Shoot, needsOf(read.config, read.credentials.WorkloadIdentity))
 	if err != nil {
 		return nil, slices.Concat(refusal.Of(err), problems)
 	}
@@ -90,7 +90,7 @@ func (s *Selection) Plan(in Input) (*Plan, error) {
 	routes := s.routes(in)
 	networks, err := podNetworks(in.Shoot, routes)
 	problems = append(problems, refusal.Of(err)...)
-	storage, err := readStorage(s.Kubernetes.Minor, in.Shoot, read.config.Storage)
+	storage, err := s.readStorage(in.Shoot, read.config.Storage)
 	problems = append(problems, refusal.Of(err)...)
 	if len(problems) > 0 {
 		return nil, problems
@@ -109,6 +109,7 @@ func (s *Selection) Plan(in Input) (*Plan, error) {
 			Credentials:              read.credentials,
 			Infrastructure:           read.infrastructure,
 			NodeNotFoundGraceSeconds: int(s.ControllerManager.NodeNotFoundGracePeriod.Seconds()),
+			Tags:                     s.ControllerManager.Tags,
 		},
 		FeatureGates:       s.featureGates,
 		PodNetworks:        networks,

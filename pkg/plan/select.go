@@ -56,6 +56,7 @@ type Selection struct {
 type ControllerManager struct {
 	Verbosity               int32
 	NodeNotFoundGracePeriod time.Duration
+	Tags                    map[string]string
 }
 
 // Select chooses the images and the Windows variant for a Shoot. The error lists all that is wrong.
@@ -63,7 +64,7 @@ func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, erro
 	var config azurev1alpha1.ControlPlaneConfig
 	// For refuses a config that cannot be read. Here it must not hold up Windows.
 	_ = decode(shoot.Spec.Provider.ControlPlaneConfig, &config, refusal.Settings, fieldControlPlaneConfig)
-	return selectFor(operator, shoot, needs{featureGates: config.CloudControllerManager.FeatureGates})
+	return selectFor(operator, shoot, needsOf(config, false))
 }
 
 func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (*Selection, error) {
@@ -87,6 +88,7 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 		ControllerManager: ControllerManager{
 			Verbosity:               ptr.Deref(settings.ccm.Verbosity, 2),
 			NodeNotFoundGracePeriod: settings.nodeNotFoundGracePeriod(),
+			Tags:                    settings.tags,
 		},
 		NodeManager: cnm.Flags{Verbosity: settings.cnm.Verbosity, BetaTopologyLabels: settings.cnm.BetaTopologyLabels},
 		Warnings:    settings.slips,
@@ -212,6 +214,7 @@ func (s *selector) noNodeManager() string {
 }
 
 func (s *selector) selectStorage() {
+	s.checkDefaultClass()
 	if s.Kubernetes.Minor < release.Storage {
 		return
 	}
@@ -228,6 +231,12 @@ func (s *selector) refuseOwnerSettings() {
 
 	if s.ccm != (shootv1alpha1.CloudControllerManager{}) {
 		s.refuse(fieldCCM, remedy, "Remove the block, or ask the operator for owner mode.")
+	}
+	if len(s.tags) > 0 {
+		s.refuse(fieldTags, remedy, "Remove them, or ask the operator for owner mode.")
+	}
+	if s.storage != (shootv1alpha1.Storage{}) {
+		s.refuse("storage", remedy, "Remove the block, or ask the operator for owner mode.")
 	}
 	if s.cnm.Windows == nil && s.NodeManager != (cnm.Flags{}) {
 		s.refuse(fieldCNM, remedy, "Add a windows block, or remove these settings.")

@@ -123,7 +123,7 @@ var _ = Describe("Select", func() {
 		Entry("a period without a unit", "1.34.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5"}`, `"5" is not a duration of whole seconds`),
 		Entry("a period that the release lacks", "1.32.3", `"cloudControllerManager": {"nodeNotFoundGracePeriod": "5m"}`,
 			"needs Kubernetes 1.33 or later, because cloud-controller-manager "+imagestest.CCM("1.32")+" has no such setting. Upgrade the shoot, or"),
-		Entry("labels that the release lacks", "1.25.3", `"cloudNodeManager": {"betaTopologyLabels": true}`, "betaTopologyLabels needs Kubernetes 1.26 or later"),
+		Entry("labels that the release lacks", "1.25.3", `"cloudNodeManager": {"betaTopologyLabels": true}`, "betaTopologyLabels: needs Kubernetes 1.26 or later"),
 	)
 
 	DescribeTable("sends the owner to the operator where an overwrite holds back a shoot that is new enough",

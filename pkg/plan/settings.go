@@ -32,8 +32,10 @@ const (
 
 // settings is a shoot's ShootConfig, and what is wrong with it.
 type settings struct {
-	ccm shootv1alpha1.CloudControllerManager
-	cnm shootv1alpha1.CloudNodeManager
+	ccm     shootv1alpha1.CloudControllerManager
+	cnm     shootv1alpha1.CloudNodeManager
+	storage shootv1alpha1.Storage
+	tags    map[string]string
 
 	// path leads to the ShootConfig inside the Shoot.
 	path string
@@ -76,6 +78,7 @@ func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 		return s
 	}
 	s.ccm = ptr.Deref(config.CloudControllerManager, s.ccm)
+	s.storage, s.tags = ptr.Deref(config.Storage, s.storage), config.Tags
 	s.cnm = config.CloudNodeManager.CloudNodeManager
 	if windows := config.CloudNodeManager.Windows; windows != nil {
 		s.decode(fieldWindows+".", windows, &s.cnm.Windows)
@@ -90,6 +93,7 @@ func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 	}
 	s.checkVerbosity(fieldCCM, s.ccm.Verbosity)
 	s.checkVerbosity(fieldCNM, s.cnm.Verbosity)
+	s.checkTags()
 	return s
 }
 
@@ -153,6 +157,7 @@ func (s *settings) refuseValue(prefix string, err error) {
 	want := map[reflect.Kind]string{
 		reflect.Bool:   "true or false",
 		reflect.Int32:  "a whole number",
+		reflect.Map:    "a block of keys and values",
 		reflect.Slice:  "a list",
 		reflect.String: "a string",
 		reflect.Struct: "a block of settings",

@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/ptr"
@@ -26,7 +29,9 @@ const (
 
 // Storage holds the settings of the CSI drivers and of their classes.
 type Storage struct {
-	DefaultStorageClass, DefaultSnapshotClass bool
+	// DefaultStorageClass names the cluster's default, or is empty if the owner marks a class of their own.
+	DefaultStorageClass  string
+	DefaultSnapshotClass bool
 	// VolumeAttributesClass turns the sidecars' feature gate on, where it is not on already.
 	VolumeAttributesClass bool
 	ConvertRWCachingMode  bool
@@ -34,7 +39,23 @@ type Storage struct {
 	VolumeAttachLimit, ReservedDataDiskSlots *int64
 }
 
-func readStorage(minor release.Minor, shoot *gardencorev1beta1.Shoot, config azurev1alpha1.Storage) (*Storage, error) {
+const fieldDefaultClass = "storage.defaultClass"
+
+func (s *selector) checkDefaultClass() {
+	switch class := s.storage.DefaultClass; {
+	case class == "":
+	case s.Kubernetes.Minor < release.Storage:
+		s.refuse(fieldDefaultClass, "needs Kubernetes %s or later, because older shoots get no storage from this extension. Upgrade the shoot, or remove the field.", release.Storage)
+	case !slices.Contains(providerazure.StorageClasses(), class):
+		s.refuse(fieldDefaultClass, "%q is not a class of this extension's. Write one of %s. For a class of your own, set %s to false, and mark the class yourself.",
+			class, strings.Join(providerazure.StorageClasses(), ", "), fieldManagedDefaultClass)
+	case s.withoutDefaultClass:
+		s.refuse(fieldDefaultClass, "contradicts %s, which is false. Remove one of the two.", fieldManagedDefaultClass)
+	}
+}
+
+func (s *Selection) readStorage(shoot *gardencorev1beta1.Shoot, config azurev1alpha1.Storage) (*Storage, error) {
+	minor := s.Kubernetes.Minor
 	if minor < release.Storage {
 		return nil, nil
 	}
@@ -57,12 +78,14 @@ func readStorage(minor release.Minor, shoot *gardencorev1beta1.Shoot, config azu
 	}
 
 	storage := &Storage{
-		DefaultStorageClass:   ptr.Deref(config.ManagedDefaultStorageClass, true),
 		DefaultSnapshotClass:  ptr.Deref(config.ManagedDefaultVolumeSnapshotClass, true),
 		VolumeAttributesClass: minor < release.VolumeAttributesClassByDefault && enabled(annotationVolumeAttributesClass),
 		ConvertRWCachingMode:  enabled(annotationConvertRWCachingMode),
 		VolumeAttachLimit:     number(annotationVolumeAttachLimit),
 		ReservedDataDiskSlots: number(annotationReservedDataDiskSlots),
+	}
+	if !s.withoutDefaultClass {
+		storage.DefaultStorageClass = cmp.Or(s.storage.DefaultClass, providerazure.ClassDefault)
 	}
 	return storage, problems.Err()
 }

@@ -32,6 +32,20 @@ const (
 	seedConfiguration = "extension-controlplane-configuration-seed"
 )
 
+// The names of its StorageClasses, which this extension keeps.
+const (
+	ClassDefault     = "default"
+	ClassStandardHDD = "managed-standard-hdd"
+	ClassStandardSSD = "managed-standard-ssd"
+	ClassPremiumSSD  = "managed-premium-ssd"
+	ClassFiles       = "files"
+)
+
+// StorageClasses lists those names.
+func StorageClasses() []string {
+	return []string{ClassDefault, ClassStandardHDD, ClassStandardSSD, ClassPremiumSSD, ClassFiles}
+}
+
 // supersededKinds lists its objects that may go, as the kinds of each name in each ManagedResource.
 // docs/takeover.md gives the reasons.
 var supersededKinds = map[string]map[string][]string{

@@ -1,8 +1,6 @@
 package release
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // maxSkew is how many minors a cloud-controller-manager may lag behind the API server. It may never lead.
 const maxSkew = 1
@@ -66,12 +64,15 @@ const (
 	WorkloadIdentity
 	// NodeNotFoundGracePeriod is the cloud config's key nodeInstanceNotFoundGracePeriodInSeconds.
 	NodeNotFoundGracePeriod
+	// Tags is the cloud config's key tagsMap.
+	Tags
 )
 
 // introduced lists the first release with a feature, for each line that received it by backport, oldest first.
 // Every line after the last one listed has the feature.
 var introduced = map[Feature][]Release{
 	WindowsService:          {{23, 0}},
+	Tags:                    {{23, 0}},
 	BetaTopologyLabels:      {{26, 0}},
 	WorkloadIdentity:        {{28, 0}},
 	NodeNotFoundGracePeriod: {{33, 16}, {34, 13}, {35, 8}, {36, 4}},

@@ -56,7 +56,7 @@ func prepare(ctx context.Context, sb *sandbox.Sandbox) error {
 	if printed, err := exec.CommandContext(ctx, "go", "-C", root, "mod", "download").CombinedOutput(); err != nil {
 		return errors.Join(err, errors.New(string(printed)))
 	}
-	tools := append(sandbox.Servers(), garden.APIServer, newest.program)
+	tools := append(sandbox.Servers(), garden.APIServer, sandbox.Prometheus, newest.program)
 	if withOldest {
 		if _, err := sb.Binaries(ctx, oldest.kubernetes, true); err != nil {
 			return err
@@ -105,6 +105,7 @@ var _ = Describe("The whole path", Ordered, func() {
 	Describe("on new nodes", l.initialisesNodes)
 	Describe("at first", l.servesLoadBalancers)
 	Describe("with a planted fault", l.catchesFaults)
+	Describe("for the owner", l.servesTheOwner)
 	Describe("later", l.followsMachines)
 	Describe("at the end", l.releasesEverything)
 })

@@ -120,10 +120,10 @@ var _ = DescribeTable("Each object of provider-azure's is carried over with its 
 		Expect(altered).To(BeEmpty())
 		Expect(changes).To(HaveEach(HaveField("Downgrades", BeEmpty())))
 		Expect(changes).To(ContainElement(HaveField("Replaces", "cloud-provider-config")), "the cloud configs were compared")
-		Expect(changes).NotTo(ContainElement(And(HaveField("Action", "created"), HaveField("Kind", BeElementOf(
+		Expect(changes).NotTo(ContainElement(And(HaveField("Action", "created"), Not(HaveField("Name", "cloud-controller-manager-dashboard")), HaveField("Kind", BeElementOf(
 			"ConfigMap", "Deployment", "DaemonSet", "StorageClass", "VerticalPodAutoscaler")))))
 		newServices := slices.DeleteFunc(changes, func(c change) bool {
-			return c.Action != "created" || (c.Kind != "Service" && c.Kind != "ServiceMonitor")
+			return c.Action != "created" || (c.Kind != "Service" && c.Kind != "ServiceMonitor") || c.Name == "shoot-cloud-controller-manager-azure"
 		})
 		if shoot.CSIMetrics {
 			Expect(newServices).To(BeEmpty())

@@ -72,6 +72,7 @@ func casesOf(version release.Kubernetes, pins []string) []Case {
 			cases = append(cases, Case{Kubernetes: version, Windows: windows, setting: setting})
 		}
 	}
+	cases = append(cases, Case{Kubernetes: version, setting: defaultClass})
 	for _, pin := range pins {
 		if pinned, err := release.ParseTag(pin); err == nil && pinned.Minor == version.Minor {
 			cases = append(cases, Case{Kubernetes: version, pin: pin}.everywhere()...)

@@ -1,11 +1,13 @@
 package qualify
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -44,9 +46,26 @@ func checkCompleteness(s *subject) {
 	expect("the snapshot controller", s.seed.find("Deployment", seedNamespace, "csi-snapshot-controller") != nil, storage)
 	expect("StorageClass default", s.shoot.find("StorageClass", "", "default") != nil, storage)
 	expect("VolumeSnapshotClass default", s.shoot.find("VolumeSnapshotClass", "", "default") != nil, storage)
+	if storage {
+		checkDefaultClass(s)
+	}
 
 	for _, p := range s.programs {
 		checkPurpose(s, p)
+	}
+}
+
+// checkDefaultClass demands exactly one. With none a claim stays pending, and of several the newest wins.
+func checkDefaultClass(s *subject) {
+	var marked []string
+	for _, object := range s.shoot {
+		if object.GetAnnotations()["storageclass.kubernetes.io/is-default-class"] == "true" {
+			marked = append(marked, object.GetName())
+		}
+	}
+	wanted := cmp.Or(ptr.Deref(s.settings().Storage, shootv1alpha1.Storage{}).DefaultClass, "default")
+	if !slices.Equal(marked, []string{wanted}) {
+		s.failf("the default StorageClass should be %s, but these are marked: %q", wanted, marked)
 	}
 }
 

@@ -35,6 +35,8 @@ func (s *subject) obstacle(vector *images.Vector) string {
 	switch {
 	case s.keepsInTree() && (s.Windows != "" || newer.nodeManagerFlag != "" || s.setting == commonSettings):
 		return "the in-tree fork has no cloud-node-manager to configure"
+	case s.setting == defaultClass && minor < release.Storage:
+		return "the shoot gets no storage"
 	case s.WorkloadIdentity && !ccm.Knows(release.ConfigKey, "aadFederatedTokenFile"):
 		return "the cloud-controller-manager cannot use workload identity"
 	case newer.configKey != "" && !ccm.Knows(release.ConfigKey, newer.configKey):

@@ -12,6 +12,7 @@ type setting string
 
 const (
 	commonSettings setting = "settings of every release"
+	defaultClass   setting = "another default class"
 	gateOn         setting = release.HostProcessGate + "=true"
 	gateOff        setting = release.HostProcessGate + "=false"
 )
@@ -28,6 +29,11 @@ var newerSettings = map[setting]struct {
 		apply:           func(c *shootv1alpha1.ShootConfig) { c.CloudNodeManager.BetaTopologyLabels = true },
 		nodeManagerFlag: "enable-deprecated-beta-topology-labels",
 		inability:       "cannot set beta topology labels",
+	},
+	"tags": {
+		apply:     func(c *shootv1alpha1.ShootConfig) { c.Tags = map[string]string{"cost-center": "42"} },
+		configKey: "tagsMap",
+		inability: "cannot set tags",
 	},
 	"nodeNotFoundGracePeriod": {
 		apply:     func(c *shootv1alpha1.ShootConfig) { c.CloudControllerManager.NodeNotFoundGracePeriod = "5m" },
@@ -51,6 +57,9 @@ func (c Case) settings() shootv1alpha1.ShootConfig {
 	}
 	if newer, ok := newerSettings[c.setting]; ok {
 		newer.apply(&config)
+	}
+	if c.setting == defaultClass {
+		config.Storage = &shootv1alpha1.Storage{DefaultClass: "managed-premium-ssd"}
 	}
 	if c.setting == commonSettings {
 		ccm.Verbosity, cnm.Verbosity = new(int32(4)), new(int32(3))

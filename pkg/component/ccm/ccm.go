@@ -84,7 +84,9 @@ func SeedObjects(values Values) []component.Object {
 		workload.Autoscaler(Name+"-vpa", "Deployment", deployment, containerName),
 		service(values.Namespace),
 		serviceMonitor(values.Namespace),
+		azureServiceMonitor(values.Namespace),
 		alerts(values.Namespace),
+		dashboard(values.Namespace),
 	}
 }
 

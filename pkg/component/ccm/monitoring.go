@@ -41,7 +41,7 @@ func alerts(namespace string) *monitoringv1.PrometheusRule {
 					"summary":     "No cloud-controller-manager is running.",
 					"description": "Load balancers and routes no longer follow the cluster, and Nodes of deleted machines stay.",
 				},
-			}},
+			}, loadBalancerAlert()},
 		}}},
 	}
 }

@@ -10,44 +10,45 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/csi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/workload"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
 )
 
 const (
-	defaultName = "default"
-
 	annotationDefaultStorageClass  = "storageclass.kubernetes.io/is-default-class"
 	annotationDefaultSnapshotClass = "snapshot.storage.kubernetes.io/is-default-class"
 )
 
-// Values says which of the classes named "default" are marked as the cluster's default.
+// Values says which classes are marked as the cluster's default.
 type Values struct {
-	DefaultStorageClass, DefaultSnapshotClass bool
+	// DefaultStorageClass is a name, or empty for none.
+	DefaultStorageClass  string
+	DefaultSnapshotClass bool
 }
 
 // Objects returns the classes. They go to the shoot.
 func Objects(values Values) []component.Object {
-	storage := diskClass(defaultName, "StandardSSD_LRS")
-	if values.DefaultStorageClass {
-		workload.Annotate(storage, annotationDefaultStorageClass, "true")
+	objects := []component.Object{
+		diskClass(providerazure.ClassDefault, "StandardSSD_LRS"),
+		diskClass(providerazure.ClassStandardHDD, "Standard_LRS"),
+		diskClass(providerazure.ClassStandardSSD, "StandardSSD_LRS"),
+		diskClass(providerazure.ClassPremiumSSD, "Premium_LRS"),
+		class(providerazure.ClassFiles, csi.FileDriver, map[string]string{"skuName": "Standard_LRS"}),
+	}
+	for _, class := range objects {
+		if class.GetName() == values.DefaultStorageClass {
+			workload.Annotate(class, annotationDefaultStorageClass, "true")
+		}
 	}
 
 	snapshots := &snapshotv1.VolumeSnapshotClass{
-		ObjectMeta:     metav1.ObjectMeta{Name: defaultName},
+		ObjectMeta:     metav1.ObjectMeta{Name: "default"},
 		Driver:         csi.DiskDriver,
 		DeletionPolicy: snapshotv1.VolumeSnapshotContentDelete,
 	}
 	if values.DefaultSnapshotClass {
 		workload.Annotate(snapshots, annotationDefaultSnapshotClass, "true")
 	}
-
-	return []component.Object{
-		storage,
-		diskClass("managed-standard-hdd", "Standard_LRS"),
-		diskClass("managed-standard-ssd", "StandardSSD_LRS"),
-		diskClass("managed-premium-ssd", "Premium_LRS"),
-		class("files", csi.FileDriver, map[string]string{"skuName": "Standard_LRS"}),
-		snapshots,
-	}
+	return append(objects, snapshots)
 }
 
 func diskClass(name, sku string) *storagev1.StorageClass {

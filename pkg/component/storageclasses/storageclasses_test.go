@@ -23,8 +23,10 @@ var _ = DescribeTable("Only the classes that are asked for carry a default annot
 		Expect(marks).To(ConsistOf(want))
 	},
 	Entry("neither", storageclasses.Values{}),
-	Entry("the storage class", storageclasses.Values{DefaultStorageClass: true},
+	Entry("the storage class", storageclasses.Values{DefaultStorageClass: "default"},
 		"*v1.StorageClass default storageclass.kubernetes.io/is-default-class=true"),
+	Entry("another storage class", storageclasses.Values{DefaultStorageClass: "files"},
+		"*v1.StorageClass files storageclass.kubernetes.io/is-default-class=true"),
 	Entry("the snapshot class", storageclasses.Values{DefaultSnapshotClass: true},
 		"*v1.VolumeSnapshotClass default snapshot.storage.kubernetes.io/is-default-class=true"),
 )

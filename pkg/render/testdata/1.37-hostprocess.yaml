@@ -262,6 +262,42 @@ spec:
       role: cloud-controller-manager
 --- # extension-controlplane-seed
 apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  labels:
+    prometheus: shoot
+  name: shoot-cloud-controller-manager-azure
+  namespace: shoot--team--dev
+spec:
+  endpoints:
+  - authorization:
+      credentials:
+        key: token
+        name: shoot-access-prometheus-shoot
+    metricRelabelings:
+    - action: keep
+      regex: cloudprovider_azure_op_failure_count;.*|cloudprovider_azure_op_duration_seconds_(sum|count);services_(ensure_loadbalancer|update_loadbalancer|ensure_loadbalancer_deleted)|arm_request_(errors|throttle)_counter_total;|cloudprovider_azure_api_request_(errors|throttled_count);.*
+      sourceLabels:
+      - __name__
+      - request
+    port: metrics
+    relabelings:
+    - action: replace
+      replacement: cloud-controller-manager-azure
+      targetLabel: job
+    scheme: https
+    tlsConfig:
+      ca: {}
+      cert: {}
+      insecureSkipVerify: true
+  namespaceSelector: {}
+  sampleLimit: 5000
+  selector:
+    matchLabels:
+      app: kubernetes
+      role: cloud-controller-manager
+--- # extension-controlplane-seed
+apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
   labels:
@@ -284,6 +320,74 @@ spec:
         severity: critical
         type: seed
         visibility: all
+    - alert: AzureLoadBalancerOperationsFail
+      annotations:
+        description: For half an hour, the operations on the load balancer of Service
+          {{ $labels.source }} have failed. Its events give Azure's message, and ccmctl
+          doctor the remedy.
+        summary: A load balancer does not follow its Service.
+      expr: sum by (source) (increase(cloudprovider_azure_op_failure_count{request=~"services_(ensure_loadbalancer|update_loadbalancer|ensure_loadbalancer_deleted)"}[15m]))
+        > 0
+      for: 30m
+      labels:
+        service: cloud-controller-manager
+        severity: warning
+        type: shoot
+        visibility: owner
+--- # extension-controlplane-seed
+apiVersion: v1
+data:
+  cloud-controller-manager-azure.json: |
+    {
+      "uid": "cloud-controller-manager-azure",
+      "title": "Azure Cloud Provider",
+      "tags": ["controlplane", "azure"],
+      "schemaVersion": 27,
+      "timezone": "utc",
+      "time": {"from": "now-6h", "to": "now"},
+      "refresh": "1m",
+      "panels": [
+        {
+          "id": 1,
+          "title": "Failed operations in 15 minutes, by Service or Node",
+          "description": "The events of that Service or Node give Azure's message.",
+          "type": "graph",
+          "datasource": "prometheus",
+          "gridPos": {"x": 0, "y": 0, "w": 12, "h": 9},
+          "targets": [{"refId": "A", "legendFormat": "{{source}} {{request}}", "expr": "sum by (source, request) (increase(cloudprovider_azure_op_failure_count[15m]))"}]
+        },
+        {
+          "id": 2,
+          "title": "Mean seconds of a load balancer operation",
+          "type": "graph",
+          "datasource": "prometheus",
+          "gridPos": {"x": 12, "y": 0, "w": 12, "h": 9},
+          "targets": [{"refId": "A", "legendFormat": "{{request}}", "expr": "sum by (request) (rate(cloudprovider_azure_op_duration_seconds_sum[15m])) / sum by (request) (rate(cloudprovider_azure_op_duration_seconds_count[15m]))"}]
+        },
+        {
+          "id": 3,
+          "title": "Requests that Azure refused in 15 minutes",
+          "type": "graph",
+          "datasource": "prometheus",
+          "gridPos": {"x": 0, "y": 9, "w": 12, "h": 9},
+          "targets": [{"refId": "A", "legendFormat": "{{resource}} {{error_code}}{{request}} {{code}}", "expr": "sum by (resource, error_code) (increase(arm_request_errors_counter_total[15m])) or sum by (request, code) (increase(cloudprovider_azure_api_request_errors[15m]))"}]
+        },
+        {
+          "id": 4,
+          "title": "Requests that were throttled in 15 minutes",
+          "type": "graph",
+          "datasource": "prometheus",
+          "gridPos": {"x": 12, "y": 9, "w": 12, "h": 9},
+          "targets": [{"refId": "A", "legendFormat": "{{resource}}{{request}}", "expr": "sum by (resource) (increase(arm_request_throttle_counter_total[15m])) or sum by (request) (increase(cloudprovider_azure_api_request_throttled_count[15m]))"}]
+        }
+      ]
+    }
+kind: ConfigMap
+metadata:
+  labels:
+    dashboard.monitoring.gardener.cloud/shoot: "true"
+  name: cloud-controller-manager-dashboard
+  namespace: shoot--team--dev
 --- # extension-controlplane-seed
 apiVersion: v1
 kind: Service

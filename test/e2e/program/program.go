@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -188,9 +189,14 @@ func (p *Process) Kill() {
 // Ended is closed once the program has ended for good.
 func (p *Process) Ended() <-chan struct{} { return p.ended }
 
+// Dial connects to an address in the program's own network.
+func (p *Process) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	return p.container.Load().Dial(ctx, network, address)
+}
+
 // Probe asks the program what a kubelet would.
 func (p *Process) Probe(ctx context.Context) error {
-	return kubelet.Probe(ctx, p.pod, p.container.Load().Dial)
+	return kubelet.Probe(ctx, p.pod, p.Dial)
 }
 
 // AwaitProbes waits until Probe succeeds.

@@ -26,7 +26,7 @@ func describeManual() {
 	It("answers the examples of docs/shoot-owners.md as the page says", func(ctx context.Context) {
 		kubectl := Must(sb.Tool(ctx, sandbox.Kubectl))
 		examples := manualExample.FindAllStringSubmatch(readProjectFile("docs/shoot-owners.md"), -1)
-		Expect(examples).To(HaveLen(6))
+		Expect(examples).To(HaveLen(8))
 
 		for _, example := range examples {
 			s, refusal := parseShoot(readProjectFile("example/shoot.yaml")), example[2]

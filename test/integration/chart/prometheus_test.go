@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -51,12 +50,5 @@ scrape_configs:
 
 func startPrometheus(ctx context.Context, address, config string) {
 	GinkgoHelper()
-	config += "global: {scrape_interval: 1s, evaluation_interval: 1s}\n"
-	process := Must(sb.Start(sandbox.Command{Path: Must(sb.Tool(ctx, sandbox.Prometheus)), Args: []string{
-		"--web.listen-address=" + address,
-		"--config.file=" + Must(sb.WriteFile("prometheus.yaml", []byte(config))),
-		"--storage.tsdb.path=" + Must(os.MkdirTemp(sb.Dir, "prometheus")),
-	}}))
-	DeferCleanup(process.Kill)
-	Expect(process.WaitForURL(ctx, "http://"+address+"/-/ready")).To(Succeed())
+	DeferCleanup(Must(sb.StartPrometheus(ctx, address, config)).Kill)
 }

@@ -23,6 +23,15 @@ type ShootConfig struct {
 
 	CloudControllerManager *CloudControllerManager `json:"cloudControllerManager,omitempty"`
 	CloudNodeManager       *CloudNodeManager       `json:"cloudNodeManager,omitempty"`
+	// Tags go on the shoot's load balancers and public addresses in Azure. Removing one here does not remove it there.
+	Tags    map[string]string `json:"tags,omitempty"`
+	Storage *Storage          `json:"storage,omitempty"`
+}
+
+// Storage holds the settings of the storage classes.
+type Storage struct {
+	// DefaultClass names the one of this extension's StorageClasses that is the cluster's default. The default is "default".
+	DefaultClass string `json:"defaultClass,omitempty"`
 }
 
 // CloudControllerManager holds the settings of the cloud-controller-manager.
