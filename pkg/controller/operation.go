@@ -56,7 +56,6 @@ func (op *operation) begin(ctx context.Context) error {
 func (op *operation) conclude(ctx context.Context, outcome desired.Outcome) error {
 	refused := outcome.Fails()
 	if err := op.patchStatus(ctx, func(status extensionsv1alpha1.Status) {
-		outcome.Record(op.resource, op.StatusOf(op.resource))
 		switch waiting := "Waiting for " + outcome.Wait; {
 		case op.name == lifecycle.FollowUp:
 		case refused:
@@ -69,6 +68,10 @@ func (op *operation) conclude(ctx context.Context, outcome desired.Outcome) erro
 		case status.GetLastOperation().Description != waiting:
 			op.setProcessing(status, waiting)
 		}
+		if op.name != lifecycle.FollowUp && outcome.Status.Refusal != "" {
+			outcome.Status.RefusedAt = new(status.GetLastOperation().LastUpdateTime.Rfc3339Copy())
+		}
+		outcome.Record(op.resource, op.StatusOf(op.resource))
 	}); err != nil || refused || outcome.Wait != "" {
 		return err
 	}

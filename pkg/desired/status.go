@@ -112,7 +112,7 @@ func mergeMaps[K comparable, V any](earlier, later map[K]V) map[K]V {
 func (c statusChange) appliedTo(state State) shootv1alpha1.Status {
 	status, followUp := *state.Status.DeepCopy(), state.Lifecycle.Operation == lifecycle.FollowUp
 	if !followUp {
-		status.Refusal, status.Warnings, status.WarningReasons = "", nil, nil
+		status.Refusal, status.RefusedAt, status.Warnings, status.WarningReasons = "", nil, nil, nil
 	}
 	status = c.withDeployed(status)
 	status.Refusal = cmp.Or(string(c.refusalReason), status.Refusal)

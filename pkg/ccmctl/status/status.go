@@ -140,8 +140,7 @@ func describe(objects *export.Objects, controlPlane *extensionsv1alpha1.ControlP
 		shoot.Kubernetes = kubernetes.Minor.String()
 	}
 
-	// A refusal leaves the ManagedResources with their owner. After a hand-back that owner has the last operation too.
-	if last := controlPlane.Status.LastOperation; shoot.Owned || (last != nil && strings.Contains(last.Description, " of the ControlPlane ")) {
+	if shoot.Owned || refusedLast(controlPlane) {
 		shoot.addStatus(controlPlane)
 	}
 	if extension != nil {
@@ -159,6 +158,20 @@ func describe(objects *export.Objects, controlPlane *extensionsv1alpha1.ControlP
 		}
 	}
 	return shoot
+}
+
+// refusedLast reports whether the ControlPlane's last operation is one that this extension has refused. A refusal leaves
+// the ManagedResources with their owner, and so does a hand-back, after which the providerStatus is outdated.
+func refusedLast(controlPlane *extensionsv1alpha1.ControlPlane) bool {
+	last, status := controlPlane.Status.LastOperation, desired.StatusOf(controlPlane)
+	switch {
+	case last == nil || status.Refusal == "":
+		return false
+	case status.RefusedAt == nil: // the status is an earlier release's
+		return last.State == gardencorev1beta1.LastOperationStateError
+	default:
+		return last.LastUpdateTime.Equal(status.RefusedAt)
+	}
 }
 
 func (s *Shoot) addStatus(resource extensionsv1alpha1.Object) {

@@ -93,6 +93,8 @@ type Status struct {
 	WindowsHostsToRestart []string `json:"windowsHostsToRestart,omitempty"`
 	// Refusal is set while the latest input is refused, and names the kind of problem. The images are then the last good ones.
 	Refusal string `json:"refusal,omitempty"`
+	// RefusedAt is the time of the lastOperation that the Refusal belongs to. After a hand-back, that operation is another controller's.
+	RefusedAt *metav1.Time `json:"refusedAt,omitempty"`
 	// Warnings lists what needs attention although the operation succeeded.
 	Warnings []string `json:"warnings,omitempty"`
 	// WarningReasons names the kind of each of the Warnings, in the same order. It is also the reason of that warning's event.

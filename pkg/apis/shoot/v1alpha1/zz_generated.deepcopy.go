@@ -186,6 +186,10 @@ func (in *Status) DeepCopyInto(out *Status) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.RefusedAt != nil {
+		in, out := &in.RefusedAt, &out.RefusedAt
+		*out = (*in).DeepCopy()
+	}
 	if in.Warnings != nil {
 		in, out := &in.Warnings, &out.Warnings
 		*out = make([]string, len(*in))
