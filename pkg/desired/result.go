@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
@@ -97,6 +98,11 @@ func followUpIf(needed bool) result {
 		return result{}
 	}
 	return result{followUp: patience}
+}
+
+// followUpIfAwake leaves a hibernated shoot alone, since gardenlet reconciles it when it wakes up.
+func followUpIfAwake(state State) result {
+	return followUpIf(state.Lifecycle.Hibernation != lifecycle.Hibernated)
 }
 
 // refuse fails the operation, or only warns if the operation must proceed.

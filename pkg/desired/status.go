@@ -66,6 +66,8 @@ func recheck(reason string) result {
 	return result{statusChange: statusChange{rechecked: []string{reason}}}
 }
 
+// setPending lists a task in the status until it is set to false, and schedules nothing: combine it with followUpIf.
+// The status is written last and so can be lost. Keep a task's progress on its ManagedResource.
 func setPending(task shootv1alpha1.Task, pending bool) result {
 	return result{statusChange: statusChange{tasks: map[shootv1alpha1.Task]bool{task: pending}}}
 }

@@ -107,11 +107,6 @@ func updateWindows(state State, target windowsTarget, startsAdoption bool) resul
 	return combine(recheck(WarningWindowsUnchanged), stepped, result{statusChange: statusChange{windows: recorded}})
 }
 
-// followUpIfAwake leaves a hibernated shoot alone, since gardenlet reconciles it when it wakes up.
-func followUpIfAwake(state State) result {
-	return followUpIf(state.Lifecycle.Hibernation != lifecycle.Hibernated)
-}
-
 // searchAbandoned goes on with TaskAdoptWindows, if that is pending or starts now.
 func searchAbandoned(state State, starts bool) (searched result, modes []shootv1alpha1.WindowsMode, over bool) {
 	if !starts && !state.isPending(shootv1alpha1.TaskAdoptWindows) {

@@ -7,8 +7,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// newerSetting is a setting that only some releases honour. An entry in newerSettings is all that it takes to have it
-// refused for an older release, and to have it wait while a rollout keeps a shoot on one.
+// newerSetting is a setting that only some releases honour. An entry in newerSettings has it refused for an older release,
+// and has it wait while a rollout keeps a shoot on one. Package qualify checks that with a table of its own.
 type newerSetting struct {
 	field   string
 	feature release.Feature

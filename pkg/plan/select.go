@@ -11,7 +11,6 @@ import (
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -31,7 +30,7 @@ type Selection struct {
 
 	ControllerManager ControllerManager
 	// NodeManager is shared by all variants. Its WaitForRoutes is no setting, and stays false until they are rendered.
-	NodeManager cnm.Flags
+	NodeManager NodeManager
 
 	// Windows is nil while Windows is off, and when WindowsRefusal says why its settings cannot work.
 	// That refusal concerns nothing else in the Selection.
@@ -57,6 +56,12 @@ type ControllerManager struct {
 	Verbosity               int32
 	NodeNotFoundGracePeriod time.Duration
 	Tags                    map[string]string
+}
+
+// NodeManager holds the settings that all variants of the cloud-node-manager share.
+type NodeManager struct {
+	Verbosity          *int32
+	BetaTopologyLabels bool
 }
 
 // Select chooses the images and the Windows variant for a Shoot. The error lists all that is wrong.
@@ -90,7 +95,7 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 			NodeNotFoundGracePeriod: settings.nodeNotFoundGracePeriod(),
 			Tags:                    settings.tags,
 		},
-		NodeManager: cnm.Flags{Verbosity: settings.cnm.Verbosity, BetaTopologyLabels: settings.cnm.BetaTopologyLabels},
+		NodeManager: NodeManager{Verbosity: settings.cnm.Verbosity, BetaTopologyLabels: settings.cnm.BetaTopologyLabels},
 		Warnings:    settings.slips,
 	}
 
@@ -197,7 +202,7 @@ func (s *selector) pin() (images.Choice, bool) {
 
 func (s *selector) selectNodeManager() {
 	if s.InTree {
-		if s.NodeManager != (cnm.Flags{}) {
+		if s.NodeManager != (NodeManager{}) {
 			s.refuse(fieldCNM, "%s", s.noNodeManager())
 		}
 		return
@@ -238,7 +243,7 @@ func (s *selector) refuseOwnerSettings() {
 	if s.storage != (shootv1alpha1.Storage{}) {
 		s.refuse("storage", remedy, "Remove the block, or ask the operator for owner mode.")
 	}
-	if s.cnm.Windows == nil && s.NodeManager != (cnm.Flags{}) {
+	if s.cnm.Windows == nil && s.NodeManager != (NodeManager{}) {
 		s.refuse(fieldCNM, remedy, "Add a windows block, or remove these settings.")
 	}
 }

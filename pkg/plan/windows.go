@@ -16,7 +16,6 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
@@ -120,7 +119,7 @@ func (s *selector) checkService(choice images.Choice) {
 // Windows is everything that the Windows variant is rendered from.
 type Windows struct {
 	shootv1alpha1.Windows
-	NodeManager cnm.Flags
+	NodeManager NodeManager
 	Kubernetes  release.Minor
 	Image       string
 	// Executable is the program's path inside the image, with forward slashes.

@@ -161,10 +161,9 @@ func shootObjects(p *plan.Plan) []component.Object {
 	return objects
 }
 
-func nodeManager(image string, kubernetes release.Minor, settings cnm.Flags, waitForRoutes bool) cnm.Values {
-	settings.WaitForRoutes = waitForRoutes
+func nodeManager(image string, kubernetes release.Minor, settings plan.NodeManager, waitForRoutes bool) cnm.Values {
 	return cnm.Values{
-		Flags:   settings,
+		Flags:   cnm.Flags{WaitForRoutes: waitForRoutes, BetaTopologyLabels: settings.BetaTopologyLabels, Verbosity: settings.Verbosity},
 		Image:   image,
 		Confine: kubernetes >= release.NodeConfinement,
 	}

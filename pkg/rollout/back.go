@@ -17,7 +17,7 @@ func (m *machine) goBack() bool {
 	state := m.state(m.running())
 	onTrial := watch.Place != "" && !state.Trusted()
 	failed := watch.Health == shootv1alpha1.HealthFailing && (watch.Failed.Duration >= m.policy.Deadline || state == Halted)
-	silent := m.seen != nil && withoutEvidence(watch.Health) && m.Now.Sub(watch.HealthSince.Time) >= m.policy.patience()
+	silent := m.seen != nil && withoutEvidence(watch.Health) && m.Now.Sub(watch.HealthSince.Time) >= m.policy.evidenceTimeout()
 	if !failed && state != Halted && (!onTrial || (m.awake() && !silent)) {
 		return false
 	}
@@ -99,7 +99,7 @@ func (m *machine) returnTo(target Image, before Observation) {
 func (m *machine) giveUp(target Image) {
 	image, reason := m.status.Image, "the shoot hibernates, migrates or is being deleted"
 	if m.awake() && withoutEvidence(m.status.Watch.Health) {
-		reason = fmt.Sprintf("the shoot had no evidence for %s", m.policy.patience())
+		reason = fmt.Sprintf("the shoot had no evidence for %s", m.policy.evidenceTimeout())
 		if m.status.Watch.Reason != "" {
 			reason += ": " + m.status.Watch.Reason
 		}

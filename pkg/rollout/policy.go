@@ -56,8 +56,11 @@ func (p Policy) Interval() time.Duration {
 	return min(max(p.Deadline/20, 250*time.Millisecond), 30*time.Second)
 }
 
-// patience is how long a canary may go without evidence, and how long a place lasts unless it is renewed.
-func (p Policy) patience() time.Duration { return 6 * p.Deadline }
+// evidenceTimeout is how long a canary may go without evidence before it frees its place.
+func (p Policy) evidenceTimeout() time.Duration { return 6 * p.Deadline }
+
+// placeLifetime is how long a place lasts unless its shoot renews it, which a shoot does about once a deadline.
+func (p Policy) placeLifetime() time.Duration { return 6 * p.Deadline }
 
 // places is the number of canaries, or one on a seed without any: a halt and a denial need at least that.
 func (p Policy) places() int { return max(p.Canaries, 1) }

@@ -136,7 +136,7 @@ func (v *Verdicts) canaries(slot Slot, image string, now time.Time) (namespaces 
 }
 
 func (p Place) lapsed(policy Policy, now time.Time) bool {
-	return !p.RolledBack && now.Sub(p.Renewed) > policy.patience()
+	return !p.RolledBack && now.Sub(p.Renewed) > policy.placeLifetime()
 }
 
 // against returns, in order, the namespaces whose rollbacks no approval has set aside.

@@ -18,6 +18,7 @@ const (
 )
 
 // newerSettings are those that some releases lack. Each gets cases of its own, so that one's refusal hides no other.
+// Package plan has a table of the same name. This one goes by the releases' vocabulary, so that it can catch a mistake there.
 var newerSettings = map[setting]struct {
 	apply func(*shootv1alpha1.ShootConfig)
 	// The setting becomes a key of the cloud config, or a flag that is set to true.

@@ -23,6 +23,8 @@ import (
 
 // Source reads one shoot's objects. Each read is costly, so it is made only when a judgement depends on it.
 // An object that does not exist is nil, and a list may be a sample.
+//
+// pkg/seed/evidence.go implements it. A new kind of object from the shoot must also go into evidenceKinds in that package.
 type Source interface {
 	// Workload returns a Deployment of the seed or a DaemonSet of the shoot, with its pods.
 	Workload(workload rollout.Workload) (*Workload, error)

@@ -12,6 +12,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
+// isNodeManager is asked only of images that run in pods. atAgents judges the Windows service.
 func (l look) isNodeManager() bool {
 	return l.Name == images.CloudNodeManager || l.Name == images.CloudNodeManagerWindows
 }
