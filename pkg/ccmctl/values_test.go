@@ -115,8 +115,8 @@ var _ = Describe("--values", func() {
 		Expect(result.Stdout).To(BeEmpty())
 		Expect(result.Stderr).To(ContainSubstring(message))
 	},
-		Entry("an empty file", "# nothing\n", "holds no values"),
-		Entry("a Shoot", "apiVersion: core.gardener.cloud/v1beta1\nkind: Shoot\n", "holds no values"),
+		Entry("an empty file", "# nothing\n", "is empty"),
+		Entry("a Shoot", "apiVersion: core.gardener.cloud/v1beta1\nkind: Shoot\n", `"Shoot" of "core.gardener.cloud/v1beta1" holds no values`),
 		Entry("two sets of values", "mode: Owner\n---\nmode: AddOn\n", "holds 2 sets of values"),
 		Entry("an overwrite alone", mirrorOverwrite, "'images' not allowed"),
 		Entry("a misspelt key", "imageVectorOverride: x", "'imageVectorOverride' not allowed"),

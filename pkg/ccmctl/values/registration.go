@@ -57,6 +57,12 @@ func locate(path string, documents []yamlfile.Document) (extension yamlfile.Docu
 
 // choose passes over other kinds, such as the ControllerRegistration, and in a list over other extensions.
 func choose(path string, documents []yamlfile.Document) (yamlfile.Document, error) {
+	const remedy = "Name a file with the chart's values, an Extension of operator.gardener.cloud/v1alpha1 or a ControllerDeployment"
+
+	if len(documents) == 0 {
+		return yamlfile.Document{}, fmt.Errorf("%s: is empty. %s", path, remedy)
+	}
+	first := documents[0]
 	holders := slices.DeleteFunc(documents, func(d yamlfile.Document) bool {
 		_, holdsValues := valuesPaths[d.TypeMeta]
 		return !holdsValues
@@ -65,7 +71,7 @@ func choose(path string, documents []yamlfile.Document) (yamlfile.Document, erro
 		return holders[0], nil
 	}
 	if len(holders) == 0 {
-		return yamlfile.Document{}, fmt.Errorf("%s: holds no values. Name a file with the chart's values, an Extension of gardener-operator or a ControllerDeployment", path)
+		return yamlfile.Document{}, first.Errorf("kind", "%q of %q holds no values. %s", first.Kind, first.APIVersion, remedy)
 	}
 
 	count := len(holders)
