@@ -20,7 +20,7 @@ import (
 
 func newWindowsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "windows", Short: "Work with a shoot's Windows nodes"}
-	cmd.AddCommand(newJoinCommand())
+	cmd.AddCommand(newJoinCommand(), newLeaveCommand())
 	return cmd
 }
 
@@ -135,23 +135,17 @@ func describeAdmission(j *join.Join, dryRun bool) []string {
 }
 
 func describeJoin(j *join.Join) []string {
-	indent := func(items []string) (lines []string) {
-		for _, item := range items {
-			lines = append(lines, "  "+item)
-		}
-		return lines
-	}
 	lines := []string{fmt.Sprintf("%s joins %s in %s mode.", j.Node, j.Server, j.Mode)}
 	if j.TokenSecret == "" {
-		lines = append(append(lines, "Dry run. No token was created, and these files were not written:"), indent(j.Files)...)
-		return append(append(lines, "The kubelet would get these flags:"), indent(j.KubeletFlags)...)
+		lines = append(append(lines, "Dry run. No token was created, and these files were not written:"), indented(j.Files)...)
+		return append(append(lines, "The kubelet would get these flags:"), indented(j.KubeletFlags)...)
 	}
 
 	programs := "a kubelet.exe of Kubernetes " + j.Kubernetes
 	if j.Mode == shootv1alpha1.WindowsModeService {
 		programs += " and cloud-node-agent.exe"
 	}
-	return append(append(append(lines, "Wrote:"), indent(j.Files)...),
+	return append(append(append(lines, "Wrote:"), indented(j.Files)...),
 		fmt.Sprintf("Before the token expires at %s:", j.TokenExpires.Format(time.RFC3339)),
 		"  1. Install containerd on the VM.",
 		fmt.Sprintf("  2. Copy these files to %s, with %s.", join.HostDirectory, programs),
@@ -159,4 +153,11 @@ func describeJoin(j *join.Join) []string {
 		"  4. Here, run: ccmctl doctor",
 		"To revoke the token sooner, run: kubectl -n kube-system delete secret "+j.TokenSecret,
 	)
+}
+
+func indented(items []string) (lines []string) {
+	for _, item := range items {
+		lines = append(lines, "  "+item)
+	}
+	return lines
 }

@@ -6,15 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/util/retry"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 )
 
 // checkAccess works out whether the host needs an admission to read the agents' token.
@@ -27,7 +22,7 @@ func (j *Join) checkAccess(ctx context.Context, client kubernetes.Interface) err
 	}
 	switch access, err := live.ReadTokenAccess(ctx, client); {
 	case err != nil:
-		return unreadable("RoleBindings", err)
+		return live.Unreadable("RoleBindings", err)
 	case !access.Deployed:
 		return errChangingMode // The resource manager deletes the binding before it changes the record.
 	case len(access.Listed) == 0:
@@ -42,28 +37,9 @@ func (j *Join) admit(ctx context.Context, client kubernetes.Interface, dryRun []
 	if !j.Admitted {
 		return nil
 	}
-	err := changeAdmissions(ctx, client, dryRun, func(hosts []string) []string { return append(hosts, j.Node) })
+	err := live.ChangeAdmissions(ctx, client, dryRun, func(hosts []string) []string { return append(hosts, j.Node) })
 	if err != nil {
 		return fmt.Errorf("letting %s read the agents' token: %w. Use the shoot's admin kubeconfig", j.Node, err)
 	}
 	return nil
-}
-
-// changeAdmissions starts again after a conflict, because people join many hosts at once.
-func changeAdmissions(ctx context.Context, client kubernetes.Interface, dryRun []string, change func(hosts []string) []string) error {
-	bindings := client.RbacV1().RoleBindings(agentapi.Namespace)
-	backoff := retry.DefaultRetry
-	backoff.Steps, backoff.Jitter = 100, 10
-	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-
-	return retry.OnError(backoff, raced, func() error {
-		binding, err := bindings.Get(ctx, cnmservice.AdmittedHosts, metav1.GetOptions{})
-		if apierrors.IsNotFound(err) {
-			_, err = bindings.Create(ctx, cnmservice.Admissions(change(nil)...), metav1.CreateOptions{DryRun: dryRun})
-		} else if err == nil {
-			binding.Subjects = cnmservice.Admissions(change(cnmservice.HostsIn(binding))...).Subjects
-			_, err = bindings.Update(ctx, binding, metav1.UpdateOptions{DryRun: dryRun})
-		}
-		return err
-	})
 }

@@ -12,6 +12,8 @@ import (
 	"k8s.io/client-go/kubernetes"
 	certutil "k8s.io/client-go/util/cert"
 	"sigs.k8s.io/yaml"
+
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 )
 
 // The API server's certificate for kubelets is not signed by the cluster's CA. The shoot shows its CA in one place only:
@@ -26,7 +28,7 @@ const (
 func (j *Join) readClientCA(ctx context.Context, client kubernetes.Interface) error {
 	secrets, err := client.CoreV1().Secrets(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{LabelSelector: workerConfigs})
 	if err != nil && !apierrors.IsForbidden(err) {
-		return unreadable("Secrets", err)
+		return live.Unreadable("Secrets", err)
 	}
 	for _, secret := range secrets.Items {
 		if j.clientCA = clientCAIn(secret.Data[workerConfigKey]); j.clientCA != nil {

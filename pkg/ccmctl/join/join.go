@@ -19,6 +19,7 @@ import (
 	bootstraputil "k8s.io/cluster-bootstrap/token/util"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -136,7 +137,7 @@ func (j *Join) newToken(expires time.Time) (string, *corev1.Secret, error) {
 			bootstrapapi.BootstrapTokenSecretKey:           secret,
 			bootstrapapi.BootstrapTokenExpirationKey:       expires.Format(time.RFC3339),
 			bootstrapapi.BootstrapTokenUsageAuthentication: "true",
-			bootstrapapi.BootstrapTokenDescriptionKey:      "Joins the Windows node " + j.Node,
+			bootstrapapi.BootstrapTokenDescriptionKey:      live.TokenDescription(j.Node),
 		},
 	}, err
 }

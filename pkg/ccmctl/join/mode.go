@@ -12,6 +12,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -23,11 +24,11 @@ var errChangingMode = errors.New("the shoot's Windows mode is being changed. Wai
 func (j *Join) readMode(ctx context.Context, client kubernetes.Interface) error {
 	service, err := recordAsksForService(ctx, client)
 	if err != nil {
-		return unreadable("ConfigMap "+agentapi.ConfigMap, err)
+		return live.Unreadable("ConfigMap "+agentapi.ConfigMap, err)
 	}
 	daemonSet, err := client.AppsV1().DaemonSets(metav1.NamespaceSystem).Get(ctx, cnm.HostProcessName, metav1.GetOptions{})
 	if err != nil && !apierrors.IsNotFound(err) {
-		return unreadable("DaemonSet "+cnm.HostProcessName, err)
+		return live.Unreadable("DaemonSet "+cnm.HostProcessName, err)
 	}
 	hostProcess := err == nil
 	if hostProcess && service {

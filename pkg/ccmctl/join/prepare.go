@@ -70,14 +70,10 @@ func Prepare(ctx context.Context, client kubernetes.Interface, request Request) 
 	return j, nil
 }
 
-func unreadable(what string, err error) error {
-	return fmt.Errorf("reading the shoot's %s: %w. Check that the kubeconfig is the shoot's admin kubeconfig, and that the shoot is awake", what, err)
-}
-
 func (j *Join) readNodes(ctx context.Context, client kubernetes.Interface) error {
 	nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return unreadable("Nodes", err)
+		return live.Unreadable("Nodes", err)
 	}
 	existing := slices.IndexFunc(nodes.Items, func(node corev1.Node) bool { return node.Name == j.Node })
 	if existing >= 0 && live.OS(&nodes.Items[existing]) != corev1.Windows {
@@ -115,11 +111,11 @@ func (j *Join) readNodes(ctx context.Context, client kubernetes.Interface) error
 
 func (j *Join) readVersion(_ context.Context, client kubernetes.Interface) (err error) {
 	if j.minor, err = live.Minor(client.Discovery()); err != nil {
-		return unreadable("version", err)
+		return live.Unreadable("version", err)
 	}
 	served, err := live.ServesPolicies(client.Discovery(), j.minor)
 	if err != nil {
-		return unreadable("list of APIs", err)
+		return live.Unreadable("list of APIs", err)
 	}
 	if !served {
 		j.Warnings = append(j.Warnings, linuxonly.Advice(j.minor))
@@ -133,7 +129,7 @@ func (j *Join) readDNS(ctx context.Context, client kubernetes.Interface) error {
 	case apierrors.IsNotFound(err):
 		j.Warnings = append(j.Warnings, "the shoot has no Service kube-system/kube-dns, so pods will not resolve Services. Set clusterDNS in "+configFile+".")
 	case err != nil:
-		return unreadable("Service kube-dns", err)
+		return live.Unreadable("Service kube-dns", err)
 	default:
 		j.clusterDNS = service.Spec.ClusterIPs
 	}

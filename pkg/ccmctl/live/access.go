@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/retry"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
@@ -49,4 +50,28 @@ func ReadTokenAccess(ctx context.Context, client kubernetes.Interface) (TokenAcc
 // Allows reports whether the host's kubelet can read the token.
 func (a TokenAccess) Allows(host string) bool {
 	return a.OpenToAll || slices.Contains(a.Listed, host) || slices.Contains(a.Admitted, host)
+}
+
+// ChangeAdmissions edits the list of admitted hosts. It starts again after a conflict, because people join many hosts at once.
+func ChangeAdmissions(ctx context.Context, client kubernetes.Interface, dryRun []string, change func(hosts []string) []string) error {
+	bindings := client.RbacV1().RoleBindings(agentapi.Namespace)
+	backoff := retry.DefaultRetry
+	backoff.Steps, backoff.Jitter = 100, 10
+	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
+
+	return retry.OnError(backoff, raced, func() error {
+		binding, err := bindings.Get(ctx, cnmservice.AdmittedHosts, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			_, err = bindings.Create(ctx, cnmservice.Admissions(change(nil)...), metav1.CreateOptions{DryRun: dryRun})
+		} else if err == nil {
+			binding.Subjects = cnmservice.Admissions(change(cnmservice.HostsIn(binding))...).Subjects
+			_, err = bindings.Update(ctx, binding, metav1.UpdateOptions{DryRun: dryRun})
+		}
+		return err
+	})
+}
+
+// TokenDescription is the description of a host's bootstrap tokens, by which they are found again.
+func TokenDescription(host string) string {
+	return "Joins the Windows node " + host
 }

@@ -1,8 +1,11 @@
-// Package live reads the facts about a running shoot that both `ccmctl doctor` and `ccmctl windows join` go by.
+// Package live reads the facts about a running shoot that `ccmctl doctor` and `ccmctl windows` go by.
 package live
 
 import (
 	"cmp"
+	"context"
+	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,9 +15,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/kubernetes"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 const (
@@ -26,6 +31,11 @@ const (
 	OSTaint = OSTaintKey + "=windows:NoSchedule"
 )
 
+// Unreadable says that a part of the shoot could not be read, and what to check.
+func Unreadable(what string, err error) error {
+	return fmt.Errorf("reading the shoot's %s: %w. Check that the kubeconfig is the shoot's admin kubeconfig, and that the shoot is awake", what, err)
+}
+
 // Minor returns the Kubernetes minor whose API a server offers.
 func Minor(server discovery.ServerVersionInterface) (release.Minor, error) {
 	info, err := server.ServerVersion()
@@ -36,8 +46,8 @@ func Minor(server discovery.ServerVersionInterface) (release.Minor, error) {
 	if info.EmulationMinor != "" {
 		version = "1." + info.EmulationMinor
 	}
-	kubernetes, err := release.ParseKubernetes(version)
-	return kubernetes.Minor, err
+	parsed, err := release.ParseKubernetes(version)
+	return parsed.Minor, err
 }
 
 // ServesPolicies reports whether a server has MutatingAdmissionPolicy in the version that the extension deploys.
@@ -94,4 +104,15 @@ func Zoned(nodes []corev1.Node) bool {
 	return slices.ContainsFunc(nodes, func(node corev1.Node) bool {
 		return node.Labels[v1beta1constants.LabelWorkerPool] != "" && strings.Contains(node.Labels[corev1.LabelTopologyZone], "-")
 	})
+}
+
+// AbsentHosts names the Windows hosts whose Node was deleted for a hibernation. Some may be back already.
+func AbsentHosts(ctx context.Context, client kubernetes.Interface) ([]string, error) {
+	configMap, err := client.CoreV1().ConfigMaps(metav1.NamespaceSystem).Get(ctx, windows.AbsentHosts, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return slices.Sorted(maps.Keys(configMap.Data)), nil
 }
