@@ -14,8 +14,9 @@ import (
 func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Say why the nodes of a live shoot are not initialised",
-		Long: `Say, node by node, why a live shoot's nodes are not initialised, and what to do. It changes nothing.
+		Short: "Say why a live shoot's nodes or load balancers do not work",
+		Long: `Say why a live shoot's nodes are not initialised, not ready or without a route, why a LoadBalancer Service
+is pending or failing, and what to do. It changes nothing.
 
 The exit code is 1 on any finding, and also if a missing permission kept a check from running.`,
 		Example: `  ccmctl doctor --kubeconfig shoot.kubeconfig

@@ -3,6 +3,7 @@ package main_test
 import (
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/gexec"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
 
@@ -51,6 +53,12 @@ var _ = Describe("The demo", Ordered, func() {
 			Eventually(session).Should(gbytes.Say(row))
 		}
 		Eventually(session).Should(gbytes.Say(`  tail .*\n`))
+
+		kubeconfigs := regexp.MustCompile(`(?m)^  (\S+/\w+-1-\d+\.kubeconfig)$`).FindAllStringSubmatch(string(session.Out.Contents()), -1)
+		Expect(kubeconfigs).To(HaveLen(3))
+		for _, kubeconfig := range kubeconfigs {
+			Expect(ccmctltest.Run("doctor", "--kubeconfig", kubeconfig[1])).To(And(HaveField("Stdout", HaveSuffix("No findings.\n")), HaveField("Code", 0)))
+		}
 
 		_, commands, _ := strings.Cut(string(session.Out.Contents()), "To try in another terminal:")
 		shell, err := gexec.Start(exec.Command("bash", "-e", "-c", commands), GinkgoWriter, GinkgoWriter)

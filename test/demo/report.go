@@ -29,7 +29,8 @@ func (d *demo) printImages(ctx context.Context) error {
 
 func (d *demo) printPods(ctx context.Context) error {
 	fmt.Print("Each shoot's ManagedResources as gardener-resource-manager judges them, and the CNM pod that Kubernetes put on\n" +
-		"each node. The kubelets are stand-ins: they report pods as running, but start no container. Nothing calls Azure.\n\n")
+		"each node. The kubelets are stand-ins: they report pods as running, but start no container, and their Nodes\n" +
+		"come initialised. Nothing calls Azure.\n\n")
 	return d.printTable(ctx, "SHOOT\tHEALTH\tNODE\tOS\tCNM POD", d.podRows)
 }
 

@@ -11,6 +11,7 @@ import (
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
@@ -67,7 +68,7 @@ func readShoot(seed *sandbox.Seed, file string) (*shoot, error) {
 // start gives the shoot an API server and a node of each operating system, whether or not it has settings for Windows.
 func (d *demo) start(ctx context.Context, s *shoot) (err error) {
 	say("%s: starting its API server", s.name)
-	options := sandbox.ShootOptions{Name: s.name, Version: s.version, Exact: true, VPA: true, Nodes: &sandbox.NodeOptions{Linux: 1, Windows: 1}}
+	options := sandbox.ShootOptions{Name: s.name, Version: s.version, Exact: true, VPA: true, Nodes: &sandbox.NodeOptions{}}
 	s.server, err = d.sandbox.StartShoot(ctx, options)
 	if errors.Is(err, sandbox.ErrVersionUnavailable) {
 		say("%s: %v", s.name, err)
@@ -77,11 +78,27 @@ func (d *demo) start(ctx context.Context, s *shoot) (err error) {
 	if err != nil {
 		return err
 	}
+	for _, os := range []corev1.OSName{corev1.Linux, corev1.Windows} {
+		if err := s.server.Nodes.Add(ctx, s.initialisedNode(os)); err != nil {
+			return err
+		}
+	}
 	if err := s.server.Attach(ctx, d.seed, s.Namespace); err != nil {
 		return err
 	}
 	say("%s: Kubernetes %s, its nodes and gardener-resource-manager are up", s.name, s.server.Describe())
 	return nil
+}
+
+// initialisedNode returns a Node as a cloud-node-manager leaves it, because none runs here.
+func (s *shoot) initialisedNode(os corev1.OSName) *corev1.Node {
+	node := sandbox.NewNode(string(os)+"-1", os)
+	node.Labels[corev1.LabelInstanceTypeStable] = "Standard_D4s_v5"
+	node.Spec.ProviderID = "azure:///subscriptions/demo/resourceGroups/" + s.Namespace + "/providers/Microsoft.Compute/virtualMachines/" + node.Name
+	if os == corev1.Windows {
+		node.Spec.Taints = []corev1.Taint{{Key: live.OSTaintKey, Value: string(os), Effect: corev1.TaintEffectNoSchedule}}
+	}
+	return node
 }
 
 func (d *demo) reconcile(ctx context.Context, s *shoot) error {

@@ -70,7 +70,7 @@ func prepare(ctx context.Context, sb *sandbox.Sandbox) error {
 			return err
 		}
 	}
-	for _, name := range []string{sandbox.ExtensionProgram, admissionProgram} {
+	for _, name := range []string{sandbox.ExtensionProgram, admissionProgram, "ccmctl"} {
 		if _, err := sb.Build(ctx, name); err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-// Package doctor says why the nodes of a shoot are not initialised. Read asks the API server; Diagnose is pure.
+// Package doctor says why a shoot's nodes and load balancers do not work. Read asks the API server; Diagnose is pure.
 package doctor
 
 import (
@@ -36,6 +36,10 @@ const (
 	noOSTaint            Check = "no-os-taint"
 	noTokenAccess        Check = "no-token-access"
 	needsRestart         Check = "kubelet-needs-restart"
+	notReady             Check = "not-ready"
+	noRoute              Check = "no-route"
+	loadBalancerPending  Check = "load-balancer-pending"
+	loadBalancerFailing  Check = "load-balancer-failing"
 )
 
 // Report is the result of ccmctl doctor.
@@ -77,6 +81,9 @@ var checksNeeding = map[Source][]Check{
 	Access:     {noTokenAccess},
 	Absent:     {needsRestart},
 	Bindings:   {leftoverClusterAdmin},
+	Services:   {loadBalancerPending, loadBalancerFailing},
+	Events:     {loadBalancerPending, loadBalancerFailing, noRoute},
+	Lease:      {loadBalancerPending, loadBalancerFailing, noRoute},
 	Version:    {linuxDaemonSets},
 }
 
@@ -84,7 +91,7 @@ var checksNeeding = map[Source][]Check{
 func Diagnose(shoot *Shoot) Report {
 	report := Report{Nodes: []Node{}, Findings: found(shoot.staleAgentToken(), shoot.leftoverBinding()), Unchecked: []Unchecked{}}
 
-	report.Findings = append(report.Findings, found(shoot.absentHosts()...)...)
+	report.Findings = append(report.Findings, found(slices.Concat(shoot.absentHosts(), shoot.loadBalancers())...)...)
 
 	pods := map[string][]*corev1.Pod{}
 	for i, pod := range shoot.Pods {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
 const (
@@ -46,6 +47,9 @@ func (n node) diagnose() Node {
 		findings = append(findings, found(n.whyTainted(len(findings) > 0))...)
 	} else if skipped {
 		findings = append(findings, found(n.withoutTaint())...)
+	}
+	if !tainted {
+		findings = append(findings, found(n.unready(), n.unrouted())...)
 	}
 	findings = append(findings, found(n.misnamed(), n.misplaced())...)
 	if n.os == corev1.Windows {
@@ -149,10 +153,8 @@ func (n node) whyTainted(explained bool) *Finding {
 func (n node) suspect() (why, remedy string) {
 	const needs = "It needs the instance metadata service, and a Node that is named after its VM."
 
-	if slices.ContainsFunc(n.Status.Conditions, func(c corev1.NodeCondition) bool {
-		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionUnknown
-	}) {
-		return "Its kubelet has stopped reporting.", "Check that the VM and its kubelet run, and can reach the API server."
+	if windows.IsSilent(n.Node) {
+		return "Its kubelet has stopped reporting.", checkKubelet
 	}
 	if n.runsService() {
 		return "Its cloud-node-agent reports no problem.", "On the host, run cloud-node-agent status and read the cloud-node-manager's log. " + needs

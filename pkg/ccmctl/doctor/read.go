@@ -3,19 +3,21 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
@@ -44,6 +46,12 @@ type Shoot struct {
 	AbsentHosts []string
 	// Bindings holds the role of each of the known ClusterRoleBindings that exists.
 	Bindings map[string]string
+	// LoadBalancers holds the Services that the cloud-controller-manager serves.
+	LoadBalancers []corev1.Service
+	// Events holds those of Services and those of failed routes, by the UID of their object.
+	Events map[types.UID][]corev1.Event
+	// Lease is the cloud-controller-manager's. It is nil if there is none, and is read only if something has failed.
+	Lease *coordinationv1.Lease
 	// Unread says why the fields of a Source are missing or incomplete.
 	Unread map[Source]error
 }
@@ -60,6 +68,9 @@ const (
 	Access     Source = "RoleBindings"
 	Absent     Source = "ConfigMap " + agentapi.Namespace + "/" + windows.AbsentHosts
 	Bindings   Source = "ClusterRoleBindings"
+	Services   Source = "Services"
+	Events     Source = "Events"
+	Lease      Source = "Lease " + metav1.NamespaceSystem + "/" + ccm.Name
 	Version    Source = "API server version"
 )
 
@@ -82,6 +93,7 @@ func Read(ctx context.Context, client kubernetes.Interface) (*Shoot, error) {
 	}{
 		{DaemonSets, r.daemonSets}, {Pods, r.pods}, {Record, r.record}, {Token, r.token},
 		{Access, r.tokenAccess}, {Absent, r.absentHosts}, {Bindings, r.bindings}, {Version, r.version},
+		{Services, r.services}, {Events, r.events}, {Lease, r.lease},
 	} {
 		if err := step.read(ctx); err != nil {
 			r.shoot.Unread[step.source] = err
@@ -159,17 +171,13 @@ func (r reader) tokenAccess(ctx context.Context) (err error) {
 	return err
 }
 
-func (r reader) absentHosts(ctx context.Context) error {
+func (r reader) absentHosts(ctx context.Context) (err error) {
 	hostProcess := slices.ContainsFunc(r.shoot.NodeManagers, func(daemonSet appsv1.DaemonSet) bool { return daemonSet.Name == cnm.HostProcessName })
 	if !r.shoot.ServiceMode && !hostProcess {
 		return nil
 	}
-	configMap, err := r.client.CoreV1().ConfigMaps(agentapi.Namespace).Get(ctx, windows.AbsentHosts, metav1.GetOptions{})
-	if err != nil {
-		return ignoreNotFound(err)
-	}
-	r.shoot.AbsentHosts = slices.Sorted(maps.Keys(configMap.Data))
-	return nil
+	r.shoot.AbsentHosts, err = live.AbsentHosts(ctx, r.client)
+	return err
 }
 
 func (r reader) bindings(ctx context.Context) error {
@@ -189,6 +197,50 @@ func (r reader) version(context.Context) (err error) {
 		r.shoot.ServesPolicies, err = live.ServesPolicies(r.client.Discovery(), r.shoot.Kubernetes)
 	}
 	return err
+}
+
+func (r reader) services(ctx context.Context) error {
+	list, err := r.client.CoreV1().Services(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	// A Service with a class is another controller's.
+	r.shoot.LoadBalancers = slices.DeleteFunc(list.Items, func(service corev1.Service) bool {
+		return service.Spec.Type != corev1.ServiceTypeLoadBalancer || service.Spec.LoadBalancerClass != nil
+	})
+	return nil
+}
+
+func (r reader) events(ctx context.Context) error {
+	var selectors []string
+	if len(r.shoot.LoadBalancers) > 0 {
+		selectors = append(selectors, "involvedObject.kind=Service")
+	}
+	if slices.ContainsFunc(r.shoot.Nodes, lacksRoute) {
+		selectors = append(selectors, "reason=FailedToCreateRoute")
+	}
+	r.shoot.Events = map[types.UID][]corev1.Event{}
+	for _, selector := range selectors {
+		list, err := r.client.CoreV1().Events(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: selector})
+		if err != nil {
+			return err
+		}
+		for _, event := range list.Items {
+			r.shoot.Events[event.InvolvedObject.UID] = append(r.shoot.Events[event.InvolvedObject.UID], event)
+		}
+	}
+	return nil
+}
+
+func (r reader) lease(ctx context.Context) error {
+	if !slices.ContainsFunc(r.shoot.LoadBalancers, r.shoot.inTrouble) && !slices.ContainsFunc(r.shoot.Nodes, lacksRoute) {
+		return nil
+	}
+	lease, err := r.client.CoordinationV1().Leases(metav1.NamespaceSystem).Get(ctx, ccm.Name, metav1.GetOptions{})
+	if err == nil {
+		r.shoot.Lease = lease
+	}
+	return ignoreNotFound(err)
 }
 
 func ignoreNotFound(err error) error {

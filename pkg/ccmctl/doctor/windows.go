@@ -94,7 +94,7 @@ func (s *Shoot) absentHosts() (findings []*Finding) {
 			findings = append(findings, &Finding{
 				needsRestart,
 				fmt.Sprintf("The Node %s was deleted when the shoot hibernated, and has not registered again.", host),
-				"Start its VM, or if that runs, run on it: Restart-Service kubelet",
+				"Start its VM, or if that runs, restart its kubelet. If the host is gone for good, run: ccmctl windows leave " + host,
 			})
 		}
 	}

@@ -82,12 +82,20 @@ func failingServices(events []corev1.Event, since time.Time) (failed []string) {
 		byService[serviceOf(event)] = append(byService[serviceOf(event)], event)
 	}
 	for _, service := range slices.Sorted(maps.Keys(byService)) {
-		failure, success := latest(byService[service], since, reasonFailed), latest(byService[service], since, reasonEnsured)
-		if failure != nil && (success == nil || lastTime(*failure).After(lastTime(*success))) {
+		if LastSyncFailure(byService[service], since) != nil {
 			failed = append(failed, service)
 		}
 	}
 	return failed
+}
+
+// LastSyncFailure takes the events of one Service. It returns their latest outcome since a time if that is a failure, or nil.
+func LastSyncFailure(events []corev1.Event, since time.Time) *corev1.Event {
+	failure, success := latest(events, since, reasonFailed), latest(events, since, reasonEnsured)
+	if failure != nil && success != nil && !lastTime(*failure).After(lastTime(*success)) {
+		return nil
+	}
+	return failure
 }
 
 func serviceOf(event corev1.Event) string {

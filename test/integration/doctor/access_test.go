@@ -27,6 +27,7 @@ var _ = Describe("Access", func() {
 		Entry(nil, "pods", "no-node-manager", "linux-daemonsets"),
 		Entry(nil, "configmaps", "no-node-manager", "stale-token", "agent-problem"),
 		Entry(nil, "secrets", "stale-token"),
+		Entry(nil, "services", "load-balancer-pending", "load-balancer-failing"),
 		Entry(nil, "rolebindings", "no-token-access"),
 		Entry(nil, "clusterrolebindings", "leftover-cluster-admin"),
 	)

@@ -1,0 +1,52 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+const checkKubelet = "Check that the VM and its kubelet run, and can reach the API server."
+
+func conditionOf(node *corev1.Node, kind corev1.NodeConditionType) corev1.NodeCondition {
+	for _, condition := range node.Status.Conditions {
+		if condition.Type == kind {
+			return condition
+		}
+	}
+	return corev1.NodeCondition{}
+}
+
+func (n node) unready() *Finding {
+	switch ready := conditionOf(n.Node, corev1.NodeReady); {
+	case ready.Status == corev1.ConditionUnknown:
+		return &Finding{notReady, "The node is not ready: its kubelet has stopped reporting.", checkKubelet}
+	case ready.Status != corev1.ConditionFalse:
+		return nil
+	default:
+		remedy := "Read its events with: kubectl describe node " + n.Name
+		if n.os == corev1.Windows {
+			remedy = "A Windows node is ready only once containerd and your CNI work. Check those on the host."
+		}
+		return &Finding{notReady, "The node is not ready. Its kubelet says: " + ready.Message, remedy}
+	}
+}
+
+// lacksRoute goes by the reasons of the cloud-node-manager and of the route controller. A CNI sets the condition too.
+func lacksRoute(node corev1.Node) bool {
+	network := conditionOf(&node, corev1.NodeNetworkUnavailable)
+	return network.Status == corev1.ConditionTrue && (network.Reason == "NodeInitialization" || network.Reason == "NoRouteCreated")
+}
+
+func (n node) unrouted() *Finding {
+	if !lacksRoute(*n.Node) {
+		return nil
+	}
+	var failure *corev1.Event
+	if events := n.shoot.Events[n.UID]; len(events) > 0 {
+		failure = new(slices.MaxFunc(events, func(a, b corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) }))
+	}
+	why, remedy := n.shoot.explain(failure, "kubectl describe node "+n.Name)
+	return &Finding{noRoute, fmt.Sprintf("The node joined %s and has no route, so it gets no pods. %s", n.shoot.ago(n.CreationTimestamp.Time), why), remedy}
+}
