@@ -34,15 +34,17 @@ func BenchmarkSixtyDays(b *testing.B) {
 	forBothPolicies(b, func(b *testing.B, config configv1alpha1.ControllerConfiguration) {
 		for b.Loop() {
 			st := newStory(1, newWorld(config, manager, linux, images.CSIDriverDisk, sidecar), 250, 32, 33, 34, 35, 36)
-			st.releaseEvery = day
+			st.releaseEvery, st.referee.sweep = day, 5*time.Minute
 			st.run(2*day, false)
 			st.run(58*day, true)
 			requireKept(b, st.referee)
 
-			hurt, longest, good, halted := map[string]int{}, time.Duration(0), 0, 0
+			hurt, good, halted := map[string]int{}, 0, 0
+			var longest, stranded time.Duration
 			for image, kind := range st.kinds {
 				history := st.referee.history(image)
 				hurt[kind], longest = max(hurt[kind], len(history.hurt)), max(longest, history.longestHurt)
+				stranded = max(stranded, history.longestStranded)
 				if kind == "good" {
 					good++
 					if !st.verdicts.Records[image].Halted.IsZero() {
@@ -60,6 +62,7 @@ func BenchmarkSixtyDays(b *testing.B) {
 			b.ReportMetric(float64(hurt["late"]), "most-hurt-by-late")
 			b.ReportMetric(float64(hurt["partly bad"]), "most-hurt-by-partly-bad")
 			b.ReportMetric(longest.Minutes(), "longest-broken-minutes")
+			b.ReportMetric(stranded.Minutes(), "longest-without-way-back-minutes")
 			b.ReportMetric(median(proofs).Hours(), "median-proof-hours")
 			b.ReportMetric(slices.Max(proofs).Hours(), "longest-proof-hours")
 			b.ReportMetric(float64(good), "good-images")
@@ -75,7 +78,8 @@ func BenchmarkOneRelease(b *testing.B) {
 	forBothPolicies(b, func(b *testing.B, config configv1alpha1.ControllerConfiguration) {
 		offer := func(run uint64, flaw flaw) (*story, string) {
 			st := newStory(run, newWorld(config, manager), 90, minor)
-			st.run(26*time.Hour+time.Duration(st.chance.Int64N(int64(day))), false)
+			st.referee.sweep = 5 * time.Minute
+			st.run(st.verdicts.Policy.Soak+time.Hour+time.Duration(st.chance.Int64N(int64(day))), false)
 			chance := rand.New(rand.NewPCG(run, 2))
 			for _, s := range st.shoots {
 				s.expired = chance.IntN(50) == 0

@@ -262,6 +262,19 @@ var _ = Describe("A bad image", func() {
 		Expect(s.deployed[manager]).To(Equal(builtIn))
 	})
 
+	It("that a new shoot got while it was proven is left once it is halted, if it fails there", func() {
+		w := provenSeed(withoutBlock(), 0, 6, 34)
+		spared := 7
+		late := w.offer(manager, 1, func(s *shoot, age time.Duration) bool { return age >= 3*time.Hour && s.number != spared }, 34)
+		w.wait(150 * time.Minute)
+		failing, working := w.newShoot(production, 34), w.newShoot(production, 34)
+		w.wait(5 * time.Hour)
+
+		Expect(w.state(manager, 34, late)).To(Equal(rollout.Halted))
+		Expect(w.running(late)).To(ConsistOf(working))
+		Expect(failing.note(manager).State).To(Equal(shootv1alpha1.RolloutRolledBack))
+	})
+
 	It("stays if it is pinned", func() {
 		w := provenSeed(withBlock(), 1, 0, 34)
 		s := w.shoots[0]

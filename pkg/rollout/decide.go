@@ -243,6 +243,7 @@ func (m *machine) unsettled(watch *shootv1alpha1.Watch) bool {
 	case shootv1alpha1.HealthUnknown:
 		return m.Now.Sub(watch.HealthSince.Time) < m.policy.Deadline
 	default:
-		return watch.Health == shootv1alpha1.HealthWorking
+		// All shoots of a seed may begin a watch without a move at once, and none of them has a last good image to hurry to.
+		return watch.Health == shootv1alpha1.HealthWorking && watch.Moved
 	}
 }

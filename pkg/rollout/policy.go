@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -65,10 +66,19 @@ func (p Policy) placeLifetime() time.Duration { return 6 * p.Deadline }
 // places is the number of canaries, or one on a seed without any: a halt and a denial need at least that.
 func (p Policy) places() int { return max(p.Canaries, 1) }
 
-func (p Policy) approves(image string) bool { return imageref.Listed(p.Approved, image) }
+func (p Policy) approves(image string) bool { return listed(p.Approved, image) }
 
-func (p Policy) denies(image string) bool { return imageref.Listed(p.Denied, image) }
+func (p Policy) denies(image string) bool { return listed(p.Denied, image) }
 
 func (p Policy) prefers(purpose gardencorev1beta1.ShootPurpose) bool {
 	return slices.Contains(p.Purposes, purpose)
+}
+
+// listed spares most images the parsing, which is slow, and which a decision would repeat many times.
+// A reference can match only if it is the start of the image, or has a digest.
+func listed(references []string, image string) bool {
+	mayMatch := func(reference string) bool {
+		return strings.HasPrefix(image, reference) || strings.Contains(reference, "@")
+	}
+	return slices.Contains(references, image) || (slices.ContainsFunc(references, mayMatch) && imageref.Listed(references, image))
 }

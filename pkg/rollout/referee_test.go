@@ -17,6 +17,8 @@ const slack = 8 * time.Minute
 type referee struct {
 	world  *world
 	policy rollout.Policy
+	// sweep is the time between two checks of all shoots. Moves and decisions are checked as they happen.
+	sweep time.Duration
 	// broken holds the first violation of each promise, by its number.
 	broken map[int]string
 
@@ -42,7 +44,6 @@ type stay struct {
 	placed, urgent bool
 	// failingSince, workingSince and blindSince are zero unless that has held without a break.
 	failingSince, workingSince, blindSince time.Time
-	hurtSince                              time.Time
 	// left holds the images that the shoot has gone back from.
 	left map[string]time.Time
 }
@@ -54,7 +55,8 @@ type history struct {
 	blamed, everFailed map[*shoot]bool
 	approved, halted   time.Time
 	hurt               map[*shoot]bool
-	longestHurt        time.Duration
+	// longestHurt is for the shoots that had a way back, and longestStranded for those that had none.
+	longestHurt, longestStranded time.Duration
 }
 
 // trial is what has happened to one image in one slot.
@@ -69,7 +71,7 @@ type trial struct {
 
 func (w *world) addReferee() *referee {
 	w.referee = &referee{
-		world: w, broken: map[int]string{},
+		world: w, sweep: tick, broken: map[int]string{},
 		stays: map[*shoot]map[string]*stay{}, images: map[string]*history{}, trials: map[slotImage]*trial{},
 	}
 	w.referee.restarted()
@@ -158,6 +160,9 @@ func (r *referee) moves(s *shoot, subject rollout.Subject, to string, verdicts *
 	forward := to == subject.Offered.Reference && (s.requested || r.denied(from))
 	returns := settled && (!forward || slices.Contains(old.back, to))
 	next := &stay{since: now, moved: from != "" && !subject.Pinned, failedBefore: failing, left: old.left}
+	if s.hurt(name) {
+		r.noteHurt(s, name)
+	}
 	r.stays[s][name] = next
 	r.history(to).moves++
 
@@ -271,7 +276,7 @@ func (r *referee) failuresSince(image string, since time.Time) (count int) {
 
 // stepped checks what must not last.
 func (r *referee) stepped() {
-	if r == nil {
+	if r == nil || r.world.now.Unix()%int64(r.sweep.Seconds()) != 0 {
 		return
 	}
 	for _, s := range r.world.shoots {
@@ -286,6 +291,21 @@ func (r *referee) stepped() {
 	}
 }
 
+// noteHurt looks back for how long the image has been failing in the shoot, up to a day.
+func (r *referee) noteHurt(s *shoot, name string) {
+	image, age, lasted := s.deployed[name], r.world.now.Sub(s.started[name]), time.Duration(0)
+	history, flaw := r.history(image), r.world.flaws[image]
+	for lasted < min(age, day) && flaw(s, age-lasted-tick) {
+		lasted += tick
+	}
+	history.hurt[s] = true
+	if r.stay(s, name).back != nil {
+		history.longestHurt = max(history.longestHurt, lasted)
+	} else {
+		history.longestStranded = max(history.longestStranded, lasted)
+	}
+}
+
 func (r *referee) keepBooks(s *shoot, name string, stay *stay) {
 	now, image := r.world.now, s.deployed[name]
 	track := func(since *time.Time, holds bool) {
@@ -297,12 +317,10 @@ func (r *referee) keepBooks(s *shoot, name string, stay *stay) {
 	}
 	evidence, hurt := s.hasEvidence(name), s.hurt(name)
 	track(&stay.failingSince, evidence && hurt)
-	track(&stay.hurtSince, hurt)
 	track(&stay.workingSince, evidence && !hurt && !s.failing(name))
 	track(&stay.blindSince, !evidence)
 	if hurt {
-		history := r.history(image)
-		history.hurt[s], history.longestHurt = true, max(history.longestHurt, now.Sub(stay.hurtSince))
+		r.noteHurt(s, name)
 	}
 
 	if image != r.world.offered(name, s.minor) || (name == manager && s.pin != "" && !r.denied(s.pin)) {
@@ -311,11 +329,11 @@ func (r *referee) keepBooks(s *shoot, name string, stay *stay) {
 	trial := r.trial(s.slot(name), image)
 	// A look cannot see that evidence was missing for a moment since the last one.
 	if s.awake() && !hurt && !trial.lastAtMost.Equal(now) {
-		trial.atMost, trial.lastAtMost = trial.atMost+tick, now
+		trial.atMost, trial.lastAtMost = trial.atMost+r.sweep, now
 	}
 	if !stay.workingSince.IsZero() && now.Sub(stay.workingSince) > 3*slack && !r.world.unusable && !trial.lastAtLeast.Equal(now) &&
 		!r.world.verdicts.StateOf(s.slot(name), image).Stopped() {
-		trial.atLeast, trial.lastAtLeast = trial.atLeast+tick, now
+		trial.atLeast, trial.lastAtLeast = trial.atLeast+r.sweep, now
 	}
 }
 

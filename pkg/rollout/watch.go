@@ -156,7 +156,7 @@ func (m *machine) settleWatch() {
 	proven := m.verdicts.proven(m.Slot, image) || (!offered && m.state(m.running()) == Approved)
 
 	switch {
-	case watch == nil && offered && !proven:
+	case watch == nil && ((offered && !proven) || m.failsOnHalted()):
 		m.status.Watch = m.newWatch()
 	case watch == nil:
 	case proven && (!watch.Moved || m.dayIsOver(watch)):
@@ -175,6 +175,13 @@ func (m *machine) settleWatch() {
 		(rollback.Image == image || rollback.Image != m.target().Reference) {
 		m.status.Rollback = nil
 	}
+}
+
+// failsOnHalted finds a shoot that got an image while it was proven, and has no watch that would take it back.
+// The vector may go on offering that image, so the shoot would have no other to move on to.
+func (m *machine) failsOnHalted() bool {
+	return m.Occasion == Request && m.status.Image == m.Deployed.Reference && m.state(m.running()) == Halted &&
+		m.observe().Health == shootv1alpha1.HealthFailing
 }
 
 // dayIsOver is false while the image is failing, so that a failure on the last minute still ends in a rollback.
