@@ -152,8 +152,9 @@ var _ = Describe("A live shoot", Ordered, func() {
 			Equal(map[string]string{"nodes": "get patch", "secrets": "get", "csinodes": "get"}))
 	})
 
-	It("then shows no change in ccmctl diff", func() {
-		Expect(diff("-n", namespace)).To(And(HaveField("Code", 0), HaveField("Stdout", namespace+": no change\n")))
+	It("then shows no change in ccmctl diff, and has kept its images", func() {
+		Expect(diff("-n", namespace)).To(And(HaveField("Code", 0), HaveField("Stdout", And(
+			HavePrefix(namespace+": no change\n"), MatchRegexp(`held: on \S+/azuredisk-csi:v1.34.4 `)))))
 	})
 
 	It("is handed back", func(ctx context.Context) {

@@ -168,7 +168,7 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{}))
 		Expect(seed.InstallCRDs(ctx, providerazure.RemedyCRDs()...)).To(Succeed())
 		retiring = Must(sb.WriteFile("config.yaml", []byte(
-			"{apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1, kind: ControllerConfiguration, retireRemedyController: true}")))
+			"{apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1, kind: ControllerConfiguration, retireRemedyController: true, rollout: {canaries: 0}}")))
 
 		start := func(name string) *remedied {
 			description := providerazure.Shoot{Name: name, Version: "1.34.3", RemedyController: true, CSIMetrics: name == "awake"}
@@ -192,7 +192,7 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 			HavePrefix("2 shoots: 2 refused"), MatchRegexp(`2 +refused +ClusterRole \S+remedy-controller-azure .* Set retireRemedyController`),
 		))))
 		Expect(ccmctl("diff", "--overwrite=", "--summary", "--config", retiring)).To(And(HaveField("Code", 0), HaveField("Stdout", And(
-			HavePrefix("2 shoots: 0 refused, 2 to take over"), MatchRegexp(`2 +image +\S+azuredisk-csi:v1.34.4 -> \S+azuredisk-csi:v`),
+			HavePrefix("2 shoots: 0 refused, 2 to take over"), MatchRegexp(`2 +held +on \S+azuredisk-csi:v1.34.4 instead of `),
 		))))
 	})
 
@@ -222,8 +222,9 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 
 	It("8: shows the sleeping shoot as pending, also to a ccmctl that lacks the configuration", func(ctx context.Context) {
 		Expect(sleeping.finalizers(ctx)).To(stillRemedy)
-		Expect(ccmctl("diff", "--overwrite=", "--config", retiring)).To(HaveField("Stdout", awake.Namespace+": no change\n"+
-			sleeping.Namespace+": no change\n  pending: retiring the remedy controller, once the shoot wakes up\n"))
+		Expect(ccmctl("diff", "--overwrite=", "--config", retiring)).To(HaveField("Stdout", MatchRegexp(
+			"^"+awake.Namespace+`: no change\n(  held: .*\n)*`+
+				sleeping.Namespace+`: no change\n(  held: .*\n)*  pending: retiring the remedy controller, once the shoot wakes up\n(  held: .*\n)*$`)))
 		Expect(ccmctl("diff", "--overwrite=", "--summary")).To(HaveField("Stdout", MatchRegexp(`1 +pending +retiring the remedy controller`)))
 		Expect(ccmctl("status").Stdout).To(ContainSubstring("pending: RetireRemedyController\n  " + sleeping.Namespace + "\n"))
 	})

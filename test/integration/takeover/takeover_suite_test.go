@@ -88,7 +88,10 @@ func inspect(args ...string) ccmctltest.Outcome {
 	return result
 }
 
+// diff previews for a seed without canaries, so that the images which a takeover has kept do not show as changes.
 func diff(args ...string) ccmctltest.Outcome {
 	GinkgoHelper()
-	return inspect(append([]string{"diff", "--fields", "--overwrite="}, args...)...)
+	config := Must(box.WriteFile("config.yaml", []byte(
+		"{apiVersion: azure-cloud-provider.extensions.config.gardener.cloud/v1alpha1, kind: ControllerConfiguration, rollout: {canaries: 0}}")))
+	return inspect(append([]string{"diff", "--fields", "--overwrite=", "--config", config}, args...)...)
 }

@@ -33,7 +33,7 @@ var _ = Describe("The ManagedResource for provider-azure's webhooks", Ordered, f
 
 		Expect(managedResources(ctx, fixture.Namespace)).To(HaveKeyWithValue(providerazure.Webhooks, before))
 		Expect(statusOf(controlPlane).Warnings).To(BeEmpty())
-		Expect(diff("-n", fixture.Namespace).Stdout).To(HaveSuffix(": no change\n"))
+		Expect(diff("-n", fixture.Namespace).Stdout).To(HavePrefix(fixture.Namespace + ": no change\n"))
 	})
 
 	It("is deleted with the ControlPlane", func(ctx context.Context) {
