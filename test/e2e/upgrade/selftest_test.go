@@ -76,7 +76,7 @@ func judgesTheSameProgram(shootWithZones func() *upgrade.Shoot) {
 		Expect(built.Vital).To(ContainElements(
 			HavePrefix("DNS name qualify-upgrade."),
 			MatchRegexp(`^frontend \S+-internal/\S+: 10\.250\.`),
-			MatchRegexp(`^security rule \S+: Deny \* 203\.`),
+			MatchRegexp(`^security rule \S+: Deny \* 203\.0\.113\.1:`),
 			MatchRegexp(`^security rule \S+: Deny \* 10\.250\.`),
 			MatchRegexp(`^load-balancing rule \S+: Tcp 203\.0\.113\.1:53$`),
 			MatchRegexp(`^load-balancing rule \S+: Udp 203\.0\.113\.1:53$`),

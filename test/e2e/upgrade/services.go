@@ -41,7 +41,9 @@ func ownersServices(sharedAddress string) []*corev1.Service {
 			corev1.ServiceSpec{Ports: tcp(443), LoadBalancerSourceRanges: []string{"198.51.100.0/24", "192.0.2.7/32"}}),
 		service("internal-source-ranges", annotations{internal: "true", denyRest: "true"},
 			corev1.ServiceSpec{Ports: tcp(5432), LoadBalancerSourceRanges: []string{"10.10.0.0/16"}}),
-		service("shared-tcp", nil, corev1.ServiceSpec{Ports: tcp(53), LoadBalancerIP: sharedAddress}),
+		// Some releases drop this Service's deny rule when they turn to the next one, which has the same address.
+		service("shared-tcp", annotations{denyRest: "true"},
+			corev1.ServiceSpec{Ports: tcp(53), LoadBalancerIP: sharedAddress, LoadBalancerSourceRanges: []string{"198.51.100.0/24"}}),
 		service("shared-udp", nil, corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: 53, Protocol: corev1.ProtocolUDP}}, LoadBalancerIP: sharedAddress}),
 		service("dns-label", annotations{prefix + "azure-dns-label-name": "qualify-upgrade"}, corev1.ServiceSpec{Ports: tcp(443)}),
 		service("local-traffic", nil, corev1.ServiceSpec{Ports: tcp(443), ExternalTrafficPolicy: corev1.ServiceExternalTrafficPolicyLocal}),

@@ -49,7 +49,7 @@ type Shoot struct {
 	services map[string]serviceState
 }
 
-// NewShoot starts a shoot that has machines and Services, and that no cloud-controller-manager has seen yet.
+// NewShoot starts a shoot that has machines, and that no cloud-controller-manager has seen yet.
 func NewShoot(ctx context.Context, sb *sandbox.Sandbox, runner *program.Runner, minor release.Minor, zoned bool) *Shoot {
 	GinkgoHelper()
 	s := &Shoot{Name: "without zones", sandbox: sb, runner: runner, zoned: zoned}
@@ -81,9 +81,6 @@ func NewShoot(ctx context.Context, sb *sandbox.Sandbox, runner *program.Runner, 
 	for n := 1; n <= machines; n++ {
 		s.addMachine(ctx, input.Shoot.Spec.Region, n)
 	}
-	for _, service := range ownersServices(s.Cloud.AddAddress("shared")) {
-		Expect(s.Shoot.Client.Create(ctx, service)).To(Succeed())
-	}
 	return s
 }
 
@@ -107,10 +104,10 @@ func (s *Shoot) addMachine(ctx context.Context, region string, n int) {
 	Change(s.Shoot.Client, "", name, func(node *corev1.Node) { node.Spec.Taints = nil })
 }
 
-// BuildUp lets the first program serve the shoot.
+// BuildUp lets the first program serve the shoot, while its owner adds Services.
 func (s *Shoot) BuildUp(ctx context.Context, pod *corev1.Pod, candidate Candidate) {
 	GinkgoHelper()
-	s.services = s.run(ctx, pod, candidate)
+	s.services = s.run(ctx, pod, candidate, ownersServices(s.Cloud.AddAddress("shared"))...)
 	Expect(s.Cloud.Network().Routes).To(HaveLen(machines), "the routes of the shoot %s", s.Name)
 }
 
@@ -134,28 +131,40 @@ func (s *Shoot) TakeOver(ctx context.Context, pod *corev1.Pod, candidate Candida
 }
 
 // run starts a program, and stops it once it has been through every Service and route and writes no more.
-func (s *Shoot) run(ctx context.Context, pod *corev1.Pod, candidate Candidate) map[string]serviceState {
+func (s *Shoot) run(ctx context.Context, pod *corev1.Pod, candidate Candidate, newServices ...*corev1.Service) map[string]serviceState {
 	GinkgoHelper()
 	s.forgetResults(ctx)
 	s.Cloud.Record()
 	Expect(s.Shoot.Client.Create(ctx, pod)).To(Succeed())
 	p := s.Start(ctx, s.runner, pod, program.Image{Root: candidate.Root})
-
+	await := func(check func() error) {
+		GinkgoHelper()
+		Eventually(ctx, func() error { return p.FinalIfEnded(check()) }).WithTimeout(patience).WithPolling(time.Second).Should(Succeed(), func() string {
+			return fmt.Sprintf("%s has not finished in the shoot %s. Complaints: %q", candidate.Reference, s.Name, s.Complaints())
+		})
+	}
 	var services map[string]serviceState
+	checkServices := func() (err error) {
+		services, err = readServices(ctx, s.Shoot.Client)
+		return err
+	}
+
+	// They come one by one, because what a program makes of them can depend on their order.
+	for _, service := range newServices {
+		Expect(s.Shoot.Client.Create(ctx, service)).To(Succeed())
+		await(checkServices)
+	}
+
 	states, lastBusy := 0, time.Now()
-	Eventually(ctx, func() (err error) {
-		if services, err = readServices(ctx, s.Shoot.Client); err == nil {
-			err = s.checkRoutes(ctx)
-		}
+	await(func() error {
+		err := errors.Join(checkServices(), s.checkRoutes(ctx))
 		if count := len(s.Cloud.History()); err != nil || count != states {
 			states, lastBusy = count, time.Now()
 		}
 		if err == nil && time.Since(lastBusy) < quiet {
-			err = errors.New("it still writes to Azure")
+			return errors.New("it still writes to Azure")
 		}
-		return p.FinalIfEnded(err)
-	}).WithTimeout(patience).WithPolling(time.Second).Should(Succeed(), func() string {
-		return fmt.Sprintf("%s has not finished in the shoot %s. Complaints: %q", candidate.Reference, s.Name, s.Complaints())
+		return err
 	})
 	p.AwaitProbes(ctx)
 	s.Stop(ctx, p)
