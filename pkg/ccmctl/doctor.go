@@ -25,7 +25,7 @@ The exit code is 1 on any finding, and also if a missing permission kept a check
   ccmctl doctor -o json | jq -r '.nodes[] | select(.findings != []) | .name'`,
 		Args: cobra.NoArgs,
 	}
-	access, out := addClusterFlags(cmd, "shoot"), addOutputFlag(cmd)
+	access, out := addClusterFlags(cmd), addOutputFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		config, err := access.shootConfig()

@@ -18,10 +18,10 @@ type cluster struct {
 	context    string
 }
 
-// addClusterFlags adds --kubeconfig and --context for a role, which is "seed" or "shoot".
-func addClusterFlags(cmd *cobra.Command, role string) *cluster {
+// addClusterFlags adds --kubeconfig and --context for a shoot.
+func addClusterFlags(cmd *cobra.Command) *cluster {
 	c := &cluster{}
-	cmd.Flags().StringVar(&c.kubeconfig, "kubeconfig", "", "`file` with access to the "+role+"; the default is $KUBECONFIG, then ~/.kube/config")
+	cmd.Flags().StringVar(&c.kubeconfig, "kubeconfig", "", "`file` with access to the shoot; the default is $KUBECONFIG, then ~/.kube/config")
 	cmd.Flags().StringVar(&c.context, "context", "", "`name` of the kubeconfig's context; the default is the current one")
 	return c
 }

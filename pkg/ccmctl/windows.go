@@ -49,7 +49,7 @@ In Service mode, unless the Shoot lists its nodes, this also admits the host: it
 	var (
 		server = cmd.Flags().String("server", "", "`URL` at which the VM reaches the API server; the default is the kubeconfig's")
 		dryRun = cmd.Flags().Bool("dry-run", false, "check everything, but change nothing")
-		access = addClusterFlags(cmd, "shoot")
+		access = addClusterFlags(cmd)
 		out    = addOutputFlag(cmd)
 	)
 

@@ -28,7 +28,7 @@ and what to do on the host.`,
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "check everything, but change nothing")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "also evict pods that no controller would create again")
 	cmd.Flags().DurationVar(&request.Timeout, "timeout", 5*time.Minute, "how long to wait for the pods to go")
-	access, out := addClusterFlags(cmd, "shoot"), addOutputFlag(cmd)
+	access, out := addClusterFlags(cmd), addOutputFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if request.Node, err = join.NodeName(args[0]); err != nil {

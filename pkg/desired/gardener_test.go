@@ -18,7 +18,6 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
@@ -57,7 +56,7 @@ type applied struct {
 // badTag is that of an image whose pods never become healthy.
 const badTag = "-bad"
 
-var tokenSecret = managedresource.ID{Kind: "Secret", Namespace: "kube-system", Name: cnmservice.TokenSecret}
+var tokenSecret = managedresource.ID{Kind: "Secret", Namespace: "kube-system", Name: agentapi.TokenSecret}
 
 func (w *world) newShoot(version string) *shoot {
 	spec := &gardencorev1beta1.Shoot{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("s", len(w.shoots))}}
@@ -222,7 +221,7 @@ func (s *shoot) image() string {
 
 func (s *shoot) runResourceManagers() {
 	// The token requestor creates its target, and never deletes it.
-	if _, exists := s.objects[tokenSecret]; !exists && s.apiServers > 0 && s.secrets[seedsecret.AccessName(cnmservice.AgentAccount)] != nil {
+	if _, exists := s.objects[tokenSecret]; !exists && s.apiServers > 0 && s.secrets[seedsecret.AccessName(agentapi.AgentAccount)] != nil {
 		s.objects[tokenSecret] = applied{Object: &corev1.Secret{}}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.resources)) {

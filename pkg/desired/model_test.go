@@ -12,9 +12,9 @@ import (
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
@@ -146,7 +146,7 @@ var _ = DescribeTable("Any life of a shoot ends in what its last input asks for,
 		Expect(s.objects).To(HaveKey(id))
 	}
 	Expect(s.serviceRuns).To(Equal(serviceWanted), "what the agents have last read")
-	Expect(s.secrets[seedsecret.AccessName(cnmservice.AgentAccount)] != nil).To(Equal(serviceWanted), "the agents' access")
+	Expect(s.secrets[seedsecret.AccessName(agentapi.AgentAccount)] != nil).To(Equal(serviceWanted), "the agents' access")
 	Expect(s.extension != nil).To(Equal(s.input.Shoot.Spec.Extensions != nil), "the Extension")
 
 	if r := s.deploying(); r != nil {

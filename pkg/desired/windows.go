@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
@@ -136,7 +137,7 @@ func stepWindows(state State, variant *plan.Windows, startsAdoption bool) (stepp
 		stepped.Write = []Write{write.withChecksum()}
 	}
 	if step.State == windows.Service {
-		stepped.Grant = []Access{{Account: cnmservice.AgentAccount, TargetSecret: cnmservice.TokenSecret, Lifetime: cnmservice.TokenLifetime}}
+		stepped.Grant = []Access{{Account: agentapi.AgentAccount, TargetSecret: agentapi.TokenSecret, Lifetime: cnmservice.TokenLifetime}}
 	} else {
 		stepped = combine(stepped, revokeAgentAccess(state))
 	}
@@ -170,8 +171,8 @@ func removeWindows(state State) result {
 }
 
 func revokeAgentAccess(state State) result {
-	if state.Secrets[seedsecret.AccessName(cnmservice.AgentAccount)] == nil {
+	if state.Secrets[seedsecret.AccessName(agentapi.AgentAccount)] == nil {
 		return result{}
 	}
-	return result{Writes: Writes{Revoke: []string{cnmservice.AgentAccount}}}
+	return result{Writes: Writes{Revoke: []string{agentapi.AgentAccount}}}
 }

@@ -16,8 +16,8 @@ import (
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/mutatingpolicy"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
@@ -61,8 +61,8 @@ func (s *selector) selectWindows(shoot *gardencorev1beta1.Shoot) {
 }
 
 func (s *selector) adviseOnWindows(shoot *gardencorev1beta1.Shoot) {
-	if linuxonly.APIVersion(s.Kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer) == "" {
-		s.Advice = append(s.Advice, "spec.kubernetes: "+linuxonly.Advice(s.Kubernetes.Minor))
+	if mutatingpolicy.APIVersion(s.Kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer) == "" {
+		s.Advice = append(s.Advice, "spec.kubernetes: "+mutatingpolicy.Advice(s.Kubernetes.Minor))
 	}
 	hibernates := func(schedule gardencorev1beta1.HibernationSchedule) bool { return schedule.Start != nil }
 	if hibernation := shoot.Spec.Hibernation; hibernation != nil && slices.ContainsFunc(hibernation.Schedules, hibernates) {
@@ -149,7 +149,7 @@ func (s *Selection) PlanWindows(in Input) (*Windows, error) {
 		Executable:    s.WindowsExecutable,
 		WaitForRoutes: s.routes(in).Enabled(),
 
-		PolicyAPIVersion: linuxonly.APIVersion(s.Kubernetes.Minor, in.Shoot.Spec.Kubernetes.KubeAPIServer),
+		PolicyAPIVersion: mutatingpolicy.APIVersion(s.Kubernetes.Minor, in.Shoot.Spec.Kubernetes.KubeAPIServer),
 	}
 	if windows.Mode == shootv1alpha1.WindowsModeHostProcess {
 		windows.Rotation = rotation(in.Shoot)
@@ -172,7 +172,7 @@ func AbandonedWindows(shoot *gardencorev1beta1.Shoot, mode shootv1alpha1.Windows
 		Image:            "abandoned.invalid/cloud-node-manager:none",
 		Executable:       agentapi.DefaultExecutable,
 		APIServer:        "https://abandoned.invalid",
-		PolicyAPIVersion: linuxonly.APIVersion(kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer),
+		PolicyAPIVersion: mutatingpolicy.APIVersion(kubernetes.Minor, shoot.Spec.Kubernetes.KubeAPIServer),
 	}
 }
 

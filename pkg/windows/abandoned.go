@@ -14,7 +14,6 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
@@ -35,7 +34,7 @@ var hostProcessMark = systemID("apps", "DaemonSet", cnm.HostProcessName)
 var Marks = map[managedresource.ID]shootv1alpha1.WindowsMode{
 	hostProcessMark: shootv1alpha1.WindowsModeHostProcess,
 	systemID("", "ServiceAccount", agentapi.ServiceAccount): shootv1alpha1.WindowsModeService,
-	systemID("", "Secret", cnmservice.TokenSecret):          shootv1alpha1.WindowsModeService,
+	systemID("", "Secret", agentapi.TokenSecret):            shootv1alpha1.WindowsModeService,
 }
 
 func systemID(group, kind, name string) managedresource.ID {
@@ -65,7 +64,7 @@ func FindAbandoned(shoot Shoot) (modes []shootv1alpha1.WindowsMode, over bool) {
 func tokenSecret() component.Object {
 	return &corev1.Secret{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: cnmservice.TokenSecret},
+		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: agentapi.TokenSecret},
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -61,7 +62,7 @@ func Admit(ctx context.Context, server *sandbox.APIServer, name string) error {
 	return wait.PollUntilContextTimeout(ctx, 10*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
 		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 			User:               "system:node:" + name,
-			ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "get", Resource: "secrets", Namespace: binding.Namespace, Name: cnmservice.TokenSecret},
+			ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "get", Resource: "secrets", Namespace: binding.Namespace, Name: agentapi.TokenSecret},
 		}}
 		err := server.Client.Create(ctx, review)
 		return review.Status.Allowed, err
@@ -116,7 +117,7 @@ func Publish(ctx context.Context, server *sandbox.APIServer, objects []component
 	if newSecret == nil {
 		return nil
 	}
-	agent, err := server.ServiceAccountUser(ctx, newSecret.Namespace, cnmservice.AgentAccount)
+	agent, err := server.ServiceAccountUser(ctx, newSecret.Namespace, agentapi.AgentAccount)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/mutatingpolicy"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -152,12 +153,12 @@ func (n node) stuckDaemonSets() []*Finding {
 }
 
 func (n node) policyRemedy() string {
-	const policy = "While " + modeField + " is set, the extension keeps them off with a " + linuxonly.Kind
+	const policy = "While " + modeField + " is set, the extension keeps them off with a " + mutatingpolicy.Kind
 	switch {
 	case !n.shoot.knows(Version):
 		return policy + ", if the shoot has that API."
 	case !n.shoot.ServesPolicies:
-		return fmt.Sprintf("%s, which this shoot of Kubernetes %s lacks. %s", policy, n.shoot.Kubernetes, linuxonly.Remedy(n.shoot.Kubernetes))
+		return fmt.Sprintf("%s, which this shoot of Kubernetes %s lacks. %s", policy, n.shoot.Kubernetes, mutatingpolicy.Remedy(n.shoot.Kubernetes))
 	default:
 		return fmt.Sprintf("%s named %s. It takes effect at their next update, within an hour; "+
 			"kubectl rollout restart brings that forward. If they stay, follow the advice that ccmctl render gives for the Shoot.", policy, linuxonly.Name)

@@ -17,7 +17,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/mutatingpolicy"
 )
 
 // NodeName returns the name that a VM's Node must have.
@@ -118,7 +118,7 @@ func (j *Join) readVersion(_ context.Context, client kubernetes.Interface) (err 
 		return live.Unreadable("list of APIs", err)
 	}
 	if !served {
-		j.Warnings = append(j.Warnings, linuxonly.Advice(j.minor))
+		j.Warnings = append(j.Warnings, mutatingpolicy.Advice(j.minor))
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/linuxonly"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/mutatingpolicy"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
@@ -52,13 +52,13 @@ func Minor(server discovery.ServerVersionInterface) (release.Minor, error) {
 
 // ServesPolicies reports whether a server has MutatingAdmissionPolicy in the version that the extension deploys.
 func ServesPolicies(server discovery.ServerResourcesInterface, minor release.Minor) (bool, error) {
-	served, err := server.ServerResourcesForGroupVersion(linuxonly.APIVersionOf(minor))
+	served, err := server.ServerResourcesForGroupVersion(mutatingpolicy.APIVersionOf(minor))
 	if apierrors.IsNotFound(err) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
-	return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool { return resource.Kind == linuxonly.Kind }), nil
+	return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool { return resource.Kind == mutatingpolicy.Kind }), nil
 }
 
 // OS returns a Node's operating system.

@@ -11,7 +11,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/workload"
 )
 
-// Two RoleBindings let kubelets read TokenSecret, and one of them is always empty.
+// Two RoleBindings let kubelets read the token's Secret, and one of them is always empty.
 const (
 	// ListedHosts binds the hosts that the Shoot lists.
 	ListedHosts = agentapi.TokenReaders
@@ -26,7 +26,7 @@ var allKubelets = rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupK
 
 func tokenAccess(listed []string) []component.Object {
 	objects := []component.Object{
-		workload.Role(agentapi.TokenReaders, workload.Only(workload.Rule("", "secrets", "get"), TokenSecret)),
+		workload.Role(agentapi.TokenReaders, workload.Only(workload.Rule("", "secrets", "get"), agentapi.TokenSecret)),
 		workload.RoleBinding(ListedHosts, agentapi.TokenReaders, kubelets(listed)...),
 	}
 	if len(listed) > 0 {

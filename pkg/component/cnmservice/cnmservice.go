@@ -16,10 +16,6 @@ import (
 )
 
 const (
-	// AgentAccount is the ServiceAccount whose token Gardener's token requestor must keep in TokenSecret.
-	AgentAccount = agentapi.AgentAccount
-	// TokenSecret is the token requestor's target in kube-system. It must receive the CA bundle too.
-	TokenSecret = agentapi.TokenSecret
 	// TokenLifetime is how long a token in TokenSecret should be valid.
 	TokenLifetime = 12 * time.Hour
 
@@ -83,15 +79,15 @@ func publish(record agentapi.Record) []component.Object {
 // agentToken returns the Secret empty and ignored: the resource manager then leaves its content to the token
 // requestor, but still deletes it when Service mode ends, which the token requestor never does.
 func agentToken() []component.Object {
-	secret := &corev1.Secret{ObjectMeta: workload.SystemMeta(TokenSecret, nil), Type: corev1.SecretTypeOpaque}
+	secret := &corev1.Secret{ObjectMeta: workload.SystemMeta(agentapi.TokenSecret, nil), Type: corev1.SecretTypeOpaque}
 	return []component.Object{workload.Annotate(secret, resourcesv1alpha1.Ignore, "true")}
 }
 
 func agentAccount() []component.Object {
 	return []component.Object{
-		workload.ServiceAccount(AgentAccount),
-		workload.Role(AgentAccount, workload.Only(workload.Rule("", "serviceaccounts/token", "create"), agentapi.ServiceAccount)),
-		workload.RoleBinding(AgentAccount, AgentAccount, workload.Account(AgentAccount)),
+		workload.ServiceAccount(agentapi.AgentAccount),
+		workload.Role(agentapi.AgentAccount, workload.Only(workload.Rule("", "serviceaccounts/token", "create"), agentapi.ServiceAccount)),
+		workload.RoleBinding(agentapi.AgentAccount, agentapi.AgentAccount, workload.Account(agentapi.AgentAccount)),
 	}
 }
 

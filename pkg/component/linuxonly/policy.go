@@ -17,6 +17,7 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan/mutatingpolicy"
 )
 
 // Name is the name of the policy and of its binding.
@@ -38,9 +39,9 @@ func Objects(apiVersion string) []component.Object {
 		Spec:       admissionv1.MutatingAdmissionPolicyBindingSpec{PolicyName: Name},
 	}
 	switch apiVersion {
-	case stable:
+	case mutatingpolicy.Stable:
 		return []component.Object{policy(), binding}
-	case beta:
+	case mutatingpolicy.Beta:
 		return []component.Object{convert[admissionv1beta1.MutatingAdmissionPolicy](policy()), convert[admissionv1beta1.MutatingAdmissionPolicyBinding](binding)}
 	default:
 		return nil

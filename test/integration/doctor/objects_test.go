@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
@@ -114,7 +115,7 @@ func givenService(ctx context.Context, listed ...string) string {
 	}
 
 	request := &authenticationv1.TokenRequest{}
-	account := &corev1.ServiceAccount{ObjectMeta: system(cnmservice.AgentAccount)}
+	account := &corev1.ServiceAccount{ObjectMeta: system(agentapi.AgentAccount)}
 	Expect(shoot.Client.SubResource("token").Create(ctx, account, request)).To(Succeed())
 	setAgentToken(ctx, request.Status.Token)
 	return request.Status.Token
@@ -122,7 +123,7 @@ func givenService(ctx context.Context, listed ...string) string {
 
 func setAgentToken(ctx context.Context, token string) {
 	GinkgoHelper()
-	Expect(shoot.Client.Update(ctx, &corev1.Secret{ObjectMeta: system(cnmservice.TokenSecret), StringData: map[string]string{"token": token}})).To(Succeed())
+	Expect(shoot.Client.Update(ctx, &corev1.Secret{ObjectMeta: system(agentapi.TokenSecret), StringData: map[string]string{"token": token}})).To(Succeed())
 }
 
 // daemonSet returns a DaemonSet that selects no operating system.

@@ -1,4 +1,5 @@
-package linuxonly
+// Package mutatingpolicy says whether a shoot has MutatingAdmissionPolicy, and how its owner turns that on.
+package mutatingpolicy
 
 import (
 	"fmt"
@@ -15,16 +16,17 @@ const (
 	// Kind is also the name of the feature gate and of the admission plugin.
 	Kind = "MutatingAdmissionPolicy"
 
-	stable = admissionv1.GroupName + "/v1"
-	beta   = admissionv1.GroupName + "/v1beta1"
+	// Stable and Beta are the versions of its API.
+	Stable = admissionv1.GroupName + "/v1"
+	Beta   = admissionv1.GroupName + "/v1beta1"
 )
 
 // APIVersionOf returns the version that is used on a minor, if the policy can be used at all.
 func APIVersionOf(minor release.Minor) string {
 	if minor < release.MutatingPolicy {
-		return beta
+		return Beta
 	}
-	return stable
+	return Stable
 }
 
 // APIVersion returns the version in which a shoot's API server both serves and obeys the policy, or "" if there is none.
@@ -60,7 +62,7 @@ func Advice(minor release.Minor) string {
 
 // Remedy tells the owner of a shoot without the policy how to get it.
 func Remedy(minor release.Minor) string {
-	turnOn := fmt.Sprintf("in spec.kubernetes.kubeAPIServer set featureGates.%s and runtimeConfig[%q] to true", Kind, beta)
+	turnOn := fmt.Sprintf("in spec.kubernetes.kubeAPIServer set featureGates.%s and runtimeConfig[%q] to true", Kind, Beta)
 	switch {
 	case minor < release.MutatingPolicyBeta:
 		return fmt.Sprintf("Upgrade to Kubernetes %s. Or upgrade to %s, and %s.", release.MutatingPolicy, release.MutatingPolicyBeta, turnOn)
