@@ -55,7 +55,7 @@ func checkCompleteness(s *subject) {
 	}
 }
 
-// checkDefaultClass demands exactly one. With none a claim stays pending, and of several the newest wins.
+// checkDefaultClass demands the one that was asked for. With none a claim stays pending, and of several the newest wins.
 func checkDefaultClass(s *subject) {
 	var marked []string
 	for _, object := range s.shoot {
@@ -63,9 +63,12 @@ func checkDefaultClass(s *subject) {
 			marked = append(marked, object.GetName())
 		}
 	}
-	wanted := cmp.Or(ptr.Deref(s.settings().Storage, shootv1alpha1.Storage{}).DefaultClass, "default")
-	if !slices.Equal(marked, []string{wanted}) {
-		s.failf("the default StorageClass should be %s, but these are marked: %q", wanted, marked)
+	wanted := []string{cmp.Or(ptr.Deref(s.settings().Storage, shootv1alpha1.Storage{}).DefaultClass, "default")}
+	if s.setting == commonSettings {
+		wanted = nil // these leave the mark to the owner
+	}
+	if !slices.Equal(marked, wanted) {
+		s.failf("the StorageClasses that are marked as the default should be %q, but are %q", wanted, marked)
 	}
 }
 
