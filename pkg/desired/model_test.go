@@ -15,6 +15,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnmservice"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
@@ -136,7 +137,9 @@ var _ = DescribeTable("Any life of a shoot ends in what its last input asks for,
 	}
 	offRecord := managedresource.NewIndex(render.WindowsServiceOff().Objects)
 	for id, object := range s.objects {
-		if wanted[id] == nil && offRecord[id] == nil {
+		// The admissions of Service mode lie outside the ManagedResource.
+		admissions := serviceWanted && id.Name == cnmservice.AdmittedHosts
+		if wanted[id] == nil && offRecord[id] == nil && !admissions {
 			Expect(path.Base(object.origin)).To(BeElementOf(render.SharedNames()), "%s is an orphan", id)
 		}
 	}

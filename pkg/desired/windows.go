@@ -110,7 +110,7 @@ func updateWindows(state State, target windowsTarget, startsAdoption bool) resul
 
 // searchAbandoned goes on with TaskAdoptWindows, if that is pending or starts now.
 func searchAbandoned(state State, starts bool) (searched result, modes []shootv1alpha1.WindowsMode, over bool) {
-	if !starts && !state.isPending(shootv1alpha1.TaskAdoptWindows) {
+	if !starts && !state.isPending(shootv1alpha1.TaskAdoptWindows) && !windows.Adopting(state.Stored) {
 		return result{}, nil, true
 	}
 	modes, over = windows.FindAbandoned(state.windowsShoot())
@@ -149,7 +149,7 @@ func stepWindows(state State, variant *plan.Windows, startsAdoption bool) (stepp
 
 func followWindows(state State) result {
 	// The stored state tells of a step that the resource of the other mode has begun.
-	unfinished := windows.StateOf(state.Stored).LeavesService() ||
+	unfinished := windows.StateOf(state.Stored).LeavesService() || windows.Adopting(state.Stored) ||
 		state.isPending(shootv1alpha1.TaskUpdateWindows) || state.isPending(shootv1alpha1.TaskAdoptWindows)
 	if !unfinished || state.Lifecycle.LeavesSeed() {
 		return result{}

@@ -45,6 +45,16 @@ func isOurs(origin string) bool {
 	return strings.HasSuffix(origin, "/"+render.ShootWindows)
 }
 
+// annotationAdopting is "true" while the ManagedResource holds an abandoned variant. The status says so too, but is
+// written later, and belongs to the other resource after a change of mode.
+const annotationAdopting = shootv1alpha1.GroupName + "/adopting"
+
+// Adopting reports whether the ManagedResource holds an abandoned variant, which it must not drop before the shoot has it so.
+func Adopting(stored managedresource.Stored) bool {
+	resource := stored.Live(render.ShootWindows)
+	return resource != nil && resource.Annotations[annotationAdopting] == "true"
+}
+
 // FindAbandoned returns the variants in the shoot that no ManagedResource answers for.
 // The search is over only once the shoot has said that there are none.
 func FindAbandoned(shoot Shoot) (modes []shootv1alpha1.WindowsMode, over bool) {

@@ -90,18 +90,22 @@ func StepTowards(shoot Shoot, variant *plan.Windows, abandoned []shootv1alpha1.W
 		}
 	}
 
-	next := state.Next(mode)
+	next, adopting := state.Next(mode), len(leftovers) > 0
 	if next == RetiringService {
 		objects = slices.Concat(objects, render.WindowsServiceOff().Objects)
 		// The token requestor may have made the Secret before the resource manager ever saw it, and ccmctl makes the binding.
 		leftovers = append(leftovers, tokenSecret(), admissions())
 	}
 	leftovers = adoptable(leftovers, objects)
+	annotations := map[string]string{annotationMode: string(mode), annotationRetiring: strconv.FormatBool(next == RetiringService)}
+	if adopting || Adopting(shoot.Stored) {
+		annotations[annotationAdopting] = strconv.FormatBool(adopting)
+	}
 	return Step{
 		State:       next,
 		Objects:     objects,
 		Leftovers:   leftovers,
 		Unfinished:  admitting || len(leftovers) > 0,
-		Annotations: map[string]string{annotationMode: string(mode), annotationRetiring: strconv.FormatBool(next == RetiringService)},
+		Annotations: annotations,
 	}
 }
