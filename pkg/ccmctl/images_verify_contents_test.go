@@ -97,7 +97,7 @@ var _ = Describe("images verify --contents", func() {
 	at := func(path string, program goProgram) imagetest.Entry {
 		return imagetest.Executable(path, program.build())
 	}
-	imageWith := func(platform string, config v1.Config, layers ...layer) v1.Image {
+	imageWith := func(platform string, config v1.Config, layers ...layer) v1.Image { //nolint:unparam // The linter misses the calls in nested closures.
 		GinkgoHelper()
 		image, err := imagetest.Image(platform, config, layers...)
 		Expect(err).NotTo(HaveOccurred())

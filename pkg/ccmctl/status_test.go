@@ -168,6 +168,14 @@ spec: {secretRefs: [{name: ours}]}
 		Expect(ccmctl("status", "-f", denied, "-f", verdicts).Stdout).To(ContainSubstring("unhealthy: extension-controlplane-seed: denied\n"))
 	})
 
+	It("shows the rollouts of a seed that still runs the release before the slots", func() {
+		const inputs = "../../hack/promises/testdata/"
+		Expect(ccmctl("status", "-f", inputs+"held.yaml", "-f", inputs+"verdicts.yaml").Stdout).To(And(
+			ContainSubstring("Halted mirror.example.com/ccm:v1.34.9: 0 running, 1 held; it crashed"),
+			ContainSubstring("canary shoot--test--canary: "),
+		))
+	})
+
 	It("does not read the verdicts of a later release", func() {
 		later := editedFile(verdicts, `"formatVersion": 2`, `"formatVersion": 3`)
 		Expect(ccmctl("status", "-f", seed, "-f", later).Stderr).To(ContainSubstring("it is incomplete, or from a later release"))

@@ -3,11 +3,14 @@ package rollout
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
 // format1 is what the migration needs of the first format. That kept the canaries' way back, and had no slots.
@@ -92,7 +95,7 @@ func parseFormat1(data []byte) (*Verdicts, error) {
 		})
 	}
 
-	v.Inherited = map[string]map[string]InheritedCanary{}
+	v.Inherited, v.fromFormat1 = map[string]map[string]InheritedCanary{}, true
 	for namespace, trial := range old.Trials {
 		v.Inherited[namespace] = map[string]InheritedCanary{}
 		for name, change := range trial.Changes {
@@ -110,6 +113,26 @@ func parseFormat1(data []byte) (*Verdicts, error) {
 		}
 	}
 	return v, nil
+}
+
+// AsAdopted is for a reader that has no vector. Verdicts of format 1 say neither what is offered nor in which Slot a
+// canary is, so this takes both from the shoots' statuses, by namespace. It returns any others as they are.
+func (v *Verdicts) AsAdopted(statuses map[string]shootv1alpha1.Status, now time.Time) *Verdicts {
+	if !v.fromFormat1 {
+		return v
+	}
+	wanted := map[Slot]Image{}
+	for _, namespace := range slices.Sorted(maps.Keys(statuses)) {
+		for name, image := range statuses[namespace].Images {
+			if image.Rollout != nil {
+				wanted[SlotIn(statuses[namespace], name)] = Image{Reference: image.Rollout.Image}
+			}
+		}
+	}
+	offers := func(name string, kubernetes release.Kubernetes) Image {
+		return wanted[SlotOf(name, kubernetes.Minor, false)]
+	}
+	return v.Adopt(v.Policy, offers, statuses, now)
 }
 
 // inherit gives a canary of format 1 its way back. The Verdicts keep that until the status is seen to have it.

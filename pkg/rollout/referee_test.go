@@ -184,7 +184,7 @@ func (r *referee) moves(s *shoot, subject rollout.Subject, to string, verdicts *
 			}
 		}
 	}
-	if returns && !(forward && r.denied(from)) {
+	if returns && (!forward || !r.denied(from)) {
 		return
 	}
 	if from != "" && !subject.Pinned {

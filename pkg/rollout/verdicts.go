@@ -42,6 +42,9 @@ type Verdicts struct {
 	Records map[string]Record `json:"records,omitempty"`
 	// Inherited holds the canaries of format 1, by namespace and image name, until they have stored their way back.
 	Inherited map[string]map[string]InheritedCanary `json:"inherited,omitempty"`
+
+	// fromFormat1 is set until a leader has adopted verdicts of that format.
+	fromFormat1 bool
 }
 
 // Trial is an image's way to its proof in one Slot.

@@ -312,14 +312,13 @@ func (s *shoot) hibernate() *shoot {
 	return s.reconcile()
 }
 
-func (s *shoot) wakeUp() *shoot {
+func (s *shoot) wakeUp() {
 	for name := range s.started {
 		s.started[name] = s.world.now
 	}
 	s.phase = rollout.WakingUp
 	s.reconcile()
 	s.phase = rollout.Awake
-	return s
 }
 
 func (s *shoot) upgrade() *shoot {

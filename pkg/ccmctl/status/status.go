@@ -83,6 +83,7 @@ func Of(objects *export.Objects, namespace string) (Seed, error) {
 	if verdicts == nil {
 		return seed, nil
 	}
+	verdicts = verdicts.AsAdopted(statuses, time.Now())
 	seed.Rollouts = describeRollouts(verdicts, statuses, namespace == "", time.Now())
 	for _, status := range statuses {
 		seed.addVerdicts(status, verdicts)

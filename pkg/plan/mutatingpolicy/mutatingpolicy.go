@@ -16,9 +16,10 @@ const (
 	// Kind is also the name of the feature gate and of the admission plugin.
 	Kind = "MutatingAdmissionPolicy"
 
-	// Stable and Beta are the versions of its API.
+	// Stable is the version of its API that is on by default.
 	Stable = admissionv1.GroupName + "/v1"
-	Beta   = admissionv1.GroupName + "/v1beta1"
+	// Beta is the version before that.
+	Beta = admissionv1.GroupName + "/v1beta1"
 )
 
 // APIVersionOf returns the version that is used on a minor, if the policy can be used at all.
