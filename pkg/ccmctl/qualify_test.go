@@ -17,8 +17,8 @@ var _ = Describe("ccmctl qualify", func() {
 		Expect(result).To(And(HaveField("Code", 0), HaveField("Stderr", "")))
 		Expect(result.lines()).To(ContainElements(
 			"KUBERNETES CASES REFUSED REFUSALS IMAGES FLAGS CONFIG REFERENCES COMPLETENESS CHECKLIST CREDENTIALS DETERMINISM",
-			"1.20.0 59 59 ok - - - - - - - -",
-			"1.34.0 58 1 ok ok ok ok ok ok ok ok ok",
+			"1.20.0 63 63 ok - - - - - - - -",
+			"1.34.0 62 1 ok ok ok ok ok ok ok ok ok",
 			HaveSuffix("Findings: 0."),
 		))
 	})
@@ -30,7 +30,7 @@ var _ = Describe("ccmctl qualify", func() {
 		const finding = "container cloud-node-manager/cloud-node-manager breaks the rule that it takes no image from Docker Hub"
 		Expect(result.Code).To(Equal(1))
 		Expect(result.lines()).To(ContainElements(
-			"1.34.0 58 1 ok ok ok ok ok ok FAIL ok ok",
+			"1.34.0 62 1 ok ok ok ok ok ok FAIL ok ok",
 			"1.34.0 checklist: "+finding+" (cases: 57; first: 1.34.0, zones with routes)",
 		))
 

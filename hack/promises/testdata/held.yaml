@@ -12,6 +12,7 @@ status:
       cloud-controller-manager:
         image: mirror.example.com/ccm:v1.34.10
         reason: overwrite
+        watch: {place: UntilProven, health: Steady}
         rollout: {state: Held, image: "mirror.example.com/ccm:v1.34.9", reason: it is halted}
 ---
 apiVersion: resources.gardener.cloud/v1alpha1

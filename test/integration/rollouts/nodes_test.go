@@ -51,7 +51,7 @@ func nodeManagers(p *plot) {
 	p.configure(p.offer(name, unpullable))
 	p.reconcile()
 	await(imageOf, f, name).Should(haveLeft(unpullable, "cannot be pulled"))
-	await(daemonSet).Should(hold(good))
+	await(daemonSet).Should(hold(p.builtIn(name).Image), "the image in between was still on trial")
 
 	// The stand-in kubelet runs no program, so nothing initializes a new Node.
 	p.configure(p.offer(name, idle))
