@@ -21,7 +21,7 @@ type Options struct {
 	IgnoreOperationAnnotation bool
 	// OperatorProblem says why the operator's files were refused. Every shoot is then refused, and keeps what it runs.
 	OperatorProblem error
-	// Namespace is the extension's own. Staged rollouts keep their verdicts there.
+	// Namespace is the extension's own. The rollouts keep their verdicts there.
 	Namespace string
 }
 

@@ -7,7 +7,6 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
@@ -38,10 +37,9 @@ func ClusterAdminOf(stored managedresource.Stored) ClusterAdmin {
 }
 
 // NextClusterAdmin returns the state that the next write of the shoot's ManagedResource should have.
-func NextClusterAdmin(stored managedresource.Stored, life lifecycle.Lifecycle) ClusterAdmin {
+// A shoot that is new has never had the binding.
+func NextClusterAdmin(stored managedresource.Stored, isNew bool) ClusterAdmin {
 	resource := stored.Resources[render.Shoot]
-	isNew := resource == nil && stored.Resources[render.Seed] == nil && life.Stage != lifecycle.Restoring
-
 	switch present := ClusterAdminOf(stored); {
 	case isNew, present == ClusterAdminRemoved:
 		return ClusterAdminRemoved

@@ -70,6 +70,7 @@ func (s *snapshot) state() (lines state) {
 			image.Watch = nil
 			status.Images[name] = image
 		}
+		status.Pending = slices.DeleteFunc(status.Pending, needsShoot)
 		add("ControlPlane", []any{controlPlane.Finalizers, controlPlane.Status.LastError, status})
 	}
 	slices.Sort(lines)

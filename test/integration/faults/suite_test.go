@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -102,6 +103,11 @@ func (s step) start(f *sandbox.Fixture) pending {
 	return Must(f.ControlPlane().Request(ctx, s.operation))
 }
 
+// needsShoot is true for the tasks of a takeover that cannot end here, where the shoots have no API server.
+func needsShoot(task shootv1alpha1.Task) bool {
+	return task == shootv1alpha1.TaskAdoptWindows || task == shootv1alpha1.TaskRemoveClusterAdmin
+}
+
 // finish waits for the operation, for the tasks that an error has left to a follow-up, and for the seed's resource manager.
 func (s step) finish(f *sandbox.Fixture, operation pending) {
 	GinkgoHelper()
@@ -109,7 +115,10 @@ func (s step) finish(f *sandbox.Fixture, operation pending) {
 	if s.operation == sandbox.Delete {
 		Eventually(resourcesOf).WithArguments(f.Namespace).Should(BeEmpty())
 	} else {
-		Eventually(f.ControlPlane().Get).WithArguments(ctx).Should(HaveField("Status.ProviderStatus.Raw", Not(ContainSubstring(`"pending":`))))
+		Eventually(f.ControlPlane().Get).WithArguments(ctx).Should(WithTransform(
+			func(controlPlane *extensionsv1alpha1.ControlPlane) []shootv1alpha1.Task {
+				return slices.DeleteFunc(desired.StatusOf(controlPlane).Pending, needsShoot)
+			}, BeEmpty()))
 		Expect(seed.WaitApplied(ctx, f.Namespace, configResource, seedResource)).To(Succeed())
 	}
 }
