@@ -36,6 +36,7 @@ import (
 func (l *landscape) servesTheOwner() {
 	It("the owner's tags arrive on the load balancer and on its public addresses", func(ctx context.Context) {
 		s, tags := l.faulty, map[string]string{"cost-center": "42", "a=b, c": `"#: é`}
+		Expect(s.server.StartResourceManager(ctx)).To(Succeed())
 		s.Shoot.Spec.Extensions = []gardencorev1beta1.Extension{placeholder.Entry(shootv1alpha1.ShootConfig{Tags: tags})}
 		s.reconcile(ctx)
 		s.runControllerManager(ctx, s.controllerManagerPod(ctx))
@@ -43,7 +44,7 @@ func (l *landscape) servesTheOwner() {
 		tagged := And(HaveKeyWithValue("cost-center", "42"), HaveKeyWithValue("a=b, c", tags["a=b, c"]))
 		Eventually(s.tagsOf).WithArguments("loadBalancers/").Should(HaveExactElements(tagged))
 		Eventually(s.tagsOf).WithArguments("publicIPAddresses/").Should(
-			And(HaveLen(2), HaveEach(tagged), HaveEach(HaveKeyWithValue("k8s-azure-cluster-name", s.Namespace))))
+			And(HaveLen(3), HaveEach(tagged), HaveEach(HaveKeyWithValue("k8s-azure-cluster-name", s.Namespace))))
 	})
 
 	It("the shoot's Prometheus keeps what the alert and the dashboard need, when Azure refuses and throttles", func(ctx context.Context) {
@@ -52,8 +53,10 @@ func (l *landscape) servesTheOwner() {
 		query := s.startPrometheus(ctx)
 
 		end := s.cloud.Refuse(azure.Fault{Method: http.MethodPut, Path: "/publicIPAddresses", Status: http.StatusForbidden, Code: "AuthorizationFailed"})
-		Expect(s.server.Client.Create(ctx, webService())).To(Succeed())
-		Eventually(query).WithArguments(`ALERTS{alertname="AzureLoadBalancerOperationsFail"}`).Should(ConsistOf(HaveKeyWithValue("source", "default/web")))
+		refused := webService()
+		refused.Name = "refused"
+		Expect(s.server.Client.Create(ctx, refused)).To(Succeed())
+		Eventually(query).WithArguments(`ALERTS{alertname="AzureLoadBalancerOperationsFail"}`).Should(ConsistOf(HaveKeyWithValue("source", "default/refused")))
 		Expect(query("arm_request_errors_counter_total")).To(ContainElement(HaveKeyWithValue("error_code", "AuthorizationFailed")))
 		end()
 		defer s.cloud.Refuse(azure.Fault{Path: "/publicIPAddresses", Status: http.StatusTooManyRequests, Code: "TooManyRequests"})()
@@ -70,7 +73,7 @@ func (l *landscape) servesTheOwner() {
 		for _, panel := range dashboard.Panels {
 			Eventually(query, upstreamsPace).WithArguments(panel.Targets[0].Expr).ShouldNot(BeEmpty(), panel.Targets[0].Expr)
 		}
-		Expect(len(Must(query(`{__name__=~"(cloudprovider|arm).*"}`)))).To(BeNumerically("<", 40), "series for four Services")
+		Expect(len(Must(query(`{__name__=~"(cloudprovider|arm).*"}`)))).To(BeNumerically("<", 50), "series for five Services")
 	})
 }
 

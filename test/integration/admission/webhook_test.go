@@ -74,7 +74,7 @@ var _ = Describe("The webhook", Ordered, ContinueOnFailure, func() {
 	It("refuses the entry on a shoot of another provider", func(ctx context.Context) {
 		s := newShoot("1.34.3", hostProcess)
 		s.Spec.Provider.Type = "aws"
-		Expect(create(ctx, s)).To(refuse("spec.extensions[0].type", "Remove the entry"))
+		Expect(create(ctx, s)).To(refuse("spec.extensions[0].type", "Remove its entry"))
 	})
 
 	It("judges by the operator's overwrite", func(ctx context.Context) {

@@ -42,8 +42,8 @@ var _ = DescribeTableSubtree("A shoot's life with only the chart's permissions",
 					cancel(fmt.Errorf("forbidden: %s", r))
 				}
 			}})
+			DeferCleanup(func() { Expect(forbidden(proxy)).To(BeEmpty()) })
 			body(ctx)
-			Expect(forbidden(proxy)).To(BeEmpty())
 		})
 	}
 	reconcile := func(ctx context.Context) {

@@ -24,7 +24,7 @@ var _ = Describe("Image choice", func() {
 		Expect(fork.Image).To(Equal("eu.gcr.io/gardener-project/kubernetes/cloud-provider-azure:v1.21.12"))
 		Expect(fork.Command).To(ContainElements("/azure-cloud-controller-manager", "--allocate-node-cidrs=true", "--port=0"))
 		Expect(hasNodeManager()).To(BeFalse())
-		Eventually(fetch).WithArguments(extension.MetricsAddress, "/metrics").Should(ContainSubstring(f.Namespace + `",tag="v1.21.12",variant="InTree"} 1`))
+		Eventually(fetch).WithArguments(extension.MetricsAddress, "/metrics").Should(ContainSubstring(f.Namespace + `",still_running="",tag="v1.21.12",variant="InTree"} 1`))
 
 		f.Shoot.Spec.Kubernetes.Version = "1.22.4"
 		reconcileShoot(f)

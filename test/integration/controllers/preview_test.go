@@ -23,7 +23,7 @@ var _ = DescribeTableSubtree("ccmctl diff predicts the controller's writes", fun
 		objects := map[string]client.Object{}
 		for _, resource := range Must(resourceNames(f)()) {
 			for _, object := range Must(seed.ManagedObjects(ctx, f.Namespace, resource)) {
-				if object.GetAnnotations()["resources.gardener.cloud/ignore"] == "" || f.Settings.CloudNodeManager.Windows != nil {
+				if object.GetAnnotations()["resources.gardener.cloud/ignore"] == "" {
 					objects[fmt.Sprint(resource, " ", object.GetObjectKind().GroupVersionKind().Kind, " ", object.GetName())] = object
 				}
 			}

@@ -233,8 +233,8 @@ var _ = Describe("The program", func() {
 			startExtension(sandbox.ExtensionOptions{})
 			shoot := `shoot_namespace="` + f.Namespace + `"`
 			Eventually(metrics).Should(And(
-				ContainSubstring(`image_info{image="cloud-controller-manager",kind="ControlPlane",kubernetes="1.24.3",`+shoot+`,tag="v1.24.22",variant="OutOfTree"} 1`),
-				ContainSubstring(`image_info{image="cloud-node-manager-windows",kind="ControlPlane",kubernetes="1.24.3",`+shoot+`,tag="v1.24.22",variant="HostProcess"} 1`),
+				ContainSubstring(`image_info{image="cloud-controller-manager",kind="ControlPlane",kubernetes="1.24.3",`+shoot+`,still_running="",tag="v1.24.22",variant="OutOfTree"} 1`),
+				ContainSubstring(`image_info{image="cloud-node-manager-windows",kind="ControlPlane",kubernetes="1.24.3",`+shoot+`,still_running="",tag="v1.24.22",variant="HostProcess"} 1`),
 				ContainSubstring(`shoot_refused{kind="ControlPlane",reason="InvalidCredentials",`+shoot+`} 1`),
 			))
 		})

@@ -60,6 +60,10 @@ var _ = Describe("The next reconcile", Ordered, ContinueOnFailure, func() {
 	BeforeAll(func() {
 		f = newFixture("1.24.3")
 		reconcile(f)
+		// Without the ManagedResource nothing says that the cluster-admin binding is gone, so its removal starts anew.
+		// No resource manager ends that here, and so every repair leads to this content.
+		Expect(remove(resource())).To(Succeed())
+		reconcile(f)
 		spec, objects = resource().Spec, Must(seed.ManagedObjects(ctx, f.Namespace, shootResource))
 	})
 

@@ -60,6 +60,10 @@ func (s *snapshot) state() (lines state) {
 
 	for _, secret := range s.secrets.Items {
 		add("Secret "+secret.Name, secret.Labels["valid-until-time"] != "")
+		// A retry may supersede a ManagedResource's Secret. Gardener collects that one later.
+		if last := len(lines) - 1; last > 0 && strings.HasPrefix(secret.Name, "managedresource-") && lines[last] == lines[last-1] {
+			lines = lines[:last]
+		}
 	}
 	if controlPlane, err := s.fixture.ControlPlane().Get(ctx); client.IgnoreNotFound(err) != nil {
 		Fail(err.Error())
