@@ -33,7 +33,7 @@ for file in "$scratch"/dist/*-"$version-$os-$arch"; do programs+=("$(basename "$
 # The flags of dist, so that the build cache serves both.
 GOBIN=$scratch/installed go install -ldflags='-s -w' "${programs[@]/#/./cmd/}"
 
-charts=$(ls charts)
+charts=$(for file in charts/*/Chart.yaml; do basename "$(dirname "$file")"; done)
 cd "$scratch"
 rm -rf clone context
 
