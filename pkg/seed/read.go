@@ -47,16 +47,22 @@ func (n *Namespace) Read(ctx context.Context, occasion reader.Occasion) (desired
 	occasion.Costly.WindowsHosts = func() (windows.Hosts, error) { return askShoot(ctx, n, readHosts) }
 	occasion.Costly.WindowsOrigins = func() (windows.Origins, error) { return askShoot(ctx, n, windowsOrigins) }
 
-	state, err := reader.Read(ctx, source{n.Client}, occasion)
+	state, err := reader.Read(ctx, source{client: n.Client, addOn: occasion.Operator.AddOn}, occasion)
 	state.Observe = NewObserver(ctx, n.Client, n.Name, state.Resources, windows.DeployedMode(state.Stored))
 	n.stored = managedresource.Stored{Resources: state.Resources, Secrets: maps.Clone(state.Secrets)}
 	return state, err
 }
 
 // source reads from the seed's API server.
-type source struct{ client client.Reader }
+type source struct {
+	client client.Reader
+	addOn  bool
+}
 
 func (s source) Secret(ctx context.Context, key types.NamespacedName) (*corev1.Secret, error) {
+	if s.addOn {
+		return nil, nil // the add-on may not get Secrets by name, and Labelled has found all that it has written
+	}
 	return get[corev1.Secret](ctx, s.client, key)
 }
 

@@ -84,7 +84,6 @@ func Read(ctx context.Context, source Source, occasion Occasion) (desired.State,
 			state.RemedyController, err = source.Deployment(ctx, r.key(providerazure.RemedyController))
 		}
 	} else if occasion.Operator.AddOn {
-		r.labelledSecretsOnly = true
 		state.ControllerManager, err = source.Deployment(ctx, r.key(ccm.Name))
 	}
 	if err != nil {
@@ -116,8 +115,6 @@ func askOnce[T any](life lifecycle.Lifecycle, ask func() (T, error)) func() (T, 
 type namespaceReader struct {
 	source    Source
 	namespace string
-	// labelledSecretsOnly is for the add-on, which may not get a Secret by name. It has written all that it needs.
-	labelledSecretsOnly bool
 }
 
 func (r namespaceReader) key(name string) types.NamespacedName {
@@ -184,7 +181,7 @@ func (r namespaceReader) stored(ctx context.Context, names []string) (managedres
 
 func (r namespaceReader) addSecrets(ctx context.Context, secrets map[string]*corev1.Secret, resource *resourcesv1alpha1.ManagedResource) error {
 	for _, ref := range resource.Spec.SecretRefs {
-		if secrets[ref.Name] != nil || r.labelledSecretsOnly {
+		if secrets[ref.Name] != nil {
 			continue
 		}
 		secret, err := r.source.Secret(ctx, r.key(ref.Name))
