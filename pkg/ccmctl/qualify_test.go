@@ -85,7 +85,7 @@ var _ = Describe("ccmctl qualify", func() {
 		Expect(result.Code).To(Equal(0), result.Stdout)
 		var report qualify.Report
 		result.decode(&report)
-		Expect(report.Versions).To(ContainElement(And(HaveField("Kubernetes", "1.34.0"), HaveField("Cases", 79), HaveField("Refused", 2))))
+		Expect(report.Versions).To(ContainElement(And(HaveField("Kubernetes", "1.34.0"), HaveField("Cases", 80), HaveField("Refused", 2))))
 		Expect(report.Exceptions).To(And(Not(BeEmpty()), HaveEach(HaveField("Reason", Not(BeEmpty())))))
 		Expect(result.Stderr).To(And(
 			ContainSubstring("some shoots of Kubernetes 1.28.0 are refused that the built-in images serve, because the cloud-controller-manager cannot use workload identity"),
