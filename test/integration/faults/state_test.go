@@ -61,7 +61,7 @@ func (s *snapshot) state() (lines state) {
 	for _, secret := range s.secrets.Items {
 		add("Secret "+secret.Name, secret.Labels["valid-until-time"] != "")
 		// A retry may supersede a ManagedResource's Secret. Gardener collects that one later.
-		if last := len(lines) - 1; last > 0 && strings.HasPrefix(secret.Name, "managedresource-") && lines[last] == lines[last-1] {
+		if last := len(lines) - 1; strings.HasPrefix(secret.Name, "managedresource-") && slices.Contains(lines[:last], lines[last]) {
 			lines = lines[:last]
 		}
 	}
