@@ -36,9 +36,10 @@ import (
 func (l *landscape) servesTheOwner() {
 	It("the owner's tags arrive on the load balancer and on its public addresses", func(ctx context.Context) {
 		s, tags := l.faulty, map[string]string{"cost-center": "42", "a=b, c": `"#: é`}
-		Expect(s.server.StartResourceManager(ctx)).To(Succeed())
 		s.Shoot.Spec.Extensions = []gardencorev1beta1.Extension{placeholder.Entry(shootv1alpha1.ShootConfig{Tags: tags})}
-		s.reconcile(ctx)
+		// A planted fault has stopped this shoot's resource manager, and the tags need only the seed's.
+		Expect(s.Reconcile(ctx)).To(Succeed())
+		Expect(s.Seed.WaitApplied(ctx, s.Namespace, "extension-controlplane-configuration-seed", "extension-controlplane-seed")).To(Succeed())
 		s.runControllerManager(ctx, s.controllerManagerPod(ctx))
 
 		tagged := And(HaveKeyWithValue("cost-center", "42"), HaveKeyWithValue("a=b, c", tags["a=b, c"]))
