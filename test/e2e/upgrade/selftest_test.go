@@ -104,7 +104,7 @@ func judgesTheSameProgram(shootWithZones func() *upgrade.Shoot) {
 			)),
 			HaveField("Losses", ContainElements(
 				HavePrefix("address of Service default/public: 203.0.113."),
-				MatchRegexp(`^security rule \S+: Deny `),
+				MatchRegexp(`^security rule \S+: Allow `),
 			)),
 			HaveField("Failing", ContainElement(And(HavePrefix("default/internal: "), ContainSubstring("AuthorizationFailed")))),
 			HaveField("Faults", BeEmpty()),
