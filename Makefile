@@ -64,7 +64,7 @@ override PEER := $(value PEER)
 export PEER
 
 .PHONY: bench
-bench: ## Measure the cost per shoot. See docs/performance.md for SHOOTS=, PEER= and more.
+bench: ## Measure the cost per shoot. See docs/development/performance.md for SHOOTS=, PEER= and more.
 	@$(call build-tidily,benchmark)
 	@exec bin/benchmark
 

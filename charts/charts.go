@@ -17,7 +17,7 @@ var FS embed.FS
 // Mode is the charts' value mode.
 type Mode string
 
-// The modes that docs/operators.md describes. ModeAddOn is the default.
+// The modes that docs/operations/installation.md describes. ModeAddOn is the default.
 const (
 	ModeAddOn   Mode = "AddOn"
 	ModeOwner   Mode = "Owner"

@@ -9,13 +9,13 @@ outOfTreeSince: "1.21"
 # The cloud-controller-manager tags that shoot owners may pin, such as v1.34.13.
 pinnableVersions: []
 
-# For a takeover: remove provider-azure's remedy controller, with its objects and finalizers. See docs/takeover.md.
+# For a takeover: remove provider-azure's remedy controller, with its objects and finalizers. See docs/operations/takeover.md.
 retireRemedyController: false
 
 # Whole image references that no shoot may run. Shoots that run one leave it by themselves.
 deniedImages: []
 
-# How a new image is tried on a few shoots first. See docs/rollouts.md.
+# How a new image is tried on a few shoots first. See docs/operations/rollouts.md.
 # Without this block the soak is 1h, and every purpose is a canary purpose.
 # rollout:
 #   canaries: 3

@@ -1,4 +1,4 @@
-# A Shoot with this extension's settings, which docs/shoot-owners.md explains. To see what it gets:
+# A Shoot with this extension's settings, which docs/usage/settings.md explains. To see what it gets:
 #   ccmctl render -f example/shoot.yaml
 apiVersion: core.gardener.cloud/v1beta1
 kind: Shoot

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the import rules that docs/design.md and docs/development.md explain.
+# Checks the import rules that docs/development/design.md and docs/development/testing.md explain.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -38,7 +38,7 @@ in_folders() {
 
 for folder in pkg/*/; do
   if [[ " ${layers[*]} " != *" $(basename "$folder") "* ]]; then
-    echo "$folder is in no layer. Add it to $0 and to docs/design.md." >&2
+    echo "$folder is in no layer. Add it to $0 and to docs/development/design.md." >&2
     status=1
   fi
 done

@@ -1,4 +1,4 @@
-# Which image each Kubernetes minor gets. docs/images.md says how to add a minor.
+# Which image each Kubernetes minor gets. docs/operations/images.md says how to add a minor.
 # Every range is closed: a cloud-provider-azure release serves its own minor and the next one, and no other.
 images:
 # Upstream's line v1.0 is for Kubernetes 1.21 and v1.1 for 1.22. From v1.23 the minors agree.

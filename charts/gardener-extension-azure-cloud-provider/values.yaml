@@ -1,5 +1,5 @@
 # AddOn:   gardener-extension-provider-azure keeps the ControlPlane, and this extension adds the Windows nodes.
-# Owner:   this extension reconciles ControlPlanes of type azure. Read docs/takeover.md first.
+# Owner:   this extension reconciles ControlPlanes of type azure. Read docs/operations/takeover.md first.
 # Standby: the pods run and renew their heartbeat, but have no access to any shoot.
 mode: AddOn
 
@@ -41,7 +41,7 @@ alerts:
   # Adds alerts to the seed's aggregate Prometheus. They need metrics.enableScraping.
   enabled: true
   # Each alert links to its section of this page. Change it if you keep the manual elsewhere.
-  runbookURL: https://github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/blob/main/docs/runbooks/alerts.md
+  runbookURL: https://github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/blob/main/docs/operations/runbooks/alerts.md
 
 # gardenlet and gardener-operator set these.
 gardener: {}

@@ -4,7 +4,7 @@ VERIFY += verify-api
 generate: generate-api generate-crds generate-registration ## Write every generated file.
 
 .PHONY: generate-api
-generate-api: ## Write the API types' deep copies, and docs/api-reference.md.
+generate-api: ## Write the API types' deep copies, and docs/reference/api.md.
 	hack/generate-api.sh .
 
 .PHONY: verify-api

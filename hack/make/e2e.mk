@@ -8,7 +8,7 @@ e2e: needs-linux ## Follow a Shoot from the real gardener-apiserver to upstream'
 JUNIT ?= bin/qualify-upgrade.xml
 
 .PHONY: qualify-upgrade
-qualify-upgrade: needs-linux ## Say what the CCM image TO= would change in a cluster that FROM= has built up. See docs/qualification.md.
+qualify-upgrade: needs-linux ## Say what the CCM image TO= would change in a cluster that FROM= has built up. See docs/development/qualification.md.
 	@mkdir -p "$$(dirname '$(JUNIT)')" && : >'$(JUNIT)'
 	cd test/e2e/upgrade && $(GO_TEST) -count=1 -timeout=60m -from='$(FROM)' -to='$(TO)' -junit='$(if $(filter /%,$(firstword $(JUNIT))),,$(CURDIR)/)$(JUNIT)' $(FLAGS)
 

@@ -47,7 +47,7 @@ func StorageClasses() []string {
 }
 
 // supersededKinds lists its objects that may go, as the kinds of each name in each ManagedResource.
-// docs/takeover.md gives the reasons.
+// docs/operations/takeover.md gives the reasons.
 var supersededKinds = map[string]map[string][]string{
 	seedConfiguration: {
 		"cloud-provider-disk-config": {"Secret"},

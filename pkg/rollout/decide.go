@@ -1,7 +1,7 @@
 // Package rollout decides which image a shoot runs, so that no change of an image leaves it broken.
 //
 // Decide is a state machine for one image of one shoot. Its state is the shoot's status and the seed's Verdicts, and it
-// returns the next ones. It has no client and no clock, and looks at no other shoot. docs/rollouts.md draws the states.
+// returns the next ones. It has no client and no clock, and looks at no other shoot. docs/operations/rollouts.md draws the states.
 package rollout
 
 import (

@@ -8,7 +8,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// State is what the Windows ManagedResource holds. docs/design.md has the diagram.
+// State is what the Windows ManagedResource holds. docs/development/design.md has the diagram.
 type State string
 
 const (

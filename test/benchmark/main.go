@@ -1,4 +1,4 @@
-// The benchmark measures what a ControlPlane controller costs per shoot. docs/performance.md has the method.
+// The benchmark measures what a ControlPlane controller costs per shoot. docs/development/performance.md has the method.
 package main
 
 import (

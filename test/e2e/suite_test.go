@@ -1,7 +1,7 @@
 //go:build linux
 
 // Package e2e_test follows a Shoot from the garden to a simulated Azure, with Gardener's and upstream's real code
-// wherever that can run on one machine. docs/e2e.md says what is real and what is not.
+// wherever that can run on one machine. docs/development/e2e.md says what is real and what is not.
 package e2e_test
 
 import (

@@ -1,4 +1,4 @@
-# The template puts the address of docs/runbooks/alerts.md into each runbook_url.
+# The template puts the address of docs/operations/runbooks/alerts.md into each runbook_url.
 groups:
 - name: gardener-extension-azure-cloud-provider
   rules:

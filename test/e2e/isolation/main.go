@@ -21,7 +21,7 @@ func Main(m *testing.M, prepare func(context.Context, *sandbox.Sandbox) (args []
 	if !Inside() {
 		sandbox.Main(func(ctx context.Context) error {
 			if err := Rerun(ctx, probeOnly); err != nil {
-				return fmt.Errorf("the isolation cannot be set up, so no cloud-controller-manager was started. See docs/e2e.md for what it needs: %w", err)
+				return fmt.Errorf("the isolation cannot be set up, so no cloud-controller-manager was started. See docs/development/e2e.md for what it needs: %w", err)
 			}
 			return sandbox.With(os.Stderr, func(sb *sandbox.Sandbox) error {
 				args, err := prepare(ctx, sb)

@@ -1,4 +1,4 @@
-// Package registration_test changes the registrations as docs/takeover.md says, in a garden with the real gardener-apiserver.
+// Package registration_test changes the registrations as docs/operations/takeover.md says, in a garden with the real gardener-apiserver.
 package registration_test
 
 import (

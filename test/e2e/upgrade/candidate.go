@@ -1,5 +1,5 @@
 // Package upgrade says what a new cloud-controller-manager would do to a running cluster. One image builds up a shoot
-// in the simulated Azure, and another takes it over. Its suite is make qualify-upgrade, which docs/qualification.md describes.
+// in the simulated Azure, and another takes it over. Its suite is make qualify-upgrade, which docs/development/qualification.md describes.
 package upgrade
 
 import (

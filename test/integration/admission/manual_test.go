@@ -23,9 +23,9 @@ var (
 
 // describeManual needs a running webhook in owner mode.
 func describeManual() {
-	It("answers the examples of docs/shoot-owners.md as the page says", func(ctx context.Context) {
+	It("answers the examples of docs/usage/settings.md as the page says", func(ctx context.Context) {
 		kubectl := Must(sb.Tool(ctx, sandbox.Kubectl))
-		examples := manualExample.FindAllStringSubmatch(readProjectFile("docs/shoot-owners.md"), -1)
+		examples := manualExample.FindAllStringSubmatch(readProjectFile("docs/usage/settings.md"), -1)
 		Expect(examples).To(HaveLen(8))
 
 		for _, example := range examples {

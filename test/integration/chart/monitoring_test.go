@@ -138,15 +138,15 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 		var alerts []string
 		for _, rule := range rules {
 			alerts = append(alerts, rule.Alert)
-			Expect(rule.Annotations).To(HaveKeyWithValue("runbook_url", MatchRegexp(`^https://.*/docs/runbooks/alerts\.md#`+strings.ToLower(rule.Alert)+"$")))
+			Expect(rule.Annotations).To(HaveKeyWithValue("runbook_url", MatchRegexp(`^https://.*/docs/operations/runbooks/alerts\.md#`+strings.ToLower(rule.Alert)+"$")))
 			Expect(rule.Annotations).To(HaveKeyWithValue("who_acts", MatchRegexp("operator|owner")), rule.Alert)
 		}
-		Expect(captures(`(?m)^## (\w+)`, read("docs/runbooks/alerts.md"))).To(Equal(alerts))
+		Expect(captures(`(?m)^## (\w+)`, read("docs/operations/runbooks/alerts.md"))).To(Equal(alerts))
 	})
 
 	// make verify-promises relies on the manual for this.
 	It("has the metrics that the manual lists, and no others", func(ctx context.Context) {
-		manual, metrics := read("docs/operators.md"), Must(leader.metrics(ctx))
+		manual, metrics := read("docs/operations/installation.md"), Must(leader.metrics(ctx))
 		Expect(manual).To(ContainSubstring("Each name starts with `" + metricPrefix + "`"))
 		table := captures(`(?s)\| Metric \| Labels (.*?)\n\n`, manual)[0]
 		documented := captures("(?m)^\\| `(\\w+)`", table)

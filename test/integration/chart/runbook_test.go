@@ -64,7 +64,7 @@ func (l *landscape) apply(ctx context.Context) {
 // All earlier commands must succeed.
 func (l *landscape) follow(ctx context.Context, number string) (last ccmctltest.Outcome) {
 	GinkgoHelper()
-	section := captures(`(?s)\n## `+number+`\. (.*?)\n## `, read("docs/runbooks/cve.md"))[0]
+	section := captures(`(?s)\n## `+number+`\. (.*?)\n## `, read("docs/operations/runbooks/cve.md"))[0]
 	for _, values := range captures("(?s)```yaml\n(.*?)```", section) {
 		l.edit(values)
 	}
@@ -104,7 +104,7 @@ func useContexts(users map[string]*sandbox.User) {
 	GinkgoT().Setenv("KUBECONFIG", strings.Join(paths, string(os.PathListSeparator)))
 }
 
-// newViewer returns a user with the rights that docs/ccmctl.md asks for, which cover no Secret.
+// newViewer returns a user with the rights that docs/operations/ccmctl.md asks for, which cover no Secret.
 func newViewer(ctx context.Context, s *site) *sandbox.User {
 	GinkgoHelper()
 	viewer := metav1.ObjectMeta{Name: "viewer"}

@@ -60,10 +60,10 @@ func userWithout(ctx context.Context, resource string) *sandbox.User {
 	return user
 }
 
-// manual returns the first code block of a language in docs/doctor.md.
+// manual returns the first code block of a language in docs/usage/doctor.md.
 func manual(language string) string {
 	GinkgoHelper()
-	page := Must(os.ReadFile(filepath.Join(Must(sandbox.Root()), "docs", "doctor.md")))
+	page := Must(os.ReadFile(filepath.Join(Must(sandbox.Root()), "docs", "usage", "doctor.md")))
 	return string(regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindSubmatch(page)[1])
 }
 

@@ -127,7 +127,7 @@ func node(name string) *corev1.Node {
 	return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
 }
 
-// The numbers are those of the steps in docs/takeover.md.
+// The numbers are those of the steps in docs/operations/takeover.md.
 var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 	var (
 		seed            *sandbox.Seed

@@ -48,7 +48,7 @@ var _ = Describe("ccmctl windows leave", Ordered, func() {
 	}
 	// documented holds the arguments of the manual's two commands.
 	documented := func() (commands [][]string) {
-		page := Must(os.ReadFile(filepath.Join(Must(sandbox.Root()), "docs", "windows.md")))
+		page := Must(os.ReadFile(filepath.Join(Must(sandbox.Root()), "docs", "usage", "windows.md")))
 		for _, match := range regexp.MustCompile(`(?m)^ccmctl windows (leave .*)$`).FindAllStringSubmatch(string(page), -1) {
 			commands = append(commands, strings.Fields(strings.Replace(match[1], "shoot.kubeconfig", l.Kubeconfig, 1)))
 		}
