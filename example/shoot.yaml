@@ -1,4 +1,4 @@
-# A Shoot with this extension's settings, which docs/usage/settings.md explains. To see what it gets:
+# A Shoot with this extension's settings, which docs/usage/settings.md explains. To see what the extension deploys for it:
 #   ccmctl render -f example/shoot.yaml
 apiVersion: core.gardener.cloud/v1beta1
 kind: Shoot
@@ -12,19 +12,19 @@ spec:
       apiVersion: azure-cloud-provider.extensions.gardener.cloud/v1alpha1
       kind: ShootConfig
 
-      # This block needs an operator who runs the extension in owner mode.
+      # This block works only if the operator runs the extension in owner mode.
       # cloudControllerManager:
-      #   version: v1.34.13            # A pin: one of the operator's pinnableVersions, for the shoot's minor.
-      #   verbosity: 4                 # From 0 to 10. The default is 2.
+      #   version: v1.34.13            # Pins the release. It must be among the operator's pinnableVersions.
+      #   verbosity: 4                 # The log level, from 0 to 10. The default is 2.
       #   nodeNotFoundGracePeriod: 5m  # How long a new Node is kept although Azure does not list its VM.
 
       cloudNodeManager:
-        # verbosity: 4                 # From 0 to 10.
+        # verbosity: 4                 # The log level, from 0 to 10.
         # betaTopologyLabels: true     # Also sets the failure-domain.beta.kubernetes.io labels.
 
-        # Initialises the Windows nodes that you join. Remove the block if there are none.
+        # Runs the cloud-node-manager on the Windows nodes that you join. Remove the block if there are none.
         windows:
-          mode: HostProcess            # Or Service, where hostProcess pods may not run.
+          mode: HostProcess            # Write Service if your site forbids hostProcess pods.
 
   cloudProfile:
     name: azure
@@ -32,7 +32,7 @@ spec:
   region: westeurope
   kubernetes:
     version: 1.34.3
-    # Lets the extension keep Gardener's Linux DaemonSets off Windows nodes. Not needed from 1.36.
+    # Lets the extension keep Gardener's Linux DaemonSets off Windows nodes. From Kubernetes 1.36 this is the default.
     kubeAPIServer:
       featureGates:
         MutatingAdmissionPolicy: true

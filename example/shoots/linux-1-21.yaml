@@ -1,7 +1,7 @@
 # A shoot of Kubernetes 1.21 with Linux nodes only, in a flexible scale set. It needs no settings.
 #
 # These are the objects that gardenlet writes into the seed. `make demo` applies them, and
-# `ccmctl render -f example/shoots/linux-1-21.yaml` prints what the extension makes of them.
+# `ccmctl render -f example/shoots/linux-1-21.yaml` prints what the extension deploys for them.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -67,7 +67,7 @@ spec:
         type: Reconcile
         state: Processing
 ---
-# The request that the extension acts on. The infrastructure status comes from provider-azure.
+# The resource that the extension reconciles in owner mode. Its infrastructure status comes from provider-azure.
 apiVersion: extensions.gardener.cloud/v1alpha1
 kind: ControlPlane
 metadata:

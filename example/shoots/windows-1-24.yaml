@@ -1,7 +1,7 @@
 # A zoned shoot of Kubernetes 1.24 whose Windows nodes get the cloud-node-manager as hostProcess pods.
 #
 # These are the objects that gardenlet writes into the seed. `make demo` applies them, and
-# `ccmctl render -f example/shoots/windows-1-24.yaml` prints what the extension makes of them.
+# `ccmctl render -f example/shoots/windows-1-24.yaml` prints what the extension deploys for them.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -77,7 +77,7 @@ spec:
         type: Reconcile
         state: Processing
 ---
-# The request that the extension acts on. The infrastructure status comes from provider-azure.
+# The resource that the extension reconciles in owner mode. Its infrastructure status comes from provider-azure.
 apiVersion: extensions.gardener.cloud/v1alpha1
 kind: ControlPlane
 metadata:
@@ -111,7 +111,7 @@ spec:
     - name: shoot--demo--windows-1-24-workers
       purpose: nodes
 ---
-# gardenlet makes this from the Shoot's entry. A mistake in the Windows settings fails it, and nothing else.
+# gardenlet creates this from the Shoot's entry. Wrong Windows settings fail this resource, but not the ControlPlane.
 apiVersion: extensions.gardener.cloud/v1alpha1
 kind: Extension
 metadata:

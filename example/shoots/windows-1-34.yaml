@@ -1,7 +1,7 @@
 # A zoned shoot of Kubernetes 1.34 with hostProcess pods on Windows, and workload identity in place of a client secret.
 #
 # These are the objects that gardenlet writes into the seed. `make demo` applies them, and
-# `ccmctl render -f example/shoots/windows-1-34.yaml` prints what the extension makes of them.
+# `ccmctl render -f example/shoots/windows-1-34.yaml` prints what the extension deploys for them.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -9,7 +9,7 @@ metadata:
   labels:
     gardener.cloud/role: shoot
 ---
-# Workload identity, with made-up values. gardenlet renews the token; that restarts nothing.
+# Workload identity, with made-up values. gardenlet renews the token, which restarts no pod.
 apiVersion: v1
 kind: Secret
 metadata:
@@ -81,7 +81,7 @@ spec:
         type: Reconcile
         state: Processing
 ---
-# The request that the extension acts on. The infrastructure status comes from provider-azure.
+# The resource that the extension reconciles in owner mode. Its infrastructure status comes from provider-azure.
 apiVersion: extensions.gardener.cloud/v1alpha1
 kind: ControlPlane
 metadata:
@@ -115,7 +115,7 @@ spec:
     - name: shoot--demo--windows-1-34-workers
       purpose: nodes
 ---
-# gardenlet makes this from the Shoot's entry. A mistake in the Windows settings fails it, and nothing else.
+# gardenlet creates this from the Shoot's entry. Wrong Windows settings fail this resource, but not the ControlPlane.
 apiVersion: extensions.gardener.cloud/v1alpha1
 kind: Extension
 metadata:
