@@ -15,12 +15,12 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/takeover"
 )
 
-// assignment is a Selection with the images that the rollout gives the shoot in place of the vector's.
+// assignment is a Selection in which the images that the rollout chose for the shoot replace those of the image vector.
 type assignment struct {
 	*plan.Selection
-	// statuses holds, by name, what the rollout has to say in the status.
+	// statuses holds the rollout's status of each image, by the image's name.
 	statuses map[string]shootv1alpha1.Image
-	// result counts only if the images are deployed.
+	// result holds the rollout's verdicts, events and warnings. Add it to the Outcome only if the images are deployed.
 	result result
 }
 
@@ -31,9 +31,10 @@ func (a assignment) status(name string) shootv1alpha1.Image {
 	return status
 }
 
-// assign decides which of the named images the shoot takes in objects that are rendered anew.
+// assign asks the rollout which reference the shoot gets for each of the named images. It is for objects that are rendered anew;
+// withLooks covers the others.
 func assign(state State, selection *plan.Selection, names []string) (assignment, error) {
-	// A takeover is no move, so it is no occasion for one.
+	// A takeover keeps provider-azure's images. It therefore counts as a retry, in which the rollout starts no move.
 	occasion := rollout.Retry
 	if state.Requested && (state.Operator.AddOn || !takeover.Needed(state.Stored)) {
 		occasion = rollout.Request
@@ -56,14 +57,16 @@ func subjectOf(state State, selection *plan.Selection, deployed deployedImages, 
 	subject := offerOf(selection, name)
 	subject.Accepts = func(image string) bool { return selection.CanRun(name, image) }
 
-	// Another controller may have replaced the image since the status was written. That was no move of this extension's.
+	// Another controller may have replaced the image since the status was written. The recorded status is then dropped, so that
+	// the rollout does not take that change for a move of its own.
 	subject.Recorded = state.Status.Images[name]
 	if slices.ContainsFunc(resourcesOf(name), state.Foreign) && deployed.latest(name, subject.Recorded).Reference != subject.Recorded.Image {
 		subject.Recorded = shootv1alpha1.Image{}
 	}
 	subject.Deployed = deployedOf(subject, deployed)
 
-	// Only the in-tree fork comes without a cloud-node-manager. Its flags differ, so neither can stand in for the other.
+	// Work out which Slot the deployed image belongs to. A shoot without a cloud-node-manager runs the in-tree fork, whose flags
+	// differ, so its image and an out-of-tree one cannot replace each other.
 	before := rollout.SlotIn(state.Status, name)
 	if subject.Recorded.Image == "" {
 		before = rollout.SlotOf(name, selection.Kubernetes.Minor, name == images.CloudControllerManager && deployed.all(images.CloudNodeManager) == nil)
@@ -90,8 +93,9 @@ func offerOf(selection *plan.Selection, name string) rollout.Subject {
 	return subject
 }
 
-// deployedOf spares most decisions the decoding. No earlier one can have replaced an image that is on offer and well,
-// other than for a halt or a denial, and this one then does the same again.
+// deployedOf returns the image that the shoot's ManagedResources hold. Decoding them is slow, so it trusts the status if that
+// names the offered image, which is neither on trial nor failing. An interrupted decision can have replaced such an image only
+// because of a halt or a denial, and this decision then replaces it again.
 func deployedOf(subject rollout.Subject, deployed deployedImages) rollout.Image {
 	recorded := subject.Recorded
 	onTrial := recorded.Rollout != nil && recorded.Rollout.State != shootv1alpha1.RolloutUnproven
@@ -102,7 +106,7 @@ func deployedOf(subject rollout.Subject, deployed deployedImages) rollout.Image 
 	return deployed.latest(subject.Name, recorded)
 }
 
-// seedAfter returns the seed as the earlier steps of this decision have left it.
+// seedAfter returns the Seed with the verdicts as the earlier steps of this decision have changed them.
 func (s State) seedAfter(earlier result) rollout.Seed {
 	return rollout.Seed{Verdicts: cmp.Or(earlier.verdicts, s.Seed.Verdicts, rollout.New(rollout.PolicyOf(s.Operator.Config))), ReadOnly: s.Seed.ReadOnly}
 }
@@ -123,7 +127,7 @@ func (s State) rolloutShoot(occasion rollout.Occasion) rollout.Shoot {
 	return shoot
 }
 
-// resultOf returns all of a rollout's decision but the image.
+// resultOf converts a rollout's decision into a result. The caller handles the decision's image.
 func resultOf(state State, decision rollout.Decision) result {
 	decided := result{nextLook: decision.NextLook}
 	if decision.Verdicts != state.Seed.Verdicts {

@@ -11,7 +11,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/takeover"
 )
 
-// removeClusterAdmin adds the next step against provider-azure's cluster-admin binding to a write of the shoot's ManagedResource.
+// removeClusterAdmin extends a write of the shoot's ManagedResource by the next step in removing provider-azure's cluster-admin
+// binding.
 func removeClusterAdmin(state State, write Write) result {
 	next := takeover.NextClusterAdmin(state.Stored, isNew(state))
 	write.Annotations = map[string]string{takeover.AnnotationClusterAdmin: string(next)}
@@ -22,13 +23,15 @@ func removeClusterAdmin(state State, write Write) result {
 	return combine(writing(write), setPending(shootv1alpha1.TaskRemoveClusterAdmin, true), followUpIfAwake(state))
 }
 
-// isNew reports whether nothing has ever been deployed to the shoot. A restore that was refused has left only a pending task.
+// isNew reports whether nothing has ever been deployed to the shoot. A shoot whose restore was refused looks new too, and only
+// its pending task shows that it came from another seed.
 func isNew(state State) bool {
 	restored := state.Lifecycle.Stage == lifecycle.Restoring || state.isPending(shootv1alpha1.TaskAdoptWindows)
 	return state.Resources[render.Shoot] == nil && state.Status.Kubernetes == "" && !restored
 }
 
-// followClusterAdmin drops the emptied binding once the shoot has it so, and changes nothing else.
+// followClusterAdmin drops the emptied binding from the ManagedResource once gardener-resource-manager has applied it. It changes
+// no other object.
 func followClusterAdmin(state State) result {
 	if takeover.ClusterAdminOf(state.Stored) != takeover.ClusterAdminEmptied {
 		return setPending(shootv1alpha1.TaskRemoveClusterAdmin, false)
@@ -40,7 +43,7 @@ func followClusterAdmin(state State) result {
 	binding := managedresource.IDOf(takeover.EmptiedClusterAdminBinding())
 	objects := slices.DeleteFunc(state.Objects(render.Shoot), func(object component.Object) bool { return managedresource.IDOf(object) == binding })
 	if len(objects) == 0 {
-		return result{} // the content is not whole, and the next reconcile writes it anew
+		return result{} // The stored content is incomplete. The next reconcile writes it again.
 	}
 	return removeClusterAdmin(state, Write{ManagedResource: render.ManagedResource{Name: render.Shoot, Objects: objects}, Amend: true})
 }

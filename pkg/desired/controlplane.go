@@ -10,13 +10,13 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// ControlPlaneResources names the ManagedResources that ControlPlane looks at.
+// ControlPlaneResources names the ManagedResources that ControlPlane needs in its State.
 func ControlPlaneResources() []string {
 	return append(render.SharedNames(), render.ShootWindows, providerazure.ShootWebhooks)
 }
 
-// ControlPlane decides for a ControlPlane, and so for owner mode. A refusal is part of the Outcome.
-// The error is that of a costly input, which a retry may cure.
+// ControlPlane decides what to do for a ControlPlane resource, which the extension reconciles only in owner mode. A refusal is
+// part of the Outcome. An error comes from one of the Costly inputs, and a retry may cure it.
 func ControlPlane(state State) (Outcome, error) {
 	state.Input.RanWithoutRoutes = ranWithoutRoutes(state)
 	operated, err := operateControlPlane(state)
@@ -24,7 +24,7 @@ func ControlPlane(state State) (Outcome, error) {
 		return Outcome{}, err
 	}
 	if state.Foreign(render.Seed) {
-		operated = combine(forgetDeployed(), operated) // the images in the status date from before a hand-back
+		operated = combine(forgetDeployed(), operated) // The images in the status date from before a hand-back.
 	}
 	deploying := operated.controlPlane != nil
 	return withLooks(state, combine(withHostCare(state, operated), retireRemedyController(state, deploying))).outcome(state), nil
@@ -55,19 +55,19 @@ func reconcileControlPlane(state State) (result, error) {
 	}
 
 	deployed, err := deployControlPlane(state, planned)
-	// Trouble with Windows never fails the ControlPlane. The Extension reports it.
+	// A problem with Windows never fails the ControlPlane. The Extension reports it instead.
 	adopt := restored || takeover.Needed(state.Stored)
 	return combine(planned.guard, deployed, startAdoptionIf(adopt), updateWindows(state, targetWindows(state, planned.assigned), adopt)), err
 }
 
-// plannedControlPlane has passed every check, unless it comes with a refusal. Only guard is set then.
+// plannedControlPlane is a plan that has passed every check. If it is returned with a refusal, only guard is set.
 type plannedControlPlane struct {
 	assigned assignment
 	plan     *plan.Plan
 	guard    result
 }
 
-// planControlPlane takes the steps that can refuse a shoot.
+// planControlPlane runs all the steps that can refuse a shoot.
 func planControlPlane(state State) (planned plannedControlPlane, refused error) {
 	if refused := state.operatorRefusal(); refused != nil {
 		return planned, refused
@@ -88,12 +88,13 @@ func planControlPlane(state State) (planned plannedControlPlane, refused error) 
 	return plannedControlPlane{assigned: assigned, plan: p, guard: guarded}, refused
 }
 
-// keepRefusedShoot does what a refused shoot needs to hibernate, wake up, migrate or be deleted all the same.
+// keepRefusedShoot does the least that lets a refused shoot still hibernate, wake up, migrate or be deleted.
 func keepRefusedShoot(state State) (result, error) {
 	if !state.Lifecycle.MustProceed() {
 		return result{}, nil
 	}
-	// gardenlet waits for a stale Extension, and that waits for the Windows objects to go.
+	// If the Shoot no longer lists this extension, gardenlet deletes the Extension and waits for that. The Extension in turn
+	// waits until the Windows objects are removed.
 	var windowsRemoved result
 	if !state.hasEntry() && !state.Lifecycle.LeavesSeed() {
 		windowsRemoved = updateWindows(state, windowsTarget{}, state.Lifecycle.Operation == lifecycle.Restore)
@@ -103,7 +104,7 @@ func keepRefusedShoot(state State) (result, error) {
 		return combine(windowsRemoved, kept), err
 	}
 
-	// A shoot that arrives from another seed has no last good objects here. The defaults serve it better than nothing.
+	// A shoot that is restored from another seed has no last good objects here, so try to deploy it with the default settings.
 	planned, refused := planControlPlane(state.withoutSettings())
 	if refused != nil {
 		return windowsRemoved, nil
@@ -118,14 +119,15 @@ func followControlPlane(state State) result {
 		followed.Write = amend(state.Stored, render.Seed, func(objects []component.Object) { scale(state, objects) })
 	}
 	followed = combine(followed, followClusterAdmin(state))
-	// After a hand-back the Extension looks after Windows, unless the Shoot has lost its entry and with it the Extension.
+	// After a hand-back, the Extension follows up on Windows. If the Shoot no longer lists this extension, there is no Extension,
+	// so the ControlPlane must still do it.
 	if state.Foreign(render.Seed) && state.hasEntry() {
 		return followed
 	}
 	return combine(followed, followWindows(state))
 }
 
-// awaitHibernation comes back to scale the controllers down once the API server has stopped.
+// awaitHibernation asks for a follow-up, which scales the controllers down once the shoot's API server has stopped.
 func awaitHibernation(state State) result {
 	return followUpIf(state.Lifecycle.Hibernation == lifecycle.Hibernating && !state.Lifecycle.LeavesSeed())
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/takeover"
 )
 
-// deployControlPlane renders and writes all but the Windows variant.
+// deployControlPlane renders and writes everything except the Windows variant.
 func deployControlPlane(state State, planned plannedControlPlane) (result, error) {
 	certificate, err := state.ServerCertificate()
 	if err != nil {
@@ -20,7 +20,7 @@ func deployControlPlane(state State, planned plannedControlPlane) (result, error
 	for _, resource := range resources {
 		deployed = combine(deployed, deployResource(state, p, resource))
 	}
-	// The old certificates stay while a ManagedResource that may name them cannot be written.
+	// Delete the old certificates only if every ManagedResource is written. One that is not may still refer to them.
 	if len(deployed.Write) == len(resources) {
 		deployed.Certificates = DeleteOldCertificates
 	}
@@ -49,7 +49,8 @@ func deployResource(state State, p *plan.Plan, resource render.ManagedResource) 
 		// The remedy controller may have run again since a hand-back.
 		write.Annotations = map[string]string{takeover.AnnotationRemedyRetired: "false"}
 	case resource.Name == render.SeedConfiguration && p.RegistryIdentity != "" && !write.withChecksum().isApplied(state.Stored):
-		// The first machines are made as soon as this succeeds, and silently go without a registry config that is missing.
+		// Gardener creates the first machines as soon as this operation succeeds. If the registry config is not there yet, they
+		// start without it and report no error.
 		return combine(writing(write), waitFor("ManagedResource "+resource.Name+" to be applied"))
 	}
 	return writing(write)

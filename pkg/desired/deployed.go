@@ -17,7 +17,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// deployedImages reads the images in a shoot's ManagedResources, whoever wrote them. It decodes each at most once.
+// deployedImages reads the images in a shoot's ManagedResources, whichever controller wrote them. It decodes each ManagedResource
+// at most once.
 type deployedImages struct {
 	stored  managedresource.Stored
 	objects map[string][]component.Object
@@ -27,7 +28,8 @@ func newDeployedImages(stored managedresource.Stored) deployedImages {
 	return deployedImages{stored: stored, objects: map[string][]component.Object{}}
 }
 
-// all returns the image of a name as each container holds it. They differ if the process ended between two writes.
+// all returns the named image once for each container that runs it. The references can differ if the process ended between the
+// writes of two ManagedResources.
 func (d deployedImages) all(name string) (found []rollout.Image) {
 	for _, resource := range resourcesOf(name) {
 		if _, decoded := d.objects[resource]; !decoded {
@@ -38,8 +40,8 @@ func (d deployedImages) all(name string) (found []rollout.Image) {
 	return found
 }
 
-// latest returns the image that was written last, which is one that the status does not name yet, if there is such a one.
-// The status stands in for a ManagedResource that someone has deleted.
+// latest returns the image that was written last. The status is written after the objects, so an image that differs from the
+// recorded one is the newer. If someone has deleted the ManagedResource, it returns the recorded image.
 func (d deployedImages) latest(name string, recorded shootv1alpha1.Image) rollout.Image {
 	latest := rollout.Image{Reference: recorded.Image, Executable: recorded.Executable}
 	for _, image := range d.all(name) {
@@ -50,7 +52,7 @@ func (d deployedImages) latest(name string, recorded shootv1alpha1.Image) rollou
 	return latest
 }
 
-// resourcesOf names the ManagedResources that hold the image of a name.
+// resourcesOf lists the ManagedResources that contain the named image.
 func resourcesOf(name string) (resources []string) {
 	for _, container := range rollout.Containers[name] {
 		resources = append(resources, container.ManagedResource)
@@ -58,15 +60,15 @@ func resourcesOf(name string) (resources []string) {
 	return slices.Compact(resources)
 }
 
-// editImages lets edit read or change the image of a name wherever a ManagedResource's objects hold it.
-// Nothing else in them changes.
+// editImages calls edit for each use of the named image in a ManagedResource's objects. edit may read or change the image.
+// Nothing else in the objects changes.
 func editImages(name, resource string, objects []component.Object, edit func(*rollout.Image)) {
 	for _, object := range objects {
 		switch typed := object.(type) {
 		case *appsv1.Deployment:
 			editContainers(name, rollout.Workload{ManagedResource: resource, Name: typed.Name}, typed.Spec.Template.Spec.Containers, edit)
 		case *appsv1.DaemonSet:
-			// A leftover is held only to be deleted.
+			// Skip an ignored DaemonSet. It is in the ManagedResource only so that it can be deleted.
 			if typed.Annotations[resourcesv1alpha1.Ignore] == "" {
 				editContainers(name, rollout.Workload{ManagedResource: resource, Name: typed.Name}, typed.Spec.Template.Spec.Containers, edit)
 			}
@@ -96,7 +98,7 @@ func editContainers(name string, workload rollout.Workload, containers []corev1.
 	}
 }
 
-// editRecord does the same for the text of the agents' record.
+// editRecord calls edit for the image in the record that the agents read, and returns the record's new text.
 func editRecord(name, text string, edit func(*rollout.Image)) (edited string, changed bool) {
 	if name != images.CloudNodeManagerWindows || text == "" {
 		return text, false

@@ -7,13 +7,13 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// ExtensionResources names the ManagedResources that Extension looks at.
+// ExtensionResources names the ManagedResources that Extension needs in its State.
 func ExtensionResources() []string {
 	return []string{render.ShootWindows}
 }
 
-// Extension decides for an Extension. In add-on mode it deploys the Windows variant. In owner mode it leaves that to
-// the ControlPlane. A refusal is part of the Outcome.
+// Extension decides what to do for an Extension resource. In add-on mode it deploys the Windows variant. In owner mode it leaves
+// that to the ControlPlane. A refusal is part of the Outcome.
 func Extension(state State) Outcome {
 	adoption := startAdoptionIf(state.Lifecycle.Operation == lifecycle.Restore)
 	if !state.Operator.AddOn {
@@ -29,7 +29,7 @@ func operateAddOn(state State) result {
 	case operation == lifecycle.Reconcile || operation == lifecycle.Restore:
 		return reconcileAddOn(state)
 	case operation == lifecycle.Delete && state.Lifecycle.Stage != lifecycle.Deleting:
-		// The Shoot has lost or disabled its entry, and lives on.
+		// Only the Extension is deleted, because its entry in the Shoot was removed or disabled. The shoot keeps running.
 		return retireWindows(state)
 	default:
 		return removeWindows(state)
@@ -74,8 +74,8 @@ func retireWindows(state State) result {
 	return combine(stepped, awaitRemoval(state, render.ShootWindows))
 }
 
-// checkForOwner keeps the Extension while Windows objects are on their way out, because after a hand-back no other
-// resource of this extension would be left to finish that.
+// checkForOwner is the Extension's work in owner mode. It checks the Windows settings, and delays the Extension's deletion until
+// the Windows objects are removed. After a hand-back, no other resource of this extension would be left to finish that removal.
 func checkForOwner(state State) result {
 	operation := state.Lifecycle.Operation
 	if operation == lifecycle.Migrate || operation == lifecycle.ForceDelete {
@@ -83,7 +83,8 @@ func checkForOwner(state State) result {
 	}
 	lostEntry := operation == lifecycle.Delete && state.Lifecycle.Stage != lifecycle.Deleting && !state.hasEntry()
 	if lostEntry && state.Lifecycle.Stage == lifecycle.Migrating {
-		// In a migration gardenlet waits for this deletion before it turns to the ControlPlane.
+		// In a migration gardenlet waits for this deletion before it reconciles the ControlPlane, so the Extension must remove
+		// the Windows objects itself.
 		return retireWindows(state)
 	}
 

@@ -8,8 +8,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
-// withHostCare adds what the Windows hosts need. That depends on what is deployed and not on the Shoot's settings,
-// so a refused shoot can hibernate too.
+// withHostCare adds the changes that the Windows hosts need, such as deleting their Nodes for a hibernation. It goes by the
+// deployed objects and not by the Shoot's settings, so that a refused shoot can hibernate too.
 func withHostCare(state State, decided result) result {
 	deployed := windows.Deployed{
 		Mode:    windows.DeployedMode(state.Stored),

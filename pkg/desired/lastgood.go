@@ -23,8 +23,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// keepLastGood keeps a control plane alive when there is no plan for it. The objects stay as they are, also if
-// gardener-extension-provider-azure wrote them. Only replicas, credentials and the names of Secrets follow.
+// keepLastGood keeps a control plane running when no plan can be made for it. The stored objects stay, even if provider-azure
+// wrote them. Only the replicas, the credentials and the names of mounted Secrets are updated.
 func keepLastGood(state State) (result, error) {
 	kept, cloudConfig := renewCloudConfig(state)
 	successors := secretSuccessors{
@@ -48,7 +48,8 @@ func keepLastGood(state State) (result, error) {
 	return kept, nil
 }
 
-// renewCloudConfig also returns the name that the cloud config's Secret has afterwards.
+// renewCloudConfig puts the shoot's current credentials into the stored cloud config. It also returns the name that the cloud
+// config's Secret has afterwards.
 func renewCloudConfig(state State) (renewed result, name string) {
 	var problem error
 	renewed.Write = amend(state.Stored, render.SeedConfiguration, func(objects []component.Object) {
@@ -65,8 +66,8 @@ func renewCloudConfig(state State) (renewed result, name string) {
 	return renewed, name
 }
 
-// withCredentials returns a cloud config with the shoot's credentials, and so with another name.
-// It returns the same one if those are not valid, which the refusal reports, and with an error.
+// withCredentials returns the cloud config's Secret with the shoot's current credentials, which gives it a new name. It returns
+// the Secret unchanged together with an error, and also if the credentials are invalid, which the refusal already reports.
 func withCredentials(secret corev1.Secret, input plan.Input) (corev1.Secret, error) {
 	credentials, invalid := input.ReadCredentials()
 	if invalid != nil {
@@ -105,7 +106,8 @@ func remedyControllerEnabled(stored managedresource.Stored) bool {
 	return slices.ContainsFunc(inShoot, providerazure.EnablesRemedyController)
 }
 
-// secretSuccessors holds the present names of the Secrets that get a new name with new content. "" keeps the old one.
+// secretSuccessors holds the current names of the Secrets that are renamed when their content changes. An empty field keeps the
+// old name.
 type secretSuccessors struct {
 	cloudConfig, kubeconfig, certificate string
 }
@@ -127,12 +129,12 @@ func (s secretSuccessors) renameIn(deployment *appsv1.Deployment) {
 	for _, name := range mountedSecrets(deployment) {
 		if successor := s.of(*name); successor != *name {
 			*name = successor
-			utilruntime.Must(references.InjectAnnotations(deployment)) // keeps Gardener's garbage collector off the Secret
+			utilruntime.Must(references.InjectAnnotations(deployment)) // The annotations stop Gardener's garbage collector from deleting the Secret.
 		}
 	}
 }
 
-// mountedSecrets points at the name of each Secret that the pods mount.
+// mountedSecrets returns a pointer to the name of each Secret that the pods mount, so that the caller can change it.
 func mountedSecrets(deployment *appsv1.Deployment) (names []*string) {
 	for _, volume := range deployment.Spec.Template.Spec.Volumes {
 		if volume.Secret != nil {

@@ -12,8 +12,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// withLooks ends a decision. It lets the rollout look at each image that the earlier steps have not rendered anew, so
-// that a shoot also has its way back while it is refused, and without any request.
+// withLooks is the last step of a decision. It lets the rollout check each image that the earlier steps did not render. A shoot
+// is therefore also rolled back while it is refused, and between gardenlet's requests.
 func withLooks(state State, earlier result) result {
 	if earlier.forget {
 		return earlier
@@ -50,7 +50,7 @@ func withLooks(state State, earlier result) result {
 			}
 		}
 		looked[name] = status
-		// The second condition finishes a change that has reached only one of two ManagedResources.
+		// The second condition completes an interrupted change that was written to only one of two ManagedResources.
 		if status.Image != subject.Deployed.Reference || status.Image != subject.Recorded.Image {
 			all.Write = replaceImage(state, all, name, rollout.Image{Reference: status.Image, Executable: status.Executable})
 		}
@@ -59,15 +59,15 @@ func withLooks(state State, earlier result) result {
 	return all
 }
 
-// selectForDeployed selects for the Kubernetes version that the objects were rendered for, since a Look renders none.
-// It returns nil while the shoot's input is refused.
+// selectForDeployed selects the images for the Kubernetes version in the status and not for the one in the Shoot, because a Look
+// keeps the objects that were rendered for that version. It returns nil while the shoot's input is refused.
 func selectForDeployed(state State) (selection *plan.Selection) {
 	if state.OperatorProblem != nil {
 		return nil
 	}
 	input, shoot := state.Input, *state.Input.Shoot
 	shoot.Spec.Kubernetes.Version, input.Shoot = state.Status.Kubernetes, &shoot
-	// The shoot's reconcile reports a refusal.
+	// A refusal is ignored here, because the shoot's reconcile reports it.
 	if input.ControlPlane == nil {
 		selection, _ = plan.Select(state.Operator, input.Shoot)
 	} else {
@@ -78,7 +78,8 @@ func selectForDeployed(state State) (selection *plan.Selection) {
 
 func subjectOfLook(state State, selection *plan.Selection, deployed deployedImages, name string) rollout.Subject {
 	slot := rollout.SlotIn(state.Status, name)
-	// Without a selection nothing is known of the flags, so only the last good image is sure to fit.
+	// Without a selection the shoot's flags are unknown, so no image is accepted. The rollout can still return to the last good
+	// one.
 	subject := rollout.Subject{Name: name, Slot: slot, Accepts: func(string) bool { return false }}
 	selected := selection != nil && selection.Images[name].Image != "" && rollout.SlotOf(name, selection.Kubernetes.Minor, selection.InTree) == slot
 	if selected {
@@ -92,8 +93,8 @@ func subjectOfLook(state State, selection *plan.Selection, deployed deployedImag
 	return subject
 }
 
-// isRemoved reports whether the operation takes a ManagedResource off the seed now, or has done so.
-// The Windows service runs on while an Extension that is deleted tells the agents to remove it.
+// isRemoved reports whether the operation removes a ManagedResource from the seed, or has already done so. In add-on mode a
+// deletion counts from its start, although the Windows service runs until the agents have removed it.
 func isRemoved(state State, decided result, resource string) bool {
 	switch state.Lifecycle.Operation {
 	case lifecycle.Migrate, lifecycle.ForceDelete:
@@ -109,7 +110,8 @@ func (r result) removes(resource string) bool {
 	return slices.ContainsFunc(r.Remove, func(removal Removal) bool { return removal.Name == resource })
 }
 
-// replaceImage returns the decision's writes with one image replaced, in what it writes or else in what is stored.
+// replaceImage returns the decision's writes with one image replaced. If the decision does not write a ManagedResource that has
+// the image, it adds a write that amends the stored objects.
 func replaceImage(state State, decided result, name string, image rollout.Image) []Write {
 	writes := slices.Clone(decided.Write)
 	for _, resource := range resourcesOf(name) {
@@ -117,7 +119,7 @@ func replaceImage(state State, decided result, name string, image rollout.Image)
 			editImages(name, resource, objects, func(held *rollout.Image) { *held = image })
 		}
 		if i := slices.IndexFunc(writes, func(write Write) bool { return write.Name == resource }); i >= 0 {
-			replace(writes[i].Objects) // they are this decision's own copy
+			replace(writes[i].Objects) // The objects are this decision's own copy, so they can be changed in place.
 			writes[i] = writes[i].withChecksum()
 		} else if state.Own(resource) != nil && !decided.removes(resource) {
 			writes = append(writes, amend(state.Stored, resource, replace)...)
@@ -126,11 +128,11 @@ func replaceImage(state State, decided result, name string, image rollout.Image)
 	return writes
 }
 
-// lastGoodOf returns what a restore on another seed may need. That is nothing for a shoot that runs what the vector
-// offers and has finished watching it.
+// lastGoodOf returns the last good images, which a restore on another seed may need. It leaves out an image that the vector
+// offers and that the shoot has finished watching.
 func lastGoodOf(state State, status shootv1alpha1.Status) (lastGood map[rollout.Slot]rollout.Image) {
 	if len(status.Images) == 0 && state.Lifecycle.Operation == lifecycle.Restore {
-		return state.Persisted.LastGood // this restore has not used it yet
+		return state.Persisted.LastGood // The restore has not deployed anything yet, and still needs them.
 	}
 	for name, image := range status.Images {
 		own := rollout.Image{Reference: image.Image, Executable: image.Executable}

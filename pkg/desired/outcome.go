@@ -9,18 +9,18 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// Outcome is a decision.
+// Outcome is all that a decision asks the controller to write, report and schedule.
 type Outcome struct {
-	// Verdicts is set if they change. They are stored before the Writes.
+	// Verdicts is set only if the decision has changed them. They must be stored before the Writes.
 	Verdicts *rollout.Verdicts
 	Writes
 
-	// Status and Persisted become the resource's providerStatus and state.
+	// Status and Persisted become the resource's status.providerStatus and status.state.
 	Status    shootv1alpha1.Status
 	Persisted Persisted
 	Events    []Event
 
-	// Refusal fails the operation, unless it Proceeds.
+	// Refusal fails the operation, unless Proceeds is set.
 	Refusal  refusal.Problems
 	Proceeds bool
 	// WindowsRefusal says why the Windows variant stays as it is. It does not fail a ControlPlane.
@@ -29,27 +29,28 @@ type Outcome struct {
 	Wait string
 	// FollowUp is the longest time until the next decision is due, or zero if none is.
 	FollowUp time.Duration
-	// NextLook is the time until an image is due for a look, or zero if none is. Unlike a FollowUp, it gains nothing by coming early.
+	// NextLook is the time until an image must be checked again, or zero if none must. Unlike a FollowUp, it is of no use to run
+	// it earlier.
 	NextLook time.Duration
 
-	// Guarded is set if the shoot had to be taken over.
+	// Guarded is set if the takeover guard has checked the shoot.
 	Guarded *Guarded
 }
 
-// Guarded tells of a shoot some of whose ManagedResources another controller wrote.
+// Guarded is the guard's result for a shoot in which another controller wrote some of the ManagedResources.
 type Guarded struct {
-	// SecondWriter is set if it did so after this extension.
+	// SecondWriter is set if that controller wrote them after this extension had.
 	SecondWriter bool
-	// Withheld is what the guard kept from being written.
+	// Withheld is what the extension would have written if the guard had not refused the shoot.
 	Withheld []render.ManagedResource
 }
 
-// Fails reports whether the operation ends in its Refusal.
+// Fails reports whether the Refusal fails the operation.
 func (o Outcome) Fails() bool {
 	return o.Refusal != nil && !o.Proceeds
 }
 
-// Event is something to tell once.
+// Event is a Kubernetes event to record on the resource.
 type Event struct {
 	Type, Reason, Note string
 }

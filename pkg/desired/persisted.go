@@ -14,14 +14,15 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// Persisted is a resource's status.state, which gardenlet takes along to another seed. It does so before it asks for
-// the migration, so only what an earlier operation or a follow-up has written arrives there.
+// Persisted is a resource's status.state, which gardenlet copies to the new seed in a migration. gardenlet copies it before it
+// requests the Migrate operation, so only what an earlier operation or a follow-up has written arrives.
 type Persisted struct {
-	// LeftBehind lists another controller's objects that this extension does not deploy.
+	// LeftBehind lists the objects that another controller deployed, and that this extension does not deploy.
 	LeftBehind []managedresource.ID `json:"leftBehind,omitempty"`
-	// WithoutRoutes is set for a shoot that runs without routes, or did until its setting lapsed.
+	// WithoutRoutes is set for a shoot that runs without routes. It stays set while the Shoot still asks for that but has lost
+	// its overlay network.
 	WithoutRoutes bool `json:"withoutRoutes,omitempty"`
-	// LastGood holds the images that the shoot is known to work with, where those are not the vector's.
+	// LastGood holds the images that the shoot is known to work with, where a restore could not take them from the vector.
 	LastGood map[rollout.Slot]rollout.Image `json:"lastGood,omitempty"`
 }
 
@@ -40,7 +41,7 @@ func PersistedOf(resource extensionsv1alpha1.Object) Persisted {
 	return document.Persisted
 }
 
-// Record puts the Outcome's providerStatus and state into a resource's status. It leaves alone what has not changed.
+// Record puts the Outcome's providerStatus and state into a resource's status. It does not touch a field that is unchanged.
 func (o Outcome) Record(resource extensionsv1alpha1.Object, status *extensionsv1alpha1.DefaultStatus) {
 	if !equality.Semantic.DeepEqual(o.Status, StatusOf(resource)) {
 		status.ProviderStatus = encode(o.Status)
@@ -56,6 +57,6 @@ func (o Outcome) Record(resource extensionsv1alpha1.Object, status *extensionsv1
 
 func encode(value any) *runtime.RawExtension {
 	raw, err := json.Marshal(value)
-	utilruntime.Must(err) // API types always marshal
+	utilruntime.Must(err) // API types always marshal.
 	return &runtime.RawExtension{Raw: raw}
 }

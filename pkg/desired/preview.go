@@ -10,7 +10,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
-// Decide decides for the resource that deploys in the operator's mode.
+// Decide calls Extension in add-on mode and ControlPlane in owner mode.
 func Decide(state State) (Outcome, error) {
 	if state.Operator.AddOn {
 		return Extension(state), nil
@@ -18,8 +18,8 @@ func Decide(state State) (Outcome, error) {
 	return ControlPlane(state)
 }
 
-// FromScratch returns what a shoot gets on a seed that holds nothing for it yet. Any refusal is an error.
-// Of the State it takes only the operator, the input and the ControllerManager.
+// FromScratch returns what a shoot gets on a seed where nothing is deployed for it yet. It returns any refusal as an error. It
+// uses only the State's Operator, Input and ControllerManager.
 func FromScratch(state State, decide func(State) (Outcome, error)) (Outcome, error) {
 	outcome, err := decide(State{
 		Operator:          state.Operator,
@@ -34,8 +34,8 @@ func FromScratch(state State, decide func(State) (Outcome, error)) (Outcome, err
 	return outcome, nil
 }
 
-// Assume stands in for the costly inputs in a preview: the certificate is not due for renewal, and the shoot answers,
-// runs its images well, and has nothing in the way.
+// Assume returns the Costly inputs for a preview. It assumes that the certificate is not due for renewal, that the shoot answers
+// and has no Windows objects or hosts, and that its images work.
 func Assume(serverCertificate func() string) Costly {
 	return Costly{
 		ServerCertificate: func() (string, error) { return serverCertificate(), nil },

@@ -10,8 +10,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// deleteControlPlane keeps the credentials fresh until the shoot's objects are gone. The cloud-controller-manager still
-// has load balancers to remove, and the old credentials may have expired.
+// deleteControlPlane removes the control plane, and keeps updating the credentials until the shoot's objects are deleted. The
+// cloud-controller-manager must still delete load balancers, and the old credentials may have expired.
 func deleteControlPlane(state State) (result, error) {
 	removed := removeControlPlane(state)
 	if removed.wait == "" {
@@ -21,10 +21,10 @@ func deleteControlPlane(state State) (result, error) {
 	return combine(kept, removed), err
 }
 
-// removeControlPlane needs no plan, so no bad input can block it. It goes from what depends on a controller to that
-// controller: snapshots need the CSI drivers to release them, and the egress Services need the cloud-controller-manager.
+// removeControlPlane needs no plan, so invalid input cannot block it. It removes objects before the controllers that they depend
+// on: the CSI drivers must release the snapshots, and the cloud-controller-manager the egress Services.
 //
-// A migration leaves the shoot's objects in place, and the certificates for gardenlet to carry over.
+// A migration keeps the objects in the shoot. It also keeps the certificates, which gardenlet copies to the new seed.
 func removeControlPlane(state State) result {
 	migrating := state.Lifecycle.Operation == lifecycle.Migrate
 
@@ -34,7 +34,7 @@ func removeControlPlane(state State) result {
 	}
 	rest := combine(
 		removeWindows(state),
-		// The webhooks point at this seed, so they go even when the shoot moves.
+		// The webhooks point at this seed, so they are deleted in a migration too.
 		removeFromShoot(state, Removal{Name: providerazure.ShootWebhooks}, Removal{render.Shoot, migrating}),
 	)
 	if rest.wait != "" {
@@ -59,7 +59,7 @@ func remove(state State, removals ...Removal) (removed result) {
 	return removed
 }
 
-// removeFromShoot also waits for the shoot's resource manager to let go of the ManagedResources.
+// removeFromShoot deletes ManagedResources, and waits until the shoot's gardener-resource-manager has finalized them.
 func removeFromShoot(state State, removals ...Removal) result {
 	removed := remove(state, removals...)
 	for _, removal := range removals {
@@ -68,7 +68,8 @@ func removeFromShoot(state State, removals ...Removal) result {
 	return removed
 }
 
-// awaitRemoval does not wait for the resource manager of a hibernated shoot, and a deletion by force waits for nothing.
+// awaitRemoval waits until a ManagedResource is deleted. It does not wait in a hibernated shoot, whose gardener-resource-manager
+// is stopped, or in a forced deletion.
 func awaitRemoval(state State, name string) result {
 	resource := state.Resources[name]
 	if resource == nil || len(resource.Finalizers) == 0 ||

@@ -14,7 +14,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// patience is the longest pause in a wait. A wait that began a moment ago is looked at sooner.
+// patience is the longest pause between two attempts of an operation that waits. The controller starts with shorter ones.
 const patience = 30 * time.Second
 
 // result is what one step contributes to an Outcome. A field that it leaves empty changes nothing.
@@ -27,7 +27,7 @@ type result struct {
 	guarded                 *Guarded
 	wait                    string
 	followUp, nextLook      time.Duration
-	// verdicts is set once a step has changed them. The steps after it build on that.
+	// verdicts is set once a step has changed them. Later steps must start from these.
 	verdicts *rollout.Verdicts
 
 	// These replace the Persisted fields of the same names.
@@ -35,7 +35,7 @@ type result struct {
 	withoutRoutes *bool
 }
 
-// combine adds the results of several steps up, in their order.
+// combine merges the results of several steps, in the order given.
 func combine(results ...result) (all result) {
 	for _, next := range results {
 		all = result{
@@ -56,7 +56,7 @@ func combine(results ...result) (all result) {
 	return all
 }
 
-// sooner takes zero for never.
+// sooner returns the shorter of two durations, where zero means never.
 func sooner(a, b time.Duration) time.Duration {
 	if a == 0 || b == 0 {
 		return a + b
@@ -64,7 +64,7 @@ func sooner(a, b time.Duration) time.Duration {
 	return min(a, b)
 }
 
-// outcome lays the result over what the resource had.
+// outcome applies the result to the resource's previous status and state.
 func (r result) outcome(state State) Outcome {
 	status := r.statusChange.appliedTo(state)
 	return Outcome{
@@ -87,12 +87,12 @@ func (r result) outcome(state State) Outcome {
 	}
 }
 
-// waitFor keeps the operation from succeeding for now.
+// waitFor keeps the operation in Processing, and names what it waits for.
 func waitFor(what string) result {
 	return result{wait: what, followUp: patience}
 }
 
-// followUpIf lets the operation succeed, and comes back to the shoot soon if need be.
+// followUpIf schedules a follow-up if one is needed. Unlike waitFor, it lets the operation succeed.
 func followUpIf(needed bool) result {
 	if !needed {
 		return result{}
@@ -100,7 +100,7 @@ func followUpIf(needed bool) result {
 	return result{followUp: patience}
 }
 
-// followUpIfAwake leaves a hibernated shoot alone, since gardenlet reconciles it when it wakes up.
+// followUpIfAwake schedules a follow-up unless the shoot is hibernated. gardenlet reconciles such a shoot when it wakes up.
 func followUpIfAwake(state State) result {
 	return followUpIf(state.Lifecycle.Hibernation != lifecycle.Hibernated)
 }

@@ -6,22 +6,23 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// ranWithoutRoutes reports whether this extension has run the shoot without routes, here or on its last seed.
+// ranWithoutRoutes reports whether this extension has run the shoot without routes, on this seed or on its previous one.
 func ranWithoutRoutes(state State) bool {
 	switch {
 	case state.Foreign(render.Seed):
-		return false // provider-azure always writes routes
+		return false // provider-azure always enables routes.
 	case state.Persisted.WithoutRoutes:
 		return true
 	case !plan.AsksForOverlay(state.Input.Shoot):
-		return false // this spares nearly every shoot the decoding below
+		return false // Most shoots return here, which saves the slow decoding below.
 	}
-	// A shoot that was deployed before the state recorded this shows it only in its objects.
+	// Earlier releases did not record this in status.state, so read it from the stored Deployment.
 	deployment := state.Deployment(render.Seed, ccm.Name)
 	return deployment != nil && !ccm.CreatesRoutes(deployment)
 }
 
-// recordRoutes remembers a lapsed setting too, or the next reconcile would refuse it.
+// recordRoutes stores whether the shoot runs without routes. That includes a shoot that has lost its overlay network since,
+// because the next reconcile would otherwise refuse its setting.
 func recordRoutes(routes plan.Routes) result {
 	return result{withoutRoutes: new(routes == plan.RoutesOff || routes == plan.RoutesLapsed)}
 }

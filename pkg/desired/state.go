@@ -25,12 +25,12 @@ import (
 // State is all that a decision depends on. Package reader builds it.
 type State struct {
 	Operator plan.Operator
-	// OperatorProblem says why the operator's files were refused. Operator then holds only the mode.
+	// OperatorProblem says why the operator's files were refused. If it is set, Operator holds only the mode.
 	OperatorProblem error
 
 	Namespace string
 	Lifecycle lifecycle.Lifecycle
-	// Requested tells gardenlet's request from a retry of the extension's own.
+	// Requested is set if gardenlet asked for the operation, and not if the extension retries it by itself.
 	Requested bool
 	Now       time.Time
 
@@ -42,26 +42,28 @@ type State struct {
 
 	// Stored holds the ManagedResources that exist, their Secrets, and the access Secrets.
 	managedresource.Stored
-	// ControllerManager is the live cloud-controller-manager. It matters only in add-on mode.
+	// ControllerManager is the live Deployment of the cloud-controller-manager. Only add-on mode uses it.
 	ControllerManager *appsv1.Deployment
-	// RemedyController is provider-azure's live Deployment. It matters only while the operator has it retired.
+	// RemedyController is the live Deployment of provider-azure's remedy controller. It is used only if the operator has set
+	// retireRemedyController.
 	RemedyController *appsv1.Deployment
 
-	// Seed holds the rollouts' verdicts. Without any, nothing is proven or halted.
+	// Seed holds the rollouts' verdicts. If it has none, no image is proven or halted.
 	Seed rollout.Seed
 
 	Costly
 }
 
-// Costly holds the inputs that are dear to get. A step calls one only when its answer matters.
+// Costly holds the inputs that are expensive to get. A step calls one only when it needs the answer.
 type Costly struct {
-	// ServerCertificate names the Secret with the cloud-controller-manager's certificate, which it may have to issue.
+	// ServerCertificate returns the name of the Secret with the cloud-controller-manager's certificate. It issues the certificate
+	// if necessary.
 	ServerCertificate func() (string, error)
 	// WindowsOrigins asks the shoot's API server which Windows variants it has.
 	WindowsOrigins func() (windows.Origins, error)
-	// WindowsHosts asks it about the Windows Nodes and their access.
+	// WindowsHosts asks the shoot's API server for the Windows Nodes, and for who may read the agents' token.
 	WindowsHosts func() (windows.Hosts, error)
-	// Observe looks at the pods of one of the shoot's images.
+	// Observe checks how one of the shoot's images is doing.
 	Observe rollout.Observe
 }
 
@@ -83,7 +85,7 @@ func (s State) isPending(task shootv1alpha1.Task) bool {
 	return slices.Contains(s.Status.Pending, task)
 }
 
-// operatorRefusal refuses every shoot while the operator's own files are wrong.
+// operatorRefusal returns the refusal that every shoot gets while the operator's files are invalid, or nil.
 func (s State) operatorRefusal() error {
 	if s.OperatorProblem == nil {
 		return nil

@@ -16,33 +16,34 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// The reasons of the warnings that repeat a refusal of the Outcome.
+// These are the reasons of the warnings that repeat the Outcome's Refusal and WindowsRefusal.
 const (
 	WarningRefused          = "Refused"
 	WarningWindowsUnchanged = "WindowsUnchanged"
 )
 
-// statusChange is what a step has to say in the providerStatus.
+// statusChange is a step's change to the providerStatus.
 type statusChange struct {
-	// forget empties what the status says about deployed images, before controlPlane and windows apply.
+	// forget clears what the status says about deployed images. It is applied before controlPlane and windows.
 	forget         bool
 	controlPlane   *deployedControlPlane
 	windows        *deployedWindows
 	hostsToRestart *[]string
-	// looked holds, by name, the images that were not rendered anew, as the rollout has left them.
+	// looked holds, by name, the new status of the images that the rollout checked but that were not rendered anew.
 	looked map[string]shootv1alpha1.Image
 
 	refusalReason refusal.Reason
 	warnings      []warning
-	// rechecked holds the reasons whose earlier warnings end. Every operation but a follow-up ends them all.
+	// rechecked lists the reasons whose earlier warnings are dropped. Only a follow-up needs it, because every other operation
+	// drops them all.
 	rechecked []string
-	// tasks says of some tasks whether they are pending.
+	// tasks says for each task that a step has decided on whether it is pending.
 	tasks map[shootv1alpha1.Task]bool
 }
 
 type deployedControlPlane struct {
 	kubernetes string
-	// images holds all but the one for Windows.
+	// images holds every image except the one for Windows.
 	images map[string]shootv1alpha1.Image
 	advice []string
 }
@@ -66,8 +67,8 @@ func recheck(reason string) result {
 	return result{statusChange: statusChange{rechecked: []string{reason}}}
 }
 
-// setPending lists a task in the status until it is set to false, and schedules nothing: combine it with followUpIf.
-// The status is written last and so can be lost. Keep a task's progress on its ManagedResource.
+// setPending adds a task to the status or removes it. It schedules nothing, so combine it with followUpIf. The status is written
+// last, and a crash can lose it, so store a task's progress on its ManagedResource.
 func setPending(task shootv1alpha1.Task, pending bool) result {
 	return result{statusChange: statusChange{tasks: map[shootv1alpha1.Task]bool{task: pending}}}
 }
@@ -76,7 +77,7 @@ func forgetDeployed() result {
 	return result{statusChange: statusChange{forget: true}}
 }
 
-// recordControlPlane puts all that was deployed but Windows into the status.
+// recordControlPlane puts everything that was deployed into the status, except the Windows variant.
 func recordControlPlane(assigned assignment, warnings, advice []string) result {
 	deployed := &deployedControlPlane{kubernetes: assigned.Kubernetes.String(), images: map[string]shootv1alpha1.Image{}, advice: advice}
 	for name := range assigned.Images {
@@ -121,7 +122,7 @@ func (c statusChange) appliedTo(state State) shootv1alpha1.Status {
 	status.Warnings, status.WarningReasons = c.warningsAfter(status)
 	status.Pending = c.pendingAfter(status.Pending)
 
-	// A follow-up that has nothing to say leaves another extension's status alone.
+	// A follow-up with an empty status must not overwrite another extension's status, so it leaves the TypeMeta empty.
 	if !followUp || !equality.Semantic.DeepEqual(status, shootv1alpha1.Status{}) {
 		status.TypeMeta = metav1.TypeMeta{APIVersion: shootv1alpha1.APIVersion, Kind: shootv1alpha1.KindStatus}
 	}
@@ -182,7 +183,7 @@ func (c statusChange) pendingAfter(before []shootv1alpha1.Task) []shootv1alpha1.
 	return slices.Sorted(maps.Keys(pending))
 }
 
-// newWarnings returns an event for each warning that the status did not have.
+// newWarnings returns an event for each warning that was not in the status before.
 func (c statusChange) newWarnings(state State) (events []Event) {
 	for _, warning := range c.warnings {
 		event := Event{Type: corev1.EventTypeWarning, Reason: warning.reason, Note: warning.text}

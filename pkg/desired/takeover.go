@@ -44,14 +44,15 @@ func guard(state State, p *plan.Plan) (guarded result, refused error) {
 	return guarded, review.Refusal.Err()
 }
 
-// reviewTakeover renders without the server certificate, which must not be issued for a shoot that may be refused.
+// reviewTakeover runs the guard on the rendered objects. It renders them with the name of the deployed server certificate,
+// because no certificate may be issued for a shoot that might be refused.
 func reviewTakeover(state State, p *plan.Plan) (takeover.Review, []render.ManagedResource) {
 	wanted := render.ControlPlane(p, render.Runtime{ServerCertificateSecret: DeployedCertificate(state.Stored), ScaledDown: state.Lifecycle.ScaledDown()})
 	return takeover.Guard(state.Stored, wanted, state.Operator.Config.RetireRemedyController), wanted
 }
 
-// DeployedCertificate names the Secret of the server certificate that the stored cloud-controller-manager mounts.
-// Without one, it returns the name without the suffix that Gardener would give it.
+// DeployedCertificate names the Secret of the server certificate that the stored cloud-controller-manager mounts. If there is
+// none, it returns the certificate's name without the suffix that Gardener would add.
 func DeployedCertificate(stored managedresource.Stored) string {
 	if deployment := stored.Deployment(render.Seed, ccm.Name); deployment != nil {
 		for _, name := range mountedSecrets(deployment) {
@@ -63,17 +64,18 @@ func DeployedCertificate(stored managedresource.Stored) string {
 	return render.ServerCertificate
 }
 
-// recordLeftBehind notes what a migration would lose. gardenlet migrates a shoot without reconciling it first.
+// recordLeftBehind stores which objects the shoot would lose in a migration. It must do so in advance, because gardenlet migrates
+// a shoot without reconciling it first.
 func recordLeftBehind(state State) result {
 	if !takeover.Needed(state.Stored) || state.OperatorProblem != nil {
 		return result{}
 	}
 	p, err := plan.For(state.Operator, state.withoutSettings().Input)
 	if err != nil {
-		return result{} // the shoot's reconcile reports that, and the last list stays
+		return result{} // The shoot's reconcile reports the refusal, and the previous list stays.
 	}
 	review, _ := reviewTakeover(state, p)
-	// A migration removes the ManagedResources one by one, and must not forget those that are gone.
+	// A migration removes the ManagedResources one by one, so keep the objects of those that are already removed.
 	if state.Lifecycle.Operation == lifecycle.Migrate {
 		return result{leftBehind: sortedIDs(slices.Concat(review.Lost, state.Persisted.LeftBehind))}
 	}
@@ -84,7 +86,7 @@ func sortedIDs(ids []managedresource.ID) *[]managedresource.ID {
 	return new(slices.Compact(slices.SortedFunc(slices.Values(ids), managedresource.ID.Compare)))
 }
 
-// reportLeftBehind tells a shoot that was moved here what it had on its last seed, for as long as it lacks that.
+// reportLeftBehind warns of the objects that a migrated shoot had on its previous seed, for as long as they are missing.
 func reportLeftBehind(state State, deployed []render.ManagedResource) result {
 	if len(state.Persisted.LeftBehind) == 0 || takeover.Needed(state.Stored) {
 		return result{}
@@ -98,11 +100,12 @@ func reportLeftBehind(state State, deployed []render.ManagedResource) result {
 	return combine(reported, warn("LeftBehind", takeover.DescribeMissing(missing)))
 }
 
-// webhooksPatience is twice the time between provider-azure's passes over its shoots' webhooks.
+// webhooksPatience is twice the interval at which provider-azure updates the webhooks of its shoots.
 const webhooksPatience = 10 * time.Minute
 
-// reserveShootWebhooks creates the ManagedResource that provider-azure's webhook server fills where it exists.
-// Calico's eBPF mode breaks without those webhooks, so such a shoot waits before it gets its first calico-node here.
+// reserveShootWebhooks creates an empty ManagedResource for provider-azure's shoot webhooks. provider-azure's webhook server
+// fills it, but never creates it. Calico's eBPF mode breaks without those webhooks, so the creation or restore of such a shoot
+// waits for them before calico-node is deployed.
 func reserveShootWebhooks(state State) (reserved result) {
 	if v1beta1helper.IsShootSelfHosted(state.Input.Shoot.Spec.Provider.Workers) {
 		return result{}

@@ -30,7 +30,8 @@ func (s State) windowsShoot() windows.Shoot {
 	return windows.Shoot{Spec: s.Input.Shoot, Lifecycle: s.Lifecycle, Stored: s.Stored, Origins: s.WindowsOrigins, Hosts: s.WindowsHosts}
 }
 
-// deployableImages names the images that the shoot could get now. The one for Windows may have to wait.
+// deployableImages names the images that can be deployed now. It leaves out the one for Windows while that variant is refused or
+// has to wait.
 func deployableImages(state State, selection *plan.Selection) []string {
 	names := slices.Sorted(maps.Keys(selection.Images))
 	if selection.Windows != nil {
@@ -41,7 +42,7 @@ func deployableImages(state State, selection *plan.Selection) []string {
 	return names
 }
 
-// selectWindows chooses from the Shoot alone, as an Extension and a follow-up must.
+// selectWindows selects from the Shoot alone, because an Extension and a follow-up have no other input.
 func selectWindows(state State) (*plan.Selection, error) {
 	if refused := state.operatorRefusal(); refused != nil {
 		return nil, refused
@@ -49,7 +50,7 @@ func selectWindows(state State) (*plan.Selection, error) {
 	return plan.Select(state.Operator, state.Input.Shoot)
 }
 
-// assignWindows selects, and assigns only the image for Windows.
+// assignWindows makes a selection, and asks the rollout only about the image for Windows.
 func assignWindows(state State) (assignment, error) {
 	selection, refused := selectWindows(state)
 	if refused != nil {
@@ -64,7 +65,7 @@ func targetWindows(state State, assigned assignment) windowsTarget {
 	if variant == nil {
 		return windowsTarget{refused: refused}
 	}
-	// Another owner of the ControlPlane has its own rule for routes.
+	// In add-on mode provider-azure decides whether there are routes, so read that from its Deployment.
 	if state.ControllerManager != nil {
 		variant.WaitForRoutes = ccm.CreatesRoutes(state.ControllerManager)
 	}
@@ -80,7 +81,7 @@ func startAdoptionIf(needed bool) result {
 	return setPending(shootv1alpha1.TaskAdoptWindows, true)
 }
 
-// updateWindows makes the shoot run the target. If it cannot yet, a follow-up will.
+// updateWindows takes the next step towards the target. If the target has to wait, it schedules a follow-up.
 func updateWindows(state State, target windowsTarget, startsAdoption bool) result {
 	const unchanged = "keeping the last good Windows objects: "
 	switch {
@@ -108,7 +109,7 @@ func updateWindows(state State, target windowsTarget, startsAdoption bool) resul
 	return combine(recheck(WarningWindowsUnchanged), stepped, result{statusChange: statusChange{windows: recorded}})
 }
 
-// searchAbandoned goes on with TaskAdoptWindows, if that is pending or starts now.
+// searchAbandoned looks for Windows variants that no ManagedResource manages, if TaskAdoptWindows is pending or starts now.
 func searchAbandoned(state State, starts bool) (searched result, modes []shootv1alpha1.WindowsMode, over bool) {
 	if !starts && !state.isPending(shootv1alpha1.TaskAdoptWindows) && !windows.Adopting(state.Stored) {
 		return result{}, nil, true
@@ -120,7 +121,8 @@ func searchAbandoned(state State, starts bool) (searched result, modes []shootv1
 	return combine(setPending(shootv1alpha1.TaskAdoptWindows, true), followUpIfAwake(state)), modes, false
 }
 
-// stepWindows writes one step towards the variant, or towards none for nil, and reports whether that was the last.
+// stepWindows takes one step towards the variant, or towards turning Windows off if that is nil. It reports whether this was the
+// last step.
 func stepWindows(state State, variant *plan.Windows, startsAdoption bool) (stepped result, last bool) {
 	searched, abandoned, searchOver := searchAbandoned(state, startsAdoption)
 	step := windows.StepTowards(state.windowsShoot(), variant, abandoned)
@@ -142,29 +144,31 @@ func stepWindows(state State, variant *plan.Windows, startsAdoption bool) (stepp
 		stepped = combine(stepped, revokeAgentAccess(state))
 	}
 
-	// Leftovers are followed up in hibernation too, because the deletion of an Extension may be waiting for them.
+	// An unfinished step gets a follow-up even in a hibernated shoot, because the deletion of an Extension may be waiting for it.
 	unfinished := step.Unfinished
 	return combine(searched, stepped, setPending(shootv1alpha1.TaskUpdateWindows, unfinished), followUpIf(unfinished)), searchOver && !unfinished
 }
 
 func followWindows(state State) result {
-	// The stored state tells of a step that the resource of the other mode has begun.
+	// Check the ManagedResource as well as the status. After a change between add-on and owner mode, the pending task is in the
+	// other resource's status.
 	unfinished := windows.StateOf(state.Stored).LeavesService() || windows.Adopting(state.Stored) ||
 		state.isPending(shootv1alpha1.TaskUpdateWindows) || state.isPending(shootv1alpha1.TaskAdoptWindows)
 	if !unfinished || state.Lifecycle.LeavesSeed() {
 		return result{}
 	}
 	if !state.hasEntry() {
-		return updateWindows(state, windowsTarget{}, false) // this needs no plan, so no refusal holds it up
+		return updateWindows(state, windowsTarget{}, false) // Turning Windows off needs no plan, so no refusal can block it.
 	}
 	assigned, refused := assignWindows(state)
 	if refused != nil {
-		return result{} // the next reconcile reports that, and goes on from here
+		return result{} // The next reconcile reports the refusal, and continues from this step.
 	}
 	return combine(assigned.result, updateWindows(state, targetWindows(state, assigned), false))
 }
 
-// removeWindows does not tell the agents, as befits a shoot that is leaving the seed.
+// removeWindows deletes the Windows ManagedResource of a shoot that is migrated or deleted. It does not tell the agents to remove
+// the service.
 func removeWindows(state State) result {
 	migrating := state.Lifecycle.Operation == lifecycle.Migrate
 	return combine(revokeAgentAccess(state), removeFromShoot(state, Removal{Name: render.ShootWindows, KeepObjects: migrating}))

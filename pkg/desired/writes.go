@@ -14,7 +14,7 @@ import (
 
 // Writes are carried out in the order of the fields.
 type Writes struct {
-	// Revoke names the shoot's ServiceAccounts whose access Secrets go.
+	// Revoke names the shoot's ServiceAccounts whose access Secrets are deleted.
 	Revoke []string
 	Write  []Write
 	// Reserve names an empty ManagedResource to create, for another controller to fill.
@@ -42,10 +42,10 @@ func (w Writes) and(other Writes) Writes {
 	}
 }
 
-// Certificates says what becomes of the certificates that Gardener's secrets manager keeps for the extension.
+// Certificates says which of the extension's certificates Gardener's secrets manager deletes.
 type Certificates string
 
-// By default they stay as they are.
+// The zero value deletes none.
 const (
 	DeleteOldCertificates Certificates = "DeleteOld"
 	DeleteAllCertificates Certificates = "DeleteAll"
@@ -54,12 +54,12 @@ const (
 // Write is the content that a ManagedResource should have.
 type Write struct {
 	render.ManagedResource
-	// Leftovers go into it too, but only so that the resource manager deletes them when a later Write drops them.
+	// Leftovers are added to the content only so that gardener-resource-manager deletes them when a later Write drops them.
 	Leftovers []component.Object
-	// Checksum is that of the Content.
+	// Checksum is the checksum of Content.
 	Checksum    string
 	Annotations map[string]string
-	// Amend changes only the content. Another controller's ManagedResource stays that controller's.
+	// Amend changes only the content. A ManagedResource that another controller wrote is not taken over.
 	Amend bool
 }
 
@@ -73,13 +73,14 @@ func (w Write) withChecksum() Write {
 	return w
 }
 
-// isApplied reports whether the resource manager has applied this very content already.
+// isApplied reports whether gardener-resource-manager has already applied exactly this content.
 func (w Write) isApplied(stored managedresource.Stored) bool {
 	own := stored.Own(w.Name)
 	return own != nil && own.Annotations[managedresource.AnnotationChecksum] == w.Checksum && managedresource.Applied(own)
 }
 
-// amend lets edit change a copy of a ManagedResource's objects. It returns the Write for that, or none if nothing has changed.
+// amend lets edit change a copy of a ManagedResource's objects. It returns one Write with the result, or none if edit changed
+// nothing.
 func amend(stored managedresource.Stored, name string, edit func([]component.Object)) []Write {
 	objects := stored.Objects(name)
 	before := managedresource.Checksum(objects)
@@ -102,6 +103,6 @@ type Access struct {
 // Removal deletes a ManagedResource and its Secrets.
 type Removal struct {
 	Name string
-	// KeepObjects leaves its objects where they are.
+	// KeepObjects deletes the ManagedResource, but not the objects that it manages.
 	KeepObjects bool
 }
