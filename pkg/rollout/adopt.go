@@ -9,12 +9,12 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// forgetAfter keeps the Verdicts small. An image that was neither offered nor run for this long must prove itself again.
+// forgetAfter keeps the Verdicts small. An image that was neither offered nor run for this long is dropped, and loses its proof.
 const forgetAfter = 180 * day
 
-// Adopt returns the Verdicts for a new leader, which may have another Policy and another vector. It also restores from
-// the shoots' statuses, by namespace, what the Verdicts have missed or lost: places, moves, rollbacks and so halts.
-// Only this looks at all shoots, and no decision calls it.
+// Adopt returns the Verdicts for a new leader, whose Policy and image vector may differ from the previous leader's. It also
+// restores the places, moves, rollbacks and halts that the Verdicts have missed or lost. It takes those from the shoots'
+// statuses, which are keyed by namespace. Because it reads every shoot, no decision calls it.
 func (v *Verdicts) Adopt(policy Policy, offers Offers, statuses map[string]shootv1alpha1.Status, now time.Time) *Verdicts {
 	a := adoption{Verdicts: New(policy), now: now, running: map[string]int{}, inUse: map[slotImage]bool{}}
 	a.Trials, a.Records = map[Slot]map[string]Trial{}, copyOf(v.Records)
@@ -25,7 +25,7 @@ func (v *Verdicts) Adopt(policy Policy, offers Offers, statuses map[string]shoot
 	offered := map[slotImage]Image{}
 	for _, namespace := range slices.Sorted(maps.Keys(statuses)) {
 		status := statuses[namespace]
-		kubernetes, _ := release.ParseKubernetes(status.Kubernetes) // it is written with the images
+		kubernetes, _ := release.ParseKubernetes(status.Kubernetes) // A status with images always has a valid version.
 		for name, image := range status.Images {
 			slot := SlotIn(status, name)
 			if offer := offers(slot.Name(), kubernetes); offer.Reference != "" {
@@ -50,11 +50,12 @@ type slotImage struct {
 	image string
 }
 
-// adoption fills Verdicts that nobody shares yet. The maps inside a Trial or a Record are still shared.
+// adoption builds new Verdicts, which it may change in place. The maps inside a Trial or a Record are still shared with the old
+// Verdicts, and must be copied before a change.
 type adoption struct {
 	*Verdicts
 	now time.Time
-	// running counts the shoots that run each image, and inUse holds those that a status names.
+	// running counts the shoots that run each image. inUse holds the images that a shoot runs or was rolled back from.
 	running map[string]int
 	inUse   map[slotImage]bool
 }
@@ -69,7 +70,7 @@ func (a adoption) editTrial(key slotImage, edit func(*Trial)) {
 	a.Trials[key.slot][key.image] = trial
 }
 
-// inherit keeps a canary of format 1, and returns the status that its next decision will write.
+// inherit copies a canary of format 1 into the new Verdicts, and returns the status that the shoot's next decision will write.
 func (a adoption) inherit(namespace, name string, slot Slot, image shootv1alpha1.Image, canary InheritedCanary) shootv1alpha1.Image {
 	if a.Inherited == nil {
 		a.Inherited = map[string]map[string]InheritedCanary{}
@@ -114,7 +115,7 @@ func (a adoption) tidyTrials(offered map[slotImage]Image) {
 				trial.Places = nil
 			}
 			trials[image] = trial
-			// New shoots get the first trusted image, however old it is.
+			// Keep the most recently offered trusted image however old it is, because new shoots get it.
 			needed := a.inUse[key] || (len(trusted) > 0 && trusted[0].Reference == image)
 			if !needed && a.now.Sub(trial.LastOffered) > forgetAfter {
 				delete(trials, image)

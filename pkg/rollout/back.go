@@ -8,7 +8,8 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 )
 
-// goBack returns the shoot from a watched image that it must not keep, and reports whether it has.
+// goBack moves the shoot back from a watched image that has failed or is halted, or whose trial it cannot continue. It reports
+// whether it has moved the shoot.
 func (m *machine) goBack() bool {
 	watch := m.status.Watch
 	if watch == nil {
@@ -25,7 +26,8 @@ func (m *machine) goBack() bool {
 	target := m.wayBack(failed)
 	switch {
 	case target.Reference == "":
-		// It keeps the image, but not a place that another shoot could use.
+		// There is no image to return to, so the shoot keeps this one. It frees its place for another shoot, unless the image has
+		// failed.
 		if !failed {
 			watch.Place = ""
 		}
@@ -41,8 +43,10 @@ func (m *machine) goBack() bool {
 	return true
 }
 
-// wayBack returns the last good image, or else what a new shoot would get. It is zero if that is the present image.
-// Only a shoot that has failed returns to a denied image, and to a halted one if nothing else is left.
+// wayBack returns the image to go back to: the last good one, or else the one that a new shoot would get. It returns the zero
+// Image if there is no other than the running one.
+//
+// Only a shoot whose image has failed returns to a denied last good image, or, as the last resort, to a halted one.
 func (m *machine) wayBack(failed bool) Image {
 	lastGood := m.lastGood()
 	if state := m.state(lastGood); lastGood.Reference != "" && (!state.Stopped() || (failed && state == Denied)) {
@@ -57,14 +61,15 @@ func (m *machine) wayBack(failed bool) Image {
 	return Image{}
 }
 
-// rollBack leaves an image that has failed in this shoot, and holds that against it.
+// rollBack moves the shoot back from an image that has failed in it, and records the failure in the status and the Verdicts.
 func (m *machine) rollBack(target Image) {
 	image, watch := m.status.Image, m.status.Watch
 	rollback := &shootv1alpha1.Rollback{
 		Image: image, Time: metav1.NewTime(m.Now), Reason: watch.Reason, Failures: m.failures(image) + 1,
 		CountsTowardsHalt: watch.Moved && !watch.FailedBefore, KeepsPlace: watch.Place != "",
 	}
-	// If the image that the shoot has returned to fails as well, it must still remember to keep off the offered one.
+	// The status holds only one rollback. If the image that the shoot returned to fails as well, keep the earlier rollback, or
+	// the shoot would take the offered image again.
 	if earlier := m.status.Rollback; earlier == nil || earlier.Image == image || earlier.Image != m.Offered.Reference || !watch.FailedBefore {
 		m.status.Rollback = rollback
 	}
@@ -87,7 +92,8 @@ func (m *machine) rollBack(target Image) {
 	m.returnTo(target, Observation{Health: shootv1alpha1.HealthFailing, EgressFailing: watch.EgressFailedBefore || (m.seen != nil && m.seen.EgressFailing)})
 }
 
-// returnTo is a move, but the image that the shoot leaves does not become its last good one.
+// returnTo moves the shoot to target and watches it. Unlike in a move, the image that it leaves does not become the last good
+// one.
 func (m *machine) returnTo(target Image, before Observation) {
 	watch := m.watchAfterMove(target, before)
 	setLastGood(watch, Image{})
@@ -95,7 +101,7 @@ func (m *machine) returnTo(target Image, before Observation) {
 	m.run(target, watch)
 }
 
-// giveUp ends a canary's trial without a verdict, as if it had never begun.
+// giveUp ends a canary's trial and moves it back. That counts neither for nor against the image.
 func (m *machine) giveUp(target Image) {
 	image, reason := m.status.Image, "the shoot hibernates, migrates or is being deleted"
 	if m.awake() && withoutEvidence(m.status.Watch.Health) {
@@ -109,7 +115,7 @@ func (m *machine) giveUp(target Image) {
 	m.run(target, nil)
 }
 
-// failures counts how often an image has failed in this shoot since its approval.
+// failures counts how often an image has failed in this shoot. An approval resets the count.
 func (m *machine) failures(image string) int32 {
 	if rollback := m.rollbackFrom(image); rollback != nil {
 		return rollback.Failures
@@ -117,7 +123,8 @@ func (m *machine) failures(image string) int32 {
 	return 0
 }
 
-// rollbackFrom returns the shoot's rollback from an image, unless an approval has set it aside.
+// rollbackFrom returns the shoot's rollback from an image. It returns nil if there was none, or if the image was approved
+// afterwards.
 func (m *machine) rollbackFrom(image string) *shootv1alpha1.Rollback {
 	rollback := m.status.Rollback
 	if rollback == nil || rollback.Image != image || m.verdicts.Records[image].Approved.After(rollback.Time.Time) {
@@ -126,7 +133,7 @@ func (m *machine) rollbackFrom(image string) *shootv1alpha1.Rollback {
 	return rollback
 }
 
-// barred reports whether the shoot's own rollback keeps it from an image.
+// barred reports whether the shoot must not take an image now, because it has gone back from it before.
 func (m *machine) barred(image Image) bool {
 	rollback := m.rollbackFrom(image.Reference)
 	if rollback == nil {

@@ -1,7 +1,14 @@
-// Package rollout decides which image a shoot runs, so that no change of an image leaves it broken.
+// Package rollout decides which image a shoot runs, so that no change of an image leaves a shoot broken.
 //
-// Decide is a state machine for one image of one shoot. Its state is the shoot's status and the seed's Verdicts, and it
-// returns the next ones. It has no client and no clock, and looks at no other shoot. docs/operations/rollouts.md draws the states.
+// Decide is a state machine for one image of one shoot. It takes the shoot's status and the seed's Verdicts, and returns their
+// next values. It has no client and no clock, and reads no other shoot. docs/operations/rollouts.md has the state diagram.
+//
+// The package uses these words:
+//   - A move gives one of a shoot's images another reference.
+//   - The vector offers the image that it lists for the shoot's Kubernetes version.
+//   - A place is the right to try an unproven image. A shoot that has one is a canary.
+//   - A watch is the part of the status that tracks an image's health and the last good image.
+//   - A look is one check of an image's health.
 package rollout
 
 import (
@@ -18,9 +25,9 @@ import (
 type Occasion int
 
 const (
-	// Look renders nothing. It can only replace an image in the stored objects, for a rollback or a denial.
+	// Look checks the images and renders nothing. It can only replace an image in the stored objects, for a rollback or a denial.
 	Look Occasion = iota
-	// Retry renders the objects anew, but moves no shoot on that can wait.
+	// Retry renders the objects anew. A shoot that can wait for a new image keeps its present one.
 	Retry
 	// Request is a reconcile that gardenlet has asked for.
 	Request
@@ -30,27 +37,27 @@ const (
 type Phase int
 
 const (
-	// Awake runs.
+	// Awake is a running shoot.
 	Awake Phase = iota
-	// WakingUp runs, but its nodes are still to come.
+	// WakingUp is a shoot that is waking up, and has no Nodes yet.
 	WakingUp
-	// Hibernating has stopped, or is about to.
+	// Hibernating is a shoot that is hibernated, or is about to be.
 	Hibernating
-	// Leaving is being migrated or deleted, and still runs.
+	// Leaving is a shoot that is being migrated or deleted, and still runs.
 	Leaving
-	// Removed has no objects left on this seed, or loses them in this decision.
+	// Removed is a shoot whose objects are deleted from this seed, in this decision or an earlier one.
 	Removed
 )
 
-// Arrival says why a shoot cannot wait for an image's proof.
+// Arrival says whether a shoot can wait for an image to be proven, and if not, why.
 type Arrival int
 
 const (
-	// Settled has an image for its Slot, and can wait.
+	// Settled is a shoot that already runs an image in the Slot, and so can wait.
 	Settled Arrival = iota
-	// Created has never had this image.
+	// Created is a new shoot, which has no image yet.
 	Created
-	// Transferred comes from another Slot or another seed.
+	// Transferred is a shoot that comes from another Slot or another seed, or whose present image cannot serve its settings.
 	Transferred
 )
 
@@ -64,7 +71,7 @@ type Shoot struct {
 	Observe   Observe
 }
 
-// Subject is one of a shoot's images.
+// Subject is the image that a decision is about.
 type Subject struct {
 	// Name is the image's key in the status.
 	Name    string
@@ -74,7 +81,8 @@ type Subject struct {
 	Offered Image
 	Pinned  bool
 	BuiltIn Image
-	// Deployed is what the ManagedResources hold, and Recorded what the status says. They differ after a crash.
+	// Deployed is the image in the ManagedResources, and Recorded the one in the status. They differ if the process ended between
+	// the two writes.
 	Deployed Image
 	Recorded shootv1alpha1.Image
 	// Accepts reports whether an image can run with the shoot's settings.
@@ -84,16 +92,16 @@ type Subject struct {
 // Seed is what a decision knows of the seed.
 type Seed struct {
 	Verdicts *Verdicts
-	// ReadOnly is set while no change of the Verdicts can be stored. They are then the last known ones.
+	// ReadOnly is set while changes to the Verdicts cannot be stored. Verdicts then holds the last known ones.
 	ReadOnly bool
 }
 
-// Decision is the next state. Store the Verdicts first, then the objects, and the status last: a place is then claimed
-// before its image is deployed, and the status keeps the last good image until the new one has been written.
+// Decision is the next state. Store the Verdicts first, then the objects, and the status last. That order claims a place before
+// its image is deployed, and keeps the last good image in the status until the new image is written.
 type Decision struct {
-	// Status holds the image to deploy. Its Reason is left to the caller. Its Image is empty if every image is denied.
+	// Status holds the image to deploy, and the caller fills in its Reason. Its Image is empty if every image is denied.
 	Status shootv1alpha1.Image
-	// Verdicts is the Seed's own unless it has changed.
+	// Verdicts is the same pointer as the Seed's if nothing has changed.
 	Verdicts *Verdicts
 	Events   []Event
 	// Warning is set for a shoot that cannot wait, and gets an image that is not proven.
@@ -102,7 +110,7 @@ type Decision struct {
 	NextLook time.Duration
 }
 
-// Event is something to tell once.
+// Event is a Kubernetes event to record.
 type Event struct {
 	Type, Reason, Note string
 }
@@ -145,11 +153,11 @@ type machine struct {
 	status   shootv1alpha1.Image
 	verdicts *Verdicts
 
-	// seen is the observation of the deployed image, once there is one.
+	// seen caches the observation of the deployed image. It is nil until observe is called.
 	seen    *Observation
 	events  []Event
 	warning string
-	// returnedFrom is the image that this decision goes back from, and placeToFree is set if the next one frees a place.
+	// returnedFrom is the image that this decision goes back from. placeToFree is set if the next decision must free a place.
 	returnedFrom string
 	placeToFree  bool
 }
@@ -166,7 +174,7 @@ func (m *machine) awake() bool {
 	return m.Phase == Awake || m.Phase == WakingUp
 }
 
-// run gives the shoot an image, with the watch that goes with it.
+// run sets the shoot's image and its watch, which is nil for an image that is not watched.
 func (m *machine) run(image Image, watch *shootv1alpha1.Watch) {
 	if image.Reference != m.status.Image || watch == nil {
 		m.status.StillRunning = nil
@@ -182,7 +190,8 @@ func (m *machine) alarm(reason, format string, args ...any) {
 	m.events = append(m.events, Event{corev1.EventTypeWarning, reason, fmt.Sprintf(format, args...)})
 }
 
-// resume starts from the status, and catches up with objects that were written by a process that ended before the status was.
+// resume loads the state from the status. If the objects hold another image, an earlier process ended before it wrote the status,
+// and resume repeats the transition that this process made.
 func (m *machine) resume() {
 	m.status = *m.Recorded.DeepCopy()
 	m.inherit()
@@ -217,7 +226,8 @@ func (m *machine) recordedHealth() shootv1alpha1.Health {
 	return m.status.Watch.Health
 }
 
-// nextLook is soon while an image starts or fails, and after half a deadline while nothing is expected to change.
+// nextLook returns the time until the next look. It is short while an image starts or fails, and half a deadline while no change
+// is expected.
 func (m *machine) nextLook() time.Duration {
 	watch := m.status.Watch
 	switch {
@@ -243,7 +253,8 @@ func (m *machine) unsettled(watch *shootv1alpha1.Watch) bool {
 	case shootv1alpha1.HealthUnknown:
 		return m.Now.Sub(watch.HealthSince.Time) < m.policy.Deadline
 	default:
-		// All shoots of a seed may begin a watch without a move at once, and none of them has a last good image to hurry to.
+		// A watch without a move gets no frequent looks. All shoots of a seed may begin one at the same time, and none of them
+		// has a last good image to return to quickly.
 		return watch.Health == shootv1alpha1.HealthWorking && watch.Moved
 	}
 }

@@ -7,14 +7,14 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 )
 
-// describe names the state that the shoot has reached, with the reason as it holds now.
+// describe sets status.Rollout to the state that the shoot has reached, with its current reason.
 func (m *machine) describe() {
 	if m.Phase == Removed || m.status.Image == "" {
 		return
 	}
 	wanted := m.target()
 	if wanted.Reference == "" && m.status.Rollout != nil {
-		// The vector's offer is not known while the input is refused, so it is taken to be the last one.
+		// The offered image is unknown while the shoot's input is refused, so assume that it is still the one in the status.
 		wanted.Reference = m.status.Rollout.Image
 	}
 	wanted.Reference = cmp.Or(wanted.Reference, m.returnedFrom, m.status.Image)

@@ -13,7 +13,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// format1 is what the migration needs of the first format. That kept the canaries' way back, and had no slots.
+// format1 holds the fields of the first stored format that parseFormat1 converts. That format had no Slots, and kept each
+// canary's last good image in the verdicts.
 type format1 struct {
 	Policy Policy `json:"policy"`
 	Images map[string]struct {
@@ -43,7 +44,7 @@ type format1 struct {
 // InheritedCanary is one image that a shoot was trying when the verdicts were last stored in format 1.
 type InheritedCanary struct {
 	Image string `json:"image"`
-	// Replaces is an image that the shoot was still trying when it claimed this one, and may never have left.
+	// Replaces is the image that the shoot was trying when it claimed a place for Image. The shoot may still run it.
 	Replaces string        `json:"replaces,omitempty"`
 	LastGood Image         `json:"lastGood"`
 	Failed   time.Duration `json:"failed,omitempty"`
@@ -54,7 +55,7 @@ type InheritedCanary struct {
 	Seen       time.Time `json:"seen"`
 }
 
-// applyTo gives the status of a shoot that runs an image what the first format kept in the verdicts.
+// applyTo adds the canary's watch or rollback to an image's status. running is the image that the shoot runs now.
 func (c InheritedCanary) applyTo(status shootv1alpha1.Image, running string) shootv1alpha1.Image {
 	switch {
 	case running == c.Image || running == c.Replaces:
@@ -80,7 +81,7 @@ func parseFormat1(data []byte) (*Verdicts, error) {
 	}
 	v := New(old.Policy)
 	for image, verdict := range old.Images {
-		// A zero time would read as no verdict.
+		// A zero time would mean that there is no verdict.
 		updated := cmp.Or(verdict.Updated, time.Unix(0, 0).UTC())
 		switch verdict.State {
 		case Proven:
@@ -115,8 +116,9 @@ func parseFormat1(data []byte) (*Verdicts, error) {
 	return v, nil
 }
 
-// AsAdopted is for a reader that has no vector. Verdicts of format 1 say neither what is offered nor in which Slot a
-// canary is, so this takes both from the shoots' statuses, by namespace. It returns any others as they are.
+// AsAdopted converts verdicts of format 1 for a reader that has no image vector. That format says neither which images are
+// offered nor which Slot a canary is in, so both are taken from the shoots' statuses, which are keyed by namespace. Verdicts of
+// any other format are returned unchanged.
 func (v *Verdicts) AsAdopted(statuses map[string]shootv1alpha1.Status, now time.Time) *Verdicts {
 	if !v.fromFormat1 {
 		return v
@@ -135,7 +137,8 @@ func (v *Verdicts) AsAdopted(statuses map[string]shootv1alpha1.Status, now time.
 	return v.Adopt(v.Policy, offers, statuses, now)
 }
 
-// inherit gives a canary of format 1 its way back. The Verdicts keep that until the status is seen to have it.
+// inherit copies the last good image of a canary of format 1 into its status. The entry stays in the Verdicts until a later
+// decision finds that the status was stored.
 func (m *machine) inherit() {
 	canary, ok := m.verdicts.Inherited[m.Namespace][m.Name]
 	if !ok {

@@ -8,7 +8,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 )
 
-// candidates lists what a shoot that cannot wait would take, best first.
+// candidates lists the images for a shoot that cannot wait, best first.
 func (m *machine) candidates() []Image {
 	var candidates []Image
 	if m.state(m.Offered).Trusted() {
@@ -30,7 +30,7 @@ func (m *machine) candidates() []Image {
 	return candidates
 }
 
-// first returns the first image that suits the shoot's settings and the condition, or the zero Image.
+// first returns the first candidate that meets the condition and accepts the shoot's settings, or the zero Image.
 func (m *machine) first(candidates []Image, condition func(Image) bool) Image {
 	for _, image := range candidates {
 		if image.Reference != "" && condition(image) && m.Accepts(image.Reference) {
@@ -44,12 +44,12 @@ func (m *machine) notStopped(image Image) bool {
 	return !m.state(image).Stopped()
 }
 
-// open reports whether neither the seed nor the shoot has anything against an image.
+// open reports whether an image is neither halted nor denied on the seed, nor barred by the shoot's own rollback.
 func (m *machine) open(image Image) bool {
 	return m.notStopped(image) && !m.barred(image)
 }
 
-// arrive gives an image to a shoot that cannot wait: a new one, a restored one, or one whose minor changes.
+// arrive chooses the image for a shoot that cannot wait, because it is new, is restored, or changes its Kubernetes minor.
 func (m *machine) arrive() {
 	m.noteOffer()
 	candidates := m.candidates()
@@ -88,15 +88,16 @@ func (m *machine) arrive() {
 		}
 	}
 
-	// Test shoots may live too briefly for a second reconcile. A new shoot has no Windows node to try an image on.
+	// Let a new shoot become a canary at once, because a test shoot may be deleted before its second reconcile. The Windows image
+	// is an exception, because a new shoot has no Windows Node to try it on.
 	if m.Arrival == Created && m.Name != images.CloudNodeManagerWindows && m.state(target).Trusted() && m.state(m.Offered) == OnTrial &&
 		m.policy.prefers(m.Purpose) && m.obstacleToTrial(m.Offered, Observation{}) == "" {
 		m.move(m.Offered, shootv1alpha1.PlaceUntilProven, Observation{})
 	}
 }
 
-// target returns the image that a settled shoot should move to. That is the offered one, unless it must leave a denied
-// image and the offered one is stopped too.
+// target returns the image that a settled shoot should move to. That is the offered one, unless the shoot runs a denied image and
+// the offered one is halted or denied too.
 func (m *machine) target() Image {
 	if m.state(m.running()) != Denied || (m.Offered.Reference != "" && !m.state(m.Offered).Stopped()) {
 		return m.Offered
@@ -108,7 +109,7 @@ func (m *machine) target() Image {
 	return m.Offered
 }
 
-// moveOn takes the shoot to its target, unless something holds it.
+// moveOn moves the shoot to its target, unless there is an obstacle.
 func (m *machine) moveOn() {
 	m.noteOffer()
 	switch target := m.target(); {
@@ -132,7 +133,8 @@ func (m *machine) placeForMove() shootv1alpha1.Place {
 	return shootv1alpha1.PlaceUntilProven
 }
 
-// before returns what the shoot shows of its present image. That is asked only if the shoot could move now.
+// before returns the observation of the shoot's present image. Observing is costly, so it is done only if the shoot could move in
+// this decision.
 func (m *machine) before() Observation {
 	if m.seen == nil && m.Occasion != Request && m.state(m.running()) != Denied {
 		return Observation{Unused: m.Recorded.Rollout != nil && m.Recorded.Rollout.Cause == shootv1alpha1.HoldUnused}
@@ -145,7 +147,8 @@ func (m *machine) before() Observation {
 	return seen
 }
 
-// needsPlace is false for a trusted image, for a shoot that is failing, and for a canary whose way back is on offer again.
+// needsPlace reports whether the move to target is a trial. It is none if the target is trusted, if the present image is failing,
+// or if the vector offers a canary's last good image again.
 func (m *machine) needsPlace(target Image) bool {
 	state, denied := m.state(target), m.state(m.running()) == Denied
 	if state == Approved || (state == Proven && (m.policy.Canaries > 0 || denied)) {
@@ -179,7 +182,7 @@ func (m *machine) obstacle(target Image) shootv1alpha1.HoldCause {
 		if m.Phase == Leaving {
 			return shootv1alpha1.HoldNotAwake
 		}
-		// No halt could be stored, so a proven image that turns out bad would reach every shoot.
+		// A halt could not be stored now, so a proven image that turns out to be bad would reach every shoot.
 		if m.readOnly {
 			return shootv1alpha1.HoldNoVerdicts
 		}
@@ -190,12 +193,13 @@ func (m *machine) obstacle(target Image) shootv1alpha1.HoldCause {
 	return ""
 }
 
-// obstacleToTrial says why the shoot gets none of an image's places, or returns "".
+// obstacleToTrial says why the shoot cannot become a canary for an image, or returns "".
 func (m *machine) obstacleToTrial(target Image, before Observation) shootv1alpha1.HoldCause {
 	denied := m.state(m.running()) == Denied
 	trial := m.verdicts.Trials[m.Slot][target.Reference]
 	stalled := trial.Offered && m.Now.Sub(trial.Progress) >= m.policy.Soak
-	// A canary keeps its place for the whole soak, and a shoot on a denied image must not wait for that.
+	// Count the places of the other shoots. A shoot on a denied image does not count canaries that are steady, because they keep
+	// their places for the whole soak, and it must not wait that long.
 	others := slices.DeleteFunc(m.verdicts.canaries(m.Slot, target.Reference, m.Now), func(namespace string) bool {
 		return namespace == m.Namespace || (denied && trial.Places[namespace].Steady)
 	})

@@ -7,7 +7,8 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 )
 
-// settlePlaces makes the Verdicts agree with the shoot's watch. It claims or renews the shoot's place, and frees its others.
+// settlePlaces makes the Verdicts agree with the shoot's watch. It claims or renews the place that the watch names, and frees the
+// shoot's other places.
 func (m *machine) settlePlaces() {
 	holds := m.status.Watch != nil && m.status.Watch.Place != "" && m.Phase != Removed
 	if holds {
@@ -23,7 +24,8 @@ func (m *machine) settlePlaces() {
 			switch place, ok := trial.Places[m.Namespace]; {
 			case !ok || place.RolledBack || (holds && slot == m.Slot && image == m.status.Image):
 			case m.readOnly || (image == m.Deployed.Reference && image != m.status.Image && m.Phase != Removed):
-				// The image runs until this decision is written, so no other shoot may have the place before that.
+				// Leave the place to the next decision. Either the Verdicts cannot be stored, or the shoot runs the image until
+				// this decision is written, and no other shoot may get the place before that.
 				m.placeToFree = true
 			default:
 				m.freePlace(slot, image)
@@ -36,7 +38,7 @@ func (m *machine) renewPlace() {
 	place, ok := m.verdicts.Trials[m.Slot][m.status.Image].Places[m.Namespace]
 	steady := m.status.Watch.Health == shootv1alpha1.HealthSteady
 	fresh := place.Steady == steady && m.Now.Sub(place.Renewed) < m.policy.Deadline
-	// A request that moves nothing leaves the renewal to the next Look.
+	// A request that does not move the shoot leaves the renewal to the next Look, so that it makes no extra write.
 	if ok && (fresh || (m.Occasion == Request && m.status.Image == m.Deployed.Reference)) {
 		return
 	}
@@ -46,7 +48,8 @@ func (m *machine) renewPlace() {
 	})
 }
 
-// freePlace also takes back the move of a canary that has left, so that shoots which come and go do not put off a halt.
+// freePlace removes the shoot's place. If the shoot no longer runs the image, its move is not counted any more. Otherwise
+// short-lived shoots would raise the number of rollbacks that a halt needs.
 func (m *machine) freePlace(slot Slot, image string) {
 	m.verdicts = m.verdicts.withTrial(slot, image, func(trial *Trial) { delete(trial.Places, m.Namespace) })
 	if image != m.status.Image || m.Phase == Removed {

@@ -26,7 +26,7 @@ type Policy struct {
 	Denied   []string                         `json:"denied,omitempty"`
 }
 
-// PolicyOf fills in the defaults. Without a rollout block, every shoot may be a canary and the soak is short.
+// PolicyOf returns the Policy of a configuration. Without a rollout block, every shoot may be a canary and the soak is one hour.
 func PolicyOf(config configv1alpha1.ControllerConfiguration) Policy {
 	block := ptr.Deref(config.Rollout, configv1alpha1.Rollout{
 		CanaryPurposes: []string{"evaluation", "testing", "development", "production", "infrastructure"},
@@ -63,7 +63,8 @@ func (p Policy) evidenceTimeout() time.Duration { return 6 * p.Deadline }
 // placeLifetime is how long a place lasts unless its shoot renews it, which a shoot does about once a deadline.
 func (p Policy) placeLifetime() time.Duration { return 6 * p.Deadline }
 
-// places is the number of canaries, or one on a seed without any: a halt and a denial need at least that.
+// places is the number of canaries, but at least one. Even a seed without canaries needs one rollback for a halt, and one place
+// in which shoots can leave a denied image.
 func (p Policy) places() int { return max(p.Canaries, 1) }
 
 func (p Policy) approves(image string) bool { return listed(p.Approved, image) }
@@ -74,8 +75,8 @@ func (p Policy) prefers(purpose gardencorev1beta1.ShootPurpose) bool {
 	return slices.Contains(p.Purposes, purpose)
 }
 
-// listed spares most images the parsing, which is slow, and which a decision would repeat many times.
-// A reference can match only if it is the start of the image, or has a digest.
+// listed reports whether one of the references matches the image. Parsing references is slow, and a decision asks many times, so
+// it first rules out those that cannot match: a match is a prefix of the image, or has a digest.
 func listed(references []string, image string) bool {
 	mayMatch := func(reference string) bool {
 		return strings.HasPrefix(image, reference) || strings.Contains(reference, "@")

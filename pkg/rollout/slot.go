@@ -23,7 +23,7 @@ func SlotOf(name string, minor release.Minor, inTree bool) Slot {
 
 // SlotIn returns the Slot of one of the images in a status. Only the in-tree fork comes without a cloud-node-manager.
 func SlotIn(status shootv1alpha1.Status, name string) Slot {
-	kubernetes, _ := release.ParseKubernetes(status.Kubernetes) // it is written with the images
+	kubernetes, _ := release.ParseKubernetes(status.Kubernetes) // A status with images always has a valid version.
 	_, hasNodeManager := status.Images[images.CloudNodeManager]
 	return SlotOf(name, kubernetes.Minor, !hasNodeManager)
 }
@@ -37,7 +37,7 @@ func (s Slot) Name() string {
 // Minor returns the Kubernetes minor.
 func (s Slot) Minor() release.Minor {
 	_, minor, _ := strings.Cut(string(s), " ")
-	kubernetes, _ := release.ParseKubernetes(minor) // a Slot that was edited by hand then has a minor of no shoot
+	kubernetes, _ := release.ParseKubernetes(minor) // An invalid Slot gets the zero minor, which no shoot has.
 	return kubernetes.Minor
 }
 
@@ -45,13 +45,14 @@ func (s Slot) previous() Slot {
 	return SlotOf(s.Name(), s.Minor()-1, false)
 }
 
-// servedBy reports whether the skew policy surely lets an image from another minor serve this one.
+// servedBy reports whether an image from another Slot is known to work in this one. A CSI image always is. Any other must have a
+// release that the version skew policy allows for this minor.
 func (s Slot) servedBy(image string) bool {
 	builtFor, known := imageref.Release(image)
 	return slices.Contains(images.StorageNames(), s.Name()) || (known && builtFor.Serves(s.Minor()))
 }
 
-// Image is a whole reference. The one for Windows comes with the program's path inside it.
+// Image is a full image reference. For Windows it also has the path of the executable inside the image.
 type Image struct {
 	Reference  string `json:"reference"`
 	Executable string `json:"executable,omitempty"`

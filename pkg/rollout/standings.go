@@ -9,24 +9,24 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 )
 
-// Standing is where one image stands in one Slot.
+// Standing is the progress of one image's rollout in one Slot.
 type Standing struct {
 	Slot  Slot
 	Image string
 	State State
 	// Offered is set while the vector offers the image.
 	Offered bool
-	// Running counts the shoots that run it, and Held those whose status says that they wait for it.
-	// Waiting counts the shoots of the Slot that run another one while this is offered, reconciled yet or not.
-	// A shoot in which nothing would run the image is neither held nor waiting.
+	// Running counts the shoots that run the image, and Held those whose status says that they wait for it. Waiting counts the
+	// shoots of the Slot that run another image while this one is offered, even if they have not been reconciled since. A shoot
+	// in which nothing would run the image is neither held nor waiting.
 	Running, Held, Waiting int
 	// Canaries lists the namespaces that hold a place, and RolledBack those whose rollbacks count towards a halt.
 	Canaries, RolledBack []string
-	// Soaked is the Slot's clock.
+	// Soaked is how long the image has been steady in the Slot.
 	Soaked time.Duration
-	// Progress is when the image was first offered, when the clock last advanced, or when it was halted.
+	// Progress is when the image was first offered, when Soaked last grew, or when the image was halted.
 	Progress time.Time
-	// Reason says why it is halted.
+	// Reason says why the image is halted.
 	Reason string
 }
 
@@ -59,7 +59,8 @@ func (v *Verdicts) Standings(statuses []shootv1alpha1.Status, now time.Time) []S
 			if note.Image != "" && note.Image != image.Image {
 				standingOf(slot, note.Image).Held++
 			}
-			// Where the vector's offers differ by patch version, a shoot that runs any of them waits for none.
+			// The vector can offer several images in a Slot, for different patch versions. A shoot that runs one of them does not
+			// wait for the others, unless its status says so.
 			for offered, trial := range v.Trials[slot] {
 				if trial.Offered && (offered == note.Image || !v.Trials[slot][image.Image].Offered) && offered != image.Image {
 					standingOf(slot, offered).Waiting++

@@ -15,7 +15,7 @@ import (
 const (
 	// ConfigMapName is the name of the Verdicts' ConfigMap in the extension's namespace.
 	ConfigMapName = "azure-cloud-provider-rollout"
-	// Label finds that ConfigMap in a namespace whose name is not known. Its value is "true".
+	// Label marks that ConfigMap with the value "true", so that it can be found without knowing its namespace.
 	Label = shootv1alpha1.GroupName + "/rollout"
 
 	// dataKey is the same in every format, so that an earlier release refuses a later format and does not overwrite it.
@@ -23,7 +23,7 @@ const (
 	formatVersion = 2
 )
 
-// Read returns the Verdicts in a ConfigMap, in the present format whichever they were stored in.
+// Read returns the Verdicts in a ConfigMap. It converts an earlier format to the present one.
 func Read(configMap *corev1.ConfigMap) (*Verdicts, error) {
 	verdicts, err := parse([]byte(configMap.Data[dataKey]))
 	if err != nil {
@@ -53,7 +53,7 @@ func parse(data []byte) (*Verdicts, error) {
 // ConfigMap returns the ConfigMap that stores the Verdicts.
 func (v *Verdicts) ConfigMap(namespace string) *corev1.ConfigMap {
 	data, err := json.Marshal(v)
-	utilruntime.Must(err) // strings, numbers and times always marshal
+	utilruntime.Must(err) // Strings, numbers and times always marshal.
 	return &corev1.ConfigMap{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: ConfigMapName, Labels: map[string]string{Label: "true"}},
 		Data:       map[string]string{dataKey: string(data)},

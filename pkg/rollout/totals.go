@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Total is where an image stands in all the Slots that give it the same State.
+// Total sums up an image's Standings in all Slots where it has the same State.
 type Total struct {
 	Image     string
 	State     State
@@ -15,11 +15,12 @@ type Total struct {
 	Running, Held, Waiting int
 	// Canaries lists the namespaces that hold a place.
 	Canaries []string
-	// Progress is the earliest of the Slots'. Those in which shoots wait come first, since only they can be stalled.
+	// Progress is the earliest Progress of the Slots in which shoots wait, because only those can be stalled. If no shoot waits,
+	// it is the earliest of all.
 	Progress time.Time
 }
 
-// Totals sums Standings up, and keeps their order.
+// Totals sums up the Standings by image and State, and keeps their order.
 func Totals(standings []Standing) (totals []Total) {
 	for _, standing := range standings {
 		i := slices.IndexFunc(totals, func(total Total) bool { return total.Image == standing.Image && total.State == standing.State })

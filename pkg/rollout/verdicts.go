@@ -10,15 +10,15 @@ import (
 // State is the seed's verdict on an image in a Slot.
 type State string
 
-// The states. Each one takes precedence over those after it.
+// An image has the first of these states that applies to it.
 const (
-	// Denied is listed under deniedImages.
+	// Denied is an image that is listed under deniedImages.
 	Denied State = "Denied"
-	// Halted has failed in too many shoots of the seed.
+	// Halted is an image that has failed in too many shoots of the seed.
 	Halted State = "Halted"
-	// Approved is listed under rollout.approved, which counts as proof.
+	// Approved is an image that is listed under rollout.approved, which counts as proof.
 	Approved State = "Approved"
-	// Proven has been steady for the soak in this Slot.
+	// Proven is an image that has been steady for the soak in this Slot.
 	Proven State = "Proven"
 	// OnTrial is any other image.
 	OnTrial State = "OnTrial"
@@ -30,31 +30,33 @@ func (s State) Trusted() bool { return s == Approved || s == Proven }
 // Stopped reports whether no shoot should move to the image.
 func (s State) Stopped() bool { return s == Denied || s == Halted }
 
-// Verdicts is what a seed knows about its images. It holds no shoot's way back, and does not grow with the shoots.
-// It never changes, so goroutines may share it: a change returns a copy.
+// Verdicts is what a seed knows about its images. It names only the canaries and the shoots that were rolled back; each shoot's
+// last good image is in its own status. A Verdicts value is never changed, so goroutines may share it. Every change returns a
+// copy.
 type Verdicts struct {
 	FormatVersion int `json:"formatVersion"`
-	// Policy is the leader's, so that ccmctl needs no configuration.
+	// Policy is the leader's Policy. It is stored here so that ccmctl needs no configuration to read the verdicts.
 	Policy Policy `json:"policy"`
 	// Trials holds what is known in each Slot, by the image's reference.
 	Trials map[Slot]map[string]Trial `json:"trials,omitempty"`
 	// Records holds what is known across the seed, by the image's reference.
 	Records map[string]Record `json:"records,omitempty"`
-	// Inherited holds the canaries of format 1, by namespace and image name, until they have stored their way back.
+	// Inherited holds the canaries of format 1, by namespace and image name, until their status has their last good image.
 	Inherited map[string]map[string]InheritedCanary `json:"inherited,omitempty"`
 
 	// fromFormat1 is set until a leader has adopted verdicts of that format.
 	fromFormat1 bool
 }
 
-// Trial is an image's way to its proof in one Slot.
+// Trial is an image's progress towards being proven in one Slot.
 type Trial struct {
-	// Executable is the one that the operator had set when the vector last offered this Windows image.
+	// Executable is the path that the operator had configured when the vector last offered this Windows image.
 	Executable string `json:"executable,omitempty"`
-	// Offered is set while the vector offers the image. LastOffered orders those that it no longer does.
+	// Offered is set while the vector offers the image. LastOffered tells which of the earlier images is the most recent.
 	Offered     bool      `json:"offered,omitempty"`
 	LastOffered time.Time `json:"lastOffered,omitzero"`
-	// Soaked is the Slot's clock. Progress is when it last advanced, or when the vector began to offer the image.
+	// Soaked is how long the image has been steady in the Slot. Progress is when Soaked last grew, or when the vector began to
+	// offer the image.
 	Soaked   time.Duration `json:"soaked,omitempty"`
 	Progress time.Time     `json:"progress,omitzero"`
 	Proven   bool          `json:"proven,omitempty"`
@@ -71,18 +73,18 @@ type Place struct {
 	RolledBack bool `json:"rolledBack,omitempty"`
 }
 
-// Record is what speaks for and against an image, in all slots together.
+// Record holds an image's moves, rollbacks, halt and approval, which count for the whole seed.
 type Record struct {
 	// Moves counts the shoots that have moved to the image.
 	Moves int `json:"moves,omitempty"`
 	// RolledBack holds, by namespace, the latest rollbacks that count towards a halt.
 	RolledBack map[string]time.Time `json:"rolledBack,omitempty"`
 	Halted     time.Time            `json:"halted,omitzero"`
-	// Reason is that of the latest of those rollbacks.
+	// Reason is the reason of the latest of those rollbacks.
 	Reason string `json:"reason,omitempty"`
 	// Approved is when a leader first found the present approval.
 	Approved time.Time `json:"approved,omitzero"`
-	// ProvenEverywhere is the time of a proof from format 1, which had no slots.
+	// ProvenEverywhere is when the image was proven in format 1. That format had no Slots, so the proof counts in all of them.
 	ProvenEverywhere time.Time `json:"provenEverywhere,omitzero"`
 }
 
@@ -108,7 +110,7 @@ func (v *Verdicts) StateOf(slot Slot, image string) State {
 	}
 }
 
-// proven ignores approvals, which may be withdrawn.
+// proven reports whether an image has passed its soak. An approval does not count, because it may be withdrawn.
 func (v *Verdicts) proven(slot Slot, image string) bool {
 	return v.Trials[slot][image].Proven || !v.Records[image].ProvenEverywhere.IsZero()
 }
@@ -142,7 +144,7 @@ func (p Place) lapsed(policy Policy, now time.Time) bool {
 	return !p.RolledBack && now.Sub(p.Renewed) > policy.placeLifetime()
 }
 
-// against returns, in order, the namespaces whose rollbacks no approval has set aside.
+// against returns, sorted, the namespaces of the shoots that were rolled back from the image since its approval, if it has one.
 func (r Record) against() (namespaces []string) {
 	for namespace, at := range r.RolledBack {
 		if at.After(r.Approved) {
@@ -153,7 +155,7 @@ func (r Record) against() (namespaces []string) {
 	return namespaces
 }
 
-// haltIfDue halts an image that has failed in enough shoots. A halt stays, whatever the numbers do later.
+// haltIfDue halts an image that has failed in enough shoots. Later moves do not lift the halt.
 func (r *Record) haltIfDue(policy Policy, now time.Time) {
 	failed := len(r.against())
 	if !r.Halted.After(r.Approved) && failed >= policy.places() && failed*10 > r.Moves {
@@ -194,7 +196,7 @@ func (t *Trial) offer(image Image, now time.Time) {
 	t.Offered, t.LastOffered, t.Executable = true, now, image.Executable
 }
 
-// copyOf never returns nil.
+// copyOf clones a map. Unlike maps.Clone it never returns nil, so the copy can be written to.
 func copyOf[K comparable, V any](original map[K]V) map[K]V {
 	copied := make(map[K]V, len(original)+1)
 	maps.Copy(copied, original)

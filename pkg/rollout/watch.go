@@ -25,7 +25,7 @@ func (m *machine) observe() Observation {
 	return *m.seen
 }
 
-// look advances the Health of a watched image. A request leaves that to the next Look, so that it writes nothing extra.
+// look updates the Health of a watched image. A Request leaves that to the next Look, so that it makes no extra write.
 func (m *machine) look() {
 	watch := m.status.Watch
 	if watch == nil {
@@ -33,7 +33,7 @@ func (m *machine) look() {
 	}
 	if m.Occasion == Request && m.Phase != Hibernating {
 		if m.Phase == WakingUp && withoutEvidence(watch.Health) {
-			watch.HealthSince = metav1.NewMicroTime(m.Now) // the pods start now
+			watch.HealthSince = metav1.NewMicroTime(m.Now) // The pods start only now, so the time without evidence starts again.
 		}
 		return
 	}
@@ -45,7 +45,8 @@ func (m *machine) look() {
 
 	switch {
 	case seen.Health == shootv1alpha1.HealthFailing:
-		// Nothing is known of the time before the first failing look, nor of a long gap between two.
+		// Add the time since the previous look to the time for which the image has failed. The first failing look adds one
+		// interval, and a long gap at most half a deadline, because nobody saw what happened in between.
 		if before != shootv1alpha1.HealthFailing {
 			elapsed = m.policy.Interval()
 		}
@@ -83,7 +84,8 @@ func healthWithout(evidence Observation) shootv1alpha1.Health {
 	return shootv1alpha1.HealthUnknown
 }
 
-// soak advances the Slot's clock by the time for which the image was steady here, and that no other shoot has added.
+// soak adds the time for which the image was steady in this shoot to the Trial, and proves the image once that reaches the soak.
+// Time that another shoot has already added is not added again.
 func (m *machine) soak(steadySince time.Time) {
 	image := m.status.Image
 	if m.readOnly || image != m.Offered.Reference || m.Pinned || m.state(m.Offered).Stopped() || m.verdicts.proven(m.Slot, image) {
@@ -93,7 +95,7 @@ func (m *machine) soak(steadySince time.Time) {
 	trial := m.verdicts.Trials[m.Slot][image]
 	elapsed := min(m.Now.Sub(steadySince), m.Now.Sub(trial.Progress), m.policy.Deadline)
 	proven := trial.Soaked+elapsed >= m.policy.Soak
-	// However many shoots watch the image, the clock is written only a few times in a deadline.
+	// Skip small steps, so that the Verdicts are written only a few times per deadline however many shoots watch the image.
 	if !proven && elapsed < m.policy.Steady()/2 {
 		return
 	}
@@ -109,7 +111,7 @@ func (m *machine) soak(steadySince time.Time) {
 	}
 }
 
-// noteOffer opens the Trial of an image that the leader did not find on offer at its start.
+// noteOffer marks the offered image as offered in its Trial, if Adopt has not done so when the leader started.
 func (m *machine) noteOffer() {
 	if !m.Pinned && m.Offered.Reference != "" && !m.verdicts.Trials[m.Slot][m.Offered.Reference].Offered {
 		m.verdicts = m.verdicts.withTrial(m.Slot, m.Offered.Reference, func(trial *Trial) { trial.offer(m.Offered, m.Now) })
@@ -120,13 +122,13 @@ func (m *machine) newWatch() *shootv1alpha1.Watch {
 	return &shootv1alpha1.Watch{Since: metav1.NewTime(m.Now), Health: shootv1alpha1.HealthUnknown, HealthSince: metav1.NewMicroTime(m.Now)}
 }
 
-// watchAfterMove returns the watch for the image that the shoot moves to, given what it saw before the move.
+// watchAfterMove returns the watch for the image that the shoot moves to. before is the observation of the image that it leaves.
 func (m *machine) watchAfterMove(target Image, before Observation) *shootv1alpha1.Watch {
 	watch := m.newWatch()
 	watch.Moved, watch.FailedBefore, watch.EgressFailedBefore = true, before.Health == shootv1alpha1.HealthFailing, before.EgressFailing
 	watch.Health = healthWithout(before)
 
-	// An image that is still being watched has not become the last good one.
+	// The running image is not known to be good while it is watched, so keep the earlier last good image if that is still usable.
 	lastGood := m.lastGood()
 	if lastGood.Reference == "" || lastGood.Reference == target.Reference || (m.state(lastGood).Stopped() && !watch.FailedBefore) {
 		lastGood = m.running()
@@ -144,7 +146,7 @@ func setLastGood(watch *shootv1alpha1.Watch, image Image) {
 	watch.LastGood, watch.LastGoodExecutable = image.Reference, image.Executable
 }
 
-// settleWatch begins the watch of an unproven image that the shoot has without a move, and ends one that is over.
+// settleWatch starts a watch if the shoot runs an unproven image that it did not get by a move, and ends a watch that is over.
 func (m *machine) settleWatch() {
 	image, watch := m.status.Image, m.status.Watch
 	if m.Phase == Removed || image == "" || (m.Pinned && image == m.Offered.Reference) {
@@ -152,7 +154,7 @@ func (m *machine) settleWatch() {
 	}
 	m.noteOffer()
 	offered := image == m.Offered.Reference
-	// The watch of an approved image goes on, so that it has earned its proof by the time the approval is withdrawn.
+	// An approved image stays watched while it is offered, so that it can be proven before the approval is withdrawn.
 	proven := m.verdicts.proven(m.Slot, image) || (!offered && m.state(m.running()) == Approved)
 
 	switch {
@@ -164,12 +166,13 @@ func (m *machine) settleWatch() {
 	case proven || (watch.Place == shootv1alpha1.PlaceUntilSteady && watch.Health == shootv1alpha1.HealthSteady):
 		watch.Place = ""
 	}
-	// Objects that are rendered anew may need what the last good image cannot do, such as another kind of credentials.
+	// Forget a last good image that cannot run the newly rendered objects, for example because they use another kind of
+	// credentials.
 	if lastGood := m.lastGood().Reference; lastGood != "" && m.Occasion != Look && !m.Accepts(lastGood) {
 		setLastGood(m.status.Watch, Image{})
 	}
 
-	// A rollback matters while the shoot may come back to that image.
+	// Forget a rollback once the shoot can no longer be offered that image, or runs it again without a watch.
 	rollback := m.status.Rollback
 	if rollback != nil && m.status.Watch == nil && m.Offered.Reference != "" && m.Now.Sub(rollback.Time.Time) > day &&
 		(rollback.Image == image || rollback.Image != m.target().Reference) {
@@ -177,14 +180,15 @@ func (m *machine) settleWatch() {
 	}
 }
 
-// failsOnHalted finds a shoot that got an image while it was proven, and has no watch that would take it back.
-// The vector may go on offering that image, so the shoot would have no other to move on to.
+// failsOnHalted reports whether the shoot fails on a halted image. A shoot that got the image while it was proven may have no
+// watch, and needs one to go back. The vector may still offer that image, so no move would replace it.
 func (m *machine) failsOnHalted() bool {
 	return m.Occasion == Request && m.status.Image == m.Deployed.Reference && m.state(m.running()) == Halted &&
 		m.observe().Health == shootv1alpha1.HealthFailing
 }
 
-// dayIsOver is false while the image is failing, so that a failure on the last minute still ends in a rollback.
+// dayIsOver reports whether the day after a move has passed. It is false while the image is failing, so that a failure in the
+// last minute still ends in a rollback.
 func (m *machine) dayIsOver(watch *shootv1alpha1.Watch) bool {
 	return watch.Until != nil && !m.Now.Before(watch.Until.Time) && watch.Health != shootv1alpha1.HealthFailing
 }

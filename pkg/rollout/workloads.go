@@ -28,7 +28,7 @@ func (w Workload) ID(namespace string) managedresource.ID {
 	return managedresource.ID{Group: "apps", Kind: "Deployment", Namespace: namespace, Name: w.Name}
 }
 
-// Container is a place where an image runs.
+// Container is a container of a Workload in which an image of the vector runs.
 type Container struct {
 	Workload
 	Container string

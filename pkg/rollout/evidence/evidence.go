@@ -1,7 +1,7 @@
-// Package evidence judges how an image is doing in one shoot, from its pods and from what they achieve.
+// Package evidence judges how an image is doing in one shoot, from its pods and from their effect on Nodes and load balancers.
 //
-// It keeps no state, and says only what holds now. It goes by statuses and reasons. A message may be quoted, but
-// decides nothing.
+// It keeps no state, and describes only the present. It decides by status fields and reasons. It may quote a message, but never
+// parses one.
 package evidence
 
 import (
@@ -33,7 +33,7 @@ type Source interface {
 	// APIServer returns the Deployment of the shoot's kube-apiserver.
 	APIServer() (*appsv1.Deployment, error)
 
-	// The rest is read from the shoot.
+	// The remaining methods read from the shoot.
 
 	// Refusals returns the events that tell why a DaemonSet's pods could not be created.
 	Refusals(daemonSet rollout.Workload) ([]corev1.Event, error)
@@ -43,14 +43,14 @@ type Source interface {
 	JoiningNodes() ([]corev1.Node, error)
 	// WindowsNodes returns the Nodes on which an agent may report.
 	WindowsNodes() ([]corev1.Node, error)
-	// Lease returns the leader's Lease of the cloud-controller-manager.
+	// Lease returns the Lease of the cloud-controller-manager's leader election.
 	Lease() (*coordinationv1.Lease, error)
 	// EgressEvents and UserEvents return the events about the egress Services, and about users' Services.
 	EgressEvents() ([]corev1.Event, error)
 	UserEvents() ([]corev1.Event, error)
 }
 
-// Shoot is what there is to judge by.
+// Shoot holds the inputs for judging a shoot's images.
 type Shoot struct {
 	Source
 	// Resources holds the ManagedResources by name.
@@ -58,7 +58,7 @@ type Shoot struct {
 	WindowsMode shootv1alpha1.WindowsMode
 }
 
-// Observe is a rollout.Observe. What cannot be read is no evidence.
+// Observe implements rollout.Observe. An object that cannot be read counts neither for nor against the image.
 func (s Shoot) Observe(question rollout.Question) rollout.Observation {
 	if question.Since.IsZero() {
 		question.Since = question.Now.Add(-question.Grace)
@@ -81,10 +81,10 @@ type look struct {
 	rollout.Question
 }
 
-// settling is how long a container may still fail for an outage that has just ended.
+// settling is how long after the end of an outage a container's failure is still blamed on that outage.
 func (l look) settling() time.Duration { return l.Grace / 10 }
 
-// merge sums up the workloads of an image. A failure in one of them decides.
+// merge combines the observations of an image's workloads, or of a Deployment's pods. The image fails if one of them fails.
 func merge(parts []rollout.Observation) rollout.Observation {
 	if len(parts) == 0 {
 		return noEvidence("no workload holds the image")
@@ -109,7 +109,8 @@ func merge(parts []rollout.Observation) rollout.Observation {
 	return merged
 }
 
-// vote sums up pods or hosts. The image fails if it does so in at least as many of them as it works in.
+// vote combines the observations of a DaemonSet's pods, or of Windows hosts. The image fails if at least as many of them fail as
+// work.
 func vote(ballots []rollout.Observation) rollout.Observation {
 	byHealth := map[shootv1alpha1.Health][]rollout.Observation{}
 	for _, ballot := range ballots {
@@ -142,13 +143,13 @@ func unused(reason string) rollout.Observation {
 	return rollout.Observation{Unused: true, Reason: reason}
 }
 
-// quote keeps a text from another program short enough for a status. A shoot's users can write many of them.
+// quote shortens another program's message to fit into a status. A shoot's users control many of these messages.
 func quote(message string) string {
 	line, _, _ := strings.Cut(message, "\n")
 	return fmt.Sprintf("%.300s", line)
 }
 
-// distinct sorts references, and keeps a few of them, since a shoot's users can make up any number.
+// distinct returns the first few distinct references, sorted. It limits them because a shoot's users can create any number.
 func distinct(references []string) []string {
 	const most = 5
 	for i := range references {

@@ -15,14 +15,14 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// The reasons with which the cloud-controller-manager ends its work on a Service.
+// The cloud-controller-manager records an event with one of these reasons when it has synced a Service.
 const (
 	reasonEnsured = "EnsuredLoadBalancer"
 	reasonFailed  = "SyncLoadBalancerFailed"
 )
 
-// withLoadBalancers adds what the cloud-controller-manager achieves to what its pods show. A new leader ensures every
-// load balancer again, and only its events tell whether Azure accepts that.
+// withLoadBalancers adds the state of the egress load balancers to the observation of the cloud-controller-manager's pods. A new
+// leader syncs every load balancer again, and only its events show whether Azure accepts its calls.
 func (l look) withLoadBalancers(observation rollout.Observation, pods []corev1.Pod) rollout.Observation {
 	egressEvents, err := l.EgressEvents()
 	if err != nil {
@@ -46,7 +46,8 @@ func (l look) withLoadBalancers(observation rollout.Observation, pods []corev1.P
 	return observation
 }
 
-// leadsSince returns when one of the pods took the Lease. Events do not name their pod, so this tells whose they are.
+// leadsSince returns when one of the pods acquired the Lease. Events do not name their pod, so only this time shows which events
+// come from the new image.
 func (l look) leadsSince(pods []corev1.Pod) (since time.Time, leads bool) {
 	lease, err := l.Lease()
 	if err != nil || lease == nil || lease.Spec.AcquireTime == nil {
@@ -57,8 +58,8 @@ func (l look) leadsSince(pods []corev1.Pod) (since time.Time, leads bool) {
 	return lease.Spec.AcquireTime.Time, slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return pod.Name == holder })
 }
 
-// noticeOfUsersServices names the Services that have begun to fail. That is no evidence, because a security fix may
-// refuse a Service on purpose.
+// noticeOfUsersServices names the users' Services that have begun to fail since the move. That does not count against the image,
+// because a security fix may refuse a Service on purpose.
 func (l look) noticeOfUsersServices(since time.Time) string {
 	events, err := l.UserEvents()
 	if err != nil {
@@ -75,7 +76,7 @@ func (l look) noticeOfUsersServices(since time.Time) string {
 	return fmt.Sprintf("since the move, the load balancer fails for Service %s (%s); its events say why", strings.Join(distinct(begun), ", "), reasonFailed)
 }
 
-// failingServices returns, in order, the Services whose latest outcome since a time is a failure.
+// failingServices returns, sorted, the Services whose latest sync since the given time has failed.
 func failingServices(events []corev1.Event, since time.Time) (failed []string) {
 	byService := map[string][]corev1.Event{}
 	for _, event := range events {
@@ -89,7 +90,8 @@ func failingServices(events []corev1.Event, since time.Time) (failed []string) {
 	return failed
 }
 
-// LastSyncFailure takes the events of one Service. It returns their latest outcome since a time if that is a failure, or nil.
+// LastSyncFailure takes the events of one Service. It returns the event of the latest sync since the given time if that sync
+// failed, or nil.
 func LastSyncFailure(events []corev1.Event, since time.Time) *corev1.Event {
 	failure, success := latest(events, since, reasonFailed), latest(events, since, reasonEnsured)
 	if failure != nil && success != nil && !lastTime(*failure).After(lastTime(*success)) {
@@ -102,7 +104,7 @@ func serviceOf(event corev1.Event) string {
 	return event.InvolvedObject.Namespace + "/" + event.InvolvedObject.Name
 }
 
-// latest returns the last event with a reason since a time, or nil. Events have whole seconds.
+// latest returns the last event with the given reason since the given time, or nil. Event times have only whole seconds.
 func latest(events []corev1.Event, since time.Time, reason string) (found *corev1.Event) {
 	for i, event := range events {
 		if event.Reason == reason && !lastTime(event).Before(since.Truncate(time.Second)) && (found == nil || lastTime(event).After(lastTime(*found))) {

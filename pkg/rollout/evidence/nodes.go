@@ -12,13 +12,13 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// isNodeManager is asked only of images that run in pods. atAgents judges the Windows service.
+// isNodeManager reports whether the image is a cloud-node-manager, for Linux or for Windows.
 func (l look) isNodeManager() bool {
 	return l.Name == images.CloudNodeManager || l.Name == images.CloudNodeManagerWindows
 }
 
-// inService reports whether what happens on a Node says anything about the image. A Node may be unable to become ready
-// before it is initialized, so for a node manager it is enough that the kubelet of such a Node reports.
+// inService reports whether a Node is healthy enough to say anything about the image. A Node may be unable to become ready before
+// it is initialized. For a cloud-node-manager, an uninitialized Node therefore counts as long as its kubelet reports.
 func (l look) inService(node *corev1.Node) bool {
 	if node == nil {
 		return false
@@ -33,7 +33,8 @@ func (l look) waitsTooLong(node *corev1.Node) bool {
 	return isTainted(node) && l.inService(node) && joined.After(l.Moved) && l.Now.Sub(joined) >= l.Grace
 }
 
-// leavesNodeTainted reports whether a node manager's pod has had its time on a new Node, and has not initialized it.
+// leavesNodeTainted reports whether a cloud-node-manager's pod has run on a new Node for the grace period without initializing
+// it.
 func (l look) leavesNodeTainted(container rollout.Container, workload *Workload) bool {
 	nodes, err := l.JoiningNodes()
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// cannotStart holds, by the kubelet's reason for a wait, what is wrong with a container that has never got to run.
+// cannotStart maps the kubelet's reasons for a container that cannot start to the words for the status.
 var cannotStart = map[string]string{
 	"ErrImagePull":               "cannot be pulled",
 	"ImagePullBackOff":           "cannot be pulled",
@@ -35,7 +35,8 @@ func (l look) atPod(container rollout.Container, pod *corev1.Pod) rollout.Observ
 		return working()
 	}
 
-	// A Node that is out leaves its pods' containers as they were, and Kubernetes marks only the pod as not ready.
+	// When a Node goes down, the statuses of its containers stay as they were, and only the pod is marked as not ready. So check
+	// the Node before trusting them.
 	node, err := l.Node(container.Workload, pod.Spec.NodeName)
 	switch {
 	case err != nil:
@@ -78,7 +79,8 @@ func (l look) excuse(container rollout.Container, pod *corev1.Pod, node *corev1.
 	return ""
 }
 
-// apiServerOutageEnd is the present while the API server is away, and zero if nothing is known of an outage.
+// apiServerOutageEnd returns when the shoot's API server last became available. It returns the current time during an outage, and
+// zero if it is unknown.
 func (l look) apiServerOutageEnd() time.Time {
 	deployment, err := l.APIServer()
 	if err != nil || deployment == nil {
@@ -95,7 +97,7 @@ func (l look) apiServerOutageEnd() time.Time {
 	return time.Time{}
 }
 
-// outageEnd is when a container that has exited began to run again, or the present.
+// outageEnd returns when a container began to run again, or the current time if it is not running.
 func (l look) outageEnd(status corev1.ContainerStatus) time.Time {
 	if running := status.State.Running; running != nil {
 		return running.StartedAt.Time
@@ -103,10 +105,11 @@ func (l look) outageEnd(status corev1.ContainerStatus) time.Time {
 	return l.Now
 }
 
-// failedFirst returns the container whose exit may have brought this one down.
+// failedFirst returns the container whose exit may have caused this one's, or nil.
 //
-// Every sidecar needs the driver's socket. The driver needs only the sidecar that answers its liveness probe, so these
-// two are told apart by which has failed more often, or else earlier. No other container's failure spreads.
+// Every CSI sidecar needs the driver's socket, and the driver needs the sidecar that answers its liveness probe. Of these two,
+// the one that has failed more often is blamed, or else the one that failed earlier. The failure of any other container does not
+// spread.
 func failedFirst(container rollout.Container, pod *corev1.Pod) *corev1.ContainerStatus {
 	driver := statusOf(pod, containerOf(container.Workload, images.CSIDriverDisk, images.CSIDriverFile))
 	probe := statusOf(pod, containerOf(container.Workload, images.CSILivenessProbe))
@@ -134,7 +137,7 @@ func containerOf(workload rollout.Workload, names ...string) string {
 	return ""
 }
 
-// recentExit returns an exit that has not been counted yet, or from which the container has not come back.
+// recentExit returns the container's last exit, unless an earlier look has counted it and the container runs again.
 func (l look) recentExit(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
 	exit := lastExit(status)
 	if exit != nil && status.State.Running != nil && exit.FinishedAt.Time.Before(l.Since.Truncate(time.Second)) {

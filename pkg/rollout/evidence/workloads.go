@@ -19,7 +19,7 @@ type Workload struct {
 	Template corev1.PodSpec
 	// Updated is set if all its pods were made from the Template.
 	Updated bool
-	// WantsNoPod is set for a DaemonSet that no Node is fit for.
+	// WantsNoPod is set for a DaemonSet that matches no Node.
 	WantsNoPod bool
 	// Refusal says why a Deployment's pods cannot be created.
 	Refusal string
@@ -83,7 +83,7 @@ func (l look) judge(container rollout.Container, workload *Workload, pods []core
 	case ignored(resource):
 		return noEvidence("the ManagedResource %s is ignored", container.ManagedResource)
 	case imageIn(workload.Template, container) != l.Image:
-		// The reason stays while the resource manager tries again, so it says more than the status does.
+		// Check the condition's reason and not its status, because the reason stays while gardener-resource-manager retries.
 		applied := v1beta1helper.GetCondition(resource.Status.Conditions, resourcesv1alpha1.ResourcesApplied)
 		if applied != nil && applied.Reason == resourcesv1alpha1.ConditionApplyFailed {
 			return failing("%s cannot be applied: %s", name, quote(applied.Message))
@@ -107,7 +107,7 @@ func (l look) judge(container rollout.Container, workload *Workload, pods []core
 	return observation
 }
 
-// withoutPods tells pods that are refused from pods that are yet to come.
+// withoutPods judges a workload that has no pod with the image. It fails only if the API server refuses its pods.
 func (l look) withoutPods(container rollout.Container, workload *Workload) rollout.Observation {
 	refusal := workload.Refusal
 	if container.InShoot() {
@@ -127,7 +127,7 @@ func (l look) withoutPods(container rollout.Container, workload *Workload) rollo
 
 // split returns the pods that hold the image, and the other references that still run.
 func (l look) split(container rollout.Container, workload *Workload, all []corev1.Pod) (pods []corev1.Pod, others []string) {
-	// A webhook may have rewritten the reference in the pods.
+	// A webhook may have rewritten the reference in the pods, so all pods of a fully updated workload count as having the image.
 	allHoldIt := workload.Updated && imageIn(workload.Template, container) == l.Image
 	for _, pod := range all {
 		switch image := imageIn(pod.Spec, container); {
