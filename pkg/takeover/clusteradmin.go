@@ -12,16 +12,17 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// ClusterAdmin is how far the removal of provider-azure's binding has come, which makes the cloud-controller-manager
-// cluster-admin. The binding is marked keep-object, so dropping it from the ManagedResource would leave it in the shoot.
+// ClusterAdmin is the progress in removing provider-azure's binding that makes the cloud-controller-manager cluster-admin. The
+// binding is annotated with keep-object, so just dropping it from the ManagedResource would leave it in the shoot.
 type ClusterAdmin string
 
 const (
-	// ClusterAdminBound is a shoot that may have the binding.
+	// ClusterAdminBound means that the shoot may still have the binding.
 	ClusterAdminBound ClusterAdmin = ""
-	// ClusterAdminEmptied holds the binding without subjects and without that mark, until the shoot has it so.
+	// ClusterAdminEmptied means that the ManagedResource holds the binding without subjects and without keep-object, until
+	// gardener-resource-manager has applied that.
 	ClusterAdminEmptied ClusterAdmin = "Emptied"
-	// ClusterAdminRemoved has dropped it since, and so has had the resource manager delete it.
+	// ClusterAdminRemoved means that the ManagedResource has dropped the binding, so gardener-resource-manager deletes it.
 	ClusterAdminRemoved ClusterAdmin = "Removed"
 )
 
@@ -50,7 +51,7 @@ func NextClusterAdmin(stored managedresource.Stored, isNew bool) ClusterAdmin {
 	}
 }
 
-// EmptiedClusterAdminBinding returns the binding as ClusterAdminEmptied holds it. Its role is immutable.
+// EmptiedClusterAdminBinding returns the binding for the state ClusterAdminEmptied. It keeps its role, which is immutable.
 func EmptiedClusterAdminBinding() component.Object {
 	return &rbacv1.ClusterRoleBinding{
 		TypeMeta:   metav1.TypeMeta{APIVersion: rbacv1.SchemeGroupVersion.String(), Kind: "ClusterRoleBinding"},

@@ -30,9 +30,9 @@ type Resource struct {
 type Reason string
 
 const (
-	// Dropped is an object that the resource manager would delete.
+	// Dropped is an object that gardener-resource-manager would delete.
 	Dropped Reason = "Dropped"
-	// DroppedMonitoring is such an object that only feeds Prometheus or a dashboard. It is worth a warning.
+	// DroppedMonitoring is a dropped object that only feeds Prometheus or a dashboard. It causes a warning, and no refusal.
 	DroppedMonitoring Reason = "DroppedMonitoring"
 	// RemedyControllerEnabled is a sign that the remedy controller runs, or will when the shoot wakes up.
 	RemedyControllerEnabled Reason = "RemedyControllerEnabled"
@@ -99,7 +99,8 @@ func Check(resources []Resource) []Finding {
 	return slices.Compact(findings)
 }
 
-// isMonitoring leaves out a Prometheus and an Alertmanager, which hold data.
+// isMonitoring reports whether an object only configures monitoring. A Prometheus or an Alertmanager does not count, because it
+// holds data.
 func isMonitoring(object *unstructured.Unstructured) bool {
 	kind := object.GroupVersionKind()
 	if kind.Group == monitoring.GroupName {

@@ -1,8 +1,8 @@
 // Package takeover decides whether this extension may replace what provider-azure has deployed, and what is left to do
-// afterwards. It takes values and returns values.
+// afterwards. It has no client.
 //
-// The resource manager deletes whatever a ManagedResource no longer holds, and cannot apply a change to an
-// immutable field, so the guard must find both before the first write.
+// gardener-resource-manager deletes whatever a ManagedResource no longer holds, and cannot apply a change to an immutable field.
+// The guard must find both before the first write.
 package takeover
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// CannotTakeOver stands in the place of a field in the guard's refusals.
+// CannotTakeOver is used as the field name in the guard's refusals, which concern no field.
 const CannotTakeOver = "cannot take over"
 
 // Needed reports whether another controller was the last to write one of the control plane's ManagedResources.
@@ -35,15 +35,16 @@ func Displaced(stored managedresource.Stored) (names []string) {
 type Review struct {
 	// Refusal is empty if the takeover may go ahead.
 	Refusal refusal.Problems
-	// DroppedMonitoring lists what goes with the takeover, and is worth a warning.
+	// DroppedMonitoring lists the monitoring objects that the takeover deletes. Each causes a warning.
 	DroppedMonitoring []Finding
-	// Lost lists the objects that the shoot would be without if it were moved to a seed where this extension deploys it.
+	// Lost lists the objects that the shoot would lose if it were migrated to a seed where this extension deploys it.
 	Lost []managedresource.ID
 }
 
 // Guard compares what another controller has stored with what this extension wants in its place.
 func Guard(stored managedresource.Stored, wanted []render.ManagedResource, retireRemedyController bool) (review Review) {
-	// A current provider-azure writes the seed's ManagedResource first, and deletes it last.
+	// A current provider-azure writes the seed's ManagedResource first and deletes it last, so only an old one leaves the shoot's
+	// ManagedResource without it.
 	if stored.Foreign(render.Shoot) && stored.Resources[render.Seed] == nil {
 		review.Refusal.Add(refusal.Takeover, CannotTakeOver, "there is no ManagedResource %s, so an old provider-azure has reconciled this shoot last. "+
 			"It deployed to the seed directly, and nothing would ever delete those objects or stop its remedy controller. "+

@@ -14,7 +14,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 )
 
-// field is a path, and as JSON the value that the API server gives it when it is absent.
+// field is the path of a field, with the JSON of the default that the API server gives it.
 type field struct{ path, byDefault string }
 
 var (
@@ -48,7 +48,7 @@ func changedImmutableFields(held *unstructured.Unstructured, wanted component.Ob
 	}
 
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(wanted)
-	utilruntime.Must(err) // an API type always converts
+	utilruntime.Must(err) // An API type always converts.
 
 	var changed []string
 	for _, f := range fields {
@@ -84,11 +84,12 @@ func IsReference(object *unstructured.Unstructured) bool {
 	return true
 }
 
-// fieldValue returns a field as JSON, in which maps are sorted and numbers have one form, or "" if it is absent or empty.
+// fieldValue returns a field as JSON, or "" if it is absent or empty. Equal values give equal JSON, so the results can be
+// compared.
 func fieldValue(object map[string]any, path string) string {
 	value, _, _ := unstructured.NestedFieldNoCopy(object, strings.Split(path, ".")...)
 	encoded, err := json.Marshal(value)
-	utilruntime.Must(err) // it was JSON before
+	utilruntime.Must(err) // The value was decoded from JSON.
 	if text := string(encoded); !slices.Contains([]string{"null", `""`, "{}", "[]"}, text) {
 		return text
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// StillMissing returns those objects, lost in a migration, that the deployed ManagedResources do not bring back.
+// StillMissing returns the objects that were lost in a migration and are in none of the deployed ManagedResources.
 func StillMissing(lost []managedresource.ID, deployed []render.ManagedResource) []managedresource.ID {
 	missing := slices.Clone(lost)
 	for _, resource := range deployed {
@@ -21,9 +21,9 @@ func StillMissing(lost []managedresource.ID, deployed []render.ManagedResource) 
 	return missing
 }
 
-// DescribeMissing tells a shoot that was moved here what it had on its last seed.
+// DescribeMissing returns the warning for a migrated shoot that lacks objects which it had on its previous seed.
 func DescribeMissing(missing []managedresource.ID) string {
-	// Workloads say best what is missing.
+	// Prefer workloads as examples, because their names show best what is missing.
 	named := slices.DeleteFunc(slices.Clone(missing), func(id managedresource.ID) bool { return id.Group != "apps" })
 	if len(named) == 0 {
 		named = missing

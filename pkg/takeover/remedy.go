@@ -11,15 +11,15 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// AnnotationRemedyRetired is "true" on the seed's ManagedResource once nothing of the remedy controller is left.
-// It lies there so that a second takeover resets it in the same write.
+// AnnotationRemedyRetired is "true" on the seed's ManagedResource once nothing of the remedy controller is left. It is kept there
+// so that a second takeover resets it in the same write as the content.
 const AnnotationRemedyRetired = shootv1alpha1.GroupName + "/remedy-controller-retired"
 
 // Remedy is what is known about provider-azure's remedy controller in one shoot.
 type Remedy struct {
 	Lifecycle lifecycle.Lifecycle
 	Stored    managedresource.Stored
-	// Deployment is the live one, or nil.
+	// Deployment is the remedy controller's live Deployment, or nil.
 	Deployment *appsv1.Deployment
 	// Allowed is the operator's retireRemedyController.
 	Allowed bool
@@ -31,9 +31,9 @@ type Remedy struct {
 
 // Sweep says what to remove of the remedy controller.
 type Sweep struct {
-	// Records are its objects in the control plane namespace.
+	// Records deletes its objects in the control plane namespace.
 	Records bool
-	// Finalizers are in the shoot. If that does not answer, a later decision asks again.
+	// Finalizers removes its finalizers in the shoot. If the shoot does not answer, a later decision tries again.
 	Finalizers bool
 	// Mark sets AnnotationRemedyRetired once the finalizers are gone.
 	Mark bool
@@ -48,7 +48,8 @@ type Retirement struct {
 	Pending bool
 	// Interrupted is set if the operator has turned the retirement off halfway.
 	Interrupted bool
-	// Wait holds the operation up until the controller's Deployment is gone. FollowUp only comes back later.
+	// Wait keeps the operation from succeeding until the controller's Deployment is deleted. FollowUp lets it succeed, and
+	// schedules another decision.
 	Wait, FollowUp bool
 }
 
@@ -72,7 +73,7 @@ func (r Remedy) Retire() Retirement {
 	case !owned && r.Lifecycle.Stage != lifecycle.Deleting:
 		return Retirement{Pending: r.Pending}
 	case operation != lifecycle.FollowUp || !r.Pending || r.mayRun():
-		// The sweep is left to a follow-up, so that it holds up no operation, and the status shows it before it can fail.
+		// Leave the sweep to a follow-up. It then delays no operation, and the status shows the task before the sweep can fail.
 		return Retirement{Pending: true, FollowUp: true}
 	default:
 		// A hibernated shoot needs no follow-up, because gardenlet reconciles it when it wakes up.
@@ -81,8 +82,8 @@ func (r Remedy) Retire() Retirement {
 	}
 }
 
-// Orphaned reports whether the Deployment exists outside any ManagedResource, as an old provider-azure wrote it.
-// Nothing deletes such a one before its namespace goes, so nothing may wait for that.
+// Orphaned reports whether the Deployment belongs to no ManagedResource, because an old provider-azure created it directly. It is
+// deleted only with its namespace, so no operation may wait for its deletion.
 func (r Remedy) Orphaned() bool {
 	return r.Deployment != nil && r.Deployment.Annotations[resourcesv1alpha1.OriginAnnotation] == ""
 }
@@ -93,7 +94,8 @@ func (r Remedy) mayRun() bool {
 	case r.Deployment == nil:
 		return false
 	case r.Stored.Own(render.Seed) != nil:
-		// The resource manager deletes a Deployment only after its pods. An orphan has lost its rights in the takeover.
+		// gardener-resource-manager deletes a Deployment only after its pods, so pods may run while it exists. An orphaned one
+		// can do nothing, because the takeover has removed its permissions.
 		return !r.Orphaned()
 	default:
 		return ptr.Deref(r.Deployment.Spec.Replicas, 1) > 0 || r.Deployment.Status.Replicas > 0
