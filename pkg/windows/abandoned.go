@@ -18,14 +18,15 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// A migration leaves the Windows objects in the shoot, and the new seed's resource manager deletes only what it has
-// applied itself. So a variant that is no longer wanted must be adopted before it can be dropped.
+// A migration leaves the Windows objects in the shoot, and the new seed's gardener-resource-manager deletes only what it has
+// applied itself. A variant that is no longer wanted is then abandoned. To delete it, the ManagedResource first adopts its
+// objects and then drops them.
 
-// ErrNoAccess says that the control plane namespace lacks the Secret with Gardener's access to the shoot.
-// That is so in a new shoot, but also early in a restore.
+// ErrNoAccess says that the control plane namespace lacks the Secret with Gardener's access to the shoot. That happens in a new
+// shoot, but also early in a restore.
 var ErrNoAccess = errors.New("gardenlet has not written its kubeconfig for the shoot yet")
 
-// Origins holds the resource manager's origin annotation of those Marks that exist in a shoot.
+// Origins holds gardener-resource-manager's origin annotation for each of the Marks that exists in a shoot.
 type Origins map[managedresource.ID]string
 
 var hostProcessMark = systemID("apps", "DaemonSet", cnm.HostProcessName)
@@ -45,25 +46,26 @@ func isOurs(origin string) bool {
 	return strings.HasSuffix(origin, "/"+render.ShootWindows)
 }
 
-// annotationAdopting is "true" while the ManagedResource holds an abandoned variant. The status says so too, but is
-// written later, and belongs to the other resource after a change of mode.
+// annotationAdopting is "true" while the ManagedResource holds an abandoned variant. The pending task in the status is not
+// enough: the status is written later, and is that of another resource after a change between add-on and owner mode.
 const annotationAdopting = shootv1alpha1.GroupName + "/adopting"
 
-// Adopting reports whether the ManagedResource holds an abandoned variant, which it must not drop before the shoot has it so.
+// Adopting reports whether the ManagedResource holds an abandoned variant. It must not drop those objects before
+// gardener-resource-manager has applied them.
 func Adopting(stored managedresource.Stored) bool {
 	resource := stored.Live(render.ShootWindows)
 	return resource != nil && resource.Annotations[annotationAdopting] == "true"
 }
 
-// FindAbandoned returns the variants in the shoot that no ManagedResource answers for.
-// The search is over only once the shoot has said that there are none.
+// FindAbandoned returns the variants in the shoot that no ManagedResource manages. The search is over only once the shoot has
+// answered, and has none.
 func FindAbandoned(shoot Shoot) (modes []shootv1alpha1.WindowsMode, over bool) {
 	origins, err := shoot.Origins()
 	if err != nil {
 		return nil, false
 	}
 	for mark, origin := range origins {
-		deployed := isOurs(origin) || mark.Kind == "Secret" // the token requestor sets no origin
+		deployed := isOurs(origin) || mark.Kind == "Secret" // The token requestor sets no origin on its Secret.
 		if deployed && managedresource.Position(shoot.Stored.Resources[render.ShootWindows], mark) < 0 {
 			modes = append(modes, Marks[mark])
 		}
@@ -78,7 +80,8 @@ func tokenSecret() component.Object {
 	}
 }
 
-// adoptable returns the leftovers that are not wanted anyway, marked so that the resource manager leaves their content alone.
+// adoptable returns the leftovers that are not among the wanted objects. It annotates them so that gardener-resource-manager does
+// not change their content.
 func adoptable(leftovers, wanted []component.Object) (adopted []component.Object) {
 	taken := managedresource.NewIndex(wanted)
 	for _, object := range leftovers {

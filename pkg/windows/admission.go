@@ -15,12 +15,12 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// Before there were admissions, a shoot without a list of nodes let every kubelet read the agents' token. Its hosts are
-// admitted once, and only then does that access end. Until then the resource manager is told to ignore the binding,
-// so it stays as it is, also on a new seed that does not know what it was.
+// In earlier releases, a shoot without a list of nodes let every kubelet read the agents' token. The extension admits the hosts
+// of such a shoot once, and only then ends that access. Until then gardener-resource-manager is told to ignore the RoleBinding.
+// It therefore stays as it is, even on a new seed that does not know its old subjects.
 
-// protectOldAccess returns the objects of Service mode without a list of nodes as they can be written now.
-// If again is set, they should be written once more soon.
+// protectOldAccess takes the objects of Service mode without a list of nodes. While hosts may still depend on the access for all
+// kubelets, it marks the RoleBinding as ignored. If again is set, the caller should follow up soon.
 func protectOldAccess(shoot Shoot, objects []component.Object) (protected []component.Object, again bool) {
 	if stored := shoot.Stored.Objects(render.ShootWindows); listedHosts(stored) != nil && !keepsOldAccess(stored) {
 		return objects, false
@@ -42,7 +42,8 @@ func protectOldAccess(shoot Shoot, objects []component.Object) (protected []comp
 	return protected, again
 }
 
-// canAdmit leaves a shoot that is waking up to its next reconcile, because no host has a Node until it is restarted.
+// canAdmit reports whether the shoot's hosts can be admitted now. A shoot that is waking up must wait for its next reconcile,
+// because its hosts have no Nodes until their kubelets restart.
 func canAdmit(life lifecycle.Lifecycle) bool {
 	return !life.LeavesSeed() && (life.Hibernation == lifecycle.Awake || life.Hibernation == lifecycle.Hibernating)
 }
@@ -61,7 +62,7 @@ func listedHosts(objects []component.Object) *rbacv1.RoleBinding {
 	return nil
 }
 
-// toAdmit names the hosts that would lose their access with that of all kubelets.
+// toAdmit names the hosts that must be admitted before the access for all kubelets ends.
 func (h Hosts) toAdmit() []string {
 	if !h.OpenToAll {
 		return nil
@@ -69,7 +70,7 @@ func (h Hosts) toAdmit() []string {
 	return without(h.joinedByHand(func(node *corev1.Node) bool { return node.Annotations[agentapi.ReportAnnotation] != "" }), h.Admitted)
 }
 
-// admissions returns the binding as a leftover, whose deletion ends all admissions.
+// admissions returns the RoleBinding of the admitted hosts, for use as a leftover. Deleting it ends all admissions.
 func admissions() component.Object {
 	binding := cnmservice.Admissions()
 	binding.SetGroupVersionKind(rbacv1.SchemeGroupVersion.WithKind("RoleBinding"))

@@ -15,14 +15,14 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 )
 
-// AbsentHosts is the ConfigMap in kube-system whose keys name the hosts that have lost their Node to a hibernation.
-// It lies in the shoot, because the status does not outlast a migration, and the shoot's owner cannot see that.
+// AbsentHosts is the ConfigMap in kube-system whose keys name the hosts whose Node was deleted for a hibernation. It is kept in
+// the shoot, because the status is lost in a migration and the shoot's owner cannot read it.
 const AbsentHosts = "cloud-node-manager-windows-absent-hosts"
 
-// hostsPause is the longest time between two looks at hosts that are expected to change.
+// hostsPause is the longest time between two checks of hosts that are expected to change.
 const hostsPause = 30 * time.Second
 
-// Hosts is what a shoot says about its Windows hosts.
+// Hosts is what a shoot's API server knows about its Windows hosts.
 type Hosts struct {
 	// Nodes holds the Nodes that are labelled as Windows.
 	Nodes []corev1.Node
@@ -33,11 +33,11 @@ type Hosts struct {
 	Absent []string
 }
 
-// HostChanges are writes to a shoot. They are made in the order of the fields, and none is made after one has failed,
-// because a deleted Node no longer shows that there is a host.
+// HostChanges are writes to a shoot. They are made in the order of the fields, and stop at the first failure. A host must be
+// recorded before its Node is deleted, because nothing else shows that it exists.
 type HostChanges struct {
 	Admit []string
-	// MarkAbsent is added to AbsentHosts, and UnmarkAbsent is taken out.
+	// MarkAbsent names the hosts to add to AbsentHosts, and UnmarkAbsent those to remove from it.
 	MarkAbsent, UnmarkAbsent []string
 	DeleteNodes              []string
 }
@@ -55,7 +55,7 @@ func (c HostChanges) And(other HostChanges) HostChanges {
 // Deployed is what the ManagedResource holds once a decision has been carried out.
 type Deployed struct {
 	Mode shootv1alpha1.WindowsMode
-	// Objects is called only in Service mode.
+	// Objects decodes the content, which is slow. It is called only in Service mode.
 	Objects func() []component.Object
 }
 
@@ -64,7 +64,7 @@ type HostCare struct {
 	Changes HostChanges
 	// ToRestart names the hosts whose kubelet must start again before they have a Node.
 	ToRestart []string
-	// FollowUp is the longest time until the next look, or zero if none is due.
+	// FollowUp is the longest time until the hosts must be checked again, or zero if they need not be.
 	FollowUp time.Duration
 }
 
@@ -73,8 +73,9 @@ func JoinedByHand(node *corev1.Node) bool {
 	return node.Labels[corev1.LabelOSStable] == string(corev1.Windows) && node.Labels[v1beta1constants.LabelWorkerPool] == ""
 }
 
-// CareForHosts keeps the hosts that were joined by hand from holding up a hibernation or a deletion, and follows them
-// until they are back. toRestart is that of the last decision. A shoot that simply runs is not asked anything.
+// CareForHosts keeps hosts that were joined by hand from blocking a hibernation or a deletion. After a wake-up it tracks them
+// until their Nodes are back. toRestart is the ToRestart of the previous decision. It sends no request to a shoot that is awake
+// and has no host to admit or to wait for.
 func CareForHosts(shoot Shoot, deployed Deployed, toRestart []string) HostCare {
 	life := shoot.Lifecycle
 	if life.Hibernation == lifecycle.Hibernated || life.Stage == lifecycle.Migrating || life.Operation == lifecycle.ForceDelete {
@@ -96,7 +97,8 @@ func CareForHosts(shoot Shoot, deployed Deployed, toRestart []string) HostCare {
 	var care HostCare
 	switch {
 	case life.Stage == lifecycle.Deleting:
-		// The pods of a silent kubelet never end, and the resource manager waits for those of every DaemonSet.
+		// Pods never terminate on a Node whose kubelet is silent, and gardener-resource-manager waits for the pods of each
+		// DaemonSet that it deletes.
 		care.Changes.DeleteNodes = hosts.joinedByHand(IsSilent)
 	case life.Hibernation == lifecycle.Hibernating:
 		care = hosts.hibernate()
@@ -112,13 +114,13 @@ func CareForHosts(shoot Shoot, deployed Deployed, toRestart []string) HostCare {
 func askForHosts(shoot Shoot) (Hosts, error) {
 	hosts, err := shoot.Hosts()
 	if errors.Is(err, ErrNoAccess) && shoot.Lifecycle.Stage != lifecycle.Restoring {
-		return Hosts{}, nil // A shoot that Gardener itself cannot reach yet is new, and so empty.
+		return Hosts{}, nil // A shoot that Gardener itself cannot reach yet is new, so it has no hosts.
 	}
 	return hosts, err
 }
 
-// hibernate deletes the Nodes, since gardenlet stops the API server only once there is none.
-// It looks again until then, because a kubelet that restarts registers anew.
+// hibernate deletes the Nodes, because gardenlet stops the API server only once no Node is left. It asks for a follow-up, because
+// a kubelet that restarts registers its Node again.
 func (h Hosts) hibernate() HostCare {
 	registered := h.joinedByHand()
 	return HostCare{
@@ -137,7 +139,7 @@ func (h Hosts) awaitReturn() HostCare {
 	return care
 }
 
-// joinedByHand names those of the Nodes that meet all conditions and are not being deleted.
+// joinedByHand names the Nodes that were joined by hand, meet all conditions, and are not being deleted.
 func (h Hosts) joinedByHand(conditions ...func(*corev1.Node) bool) (names []string) {
 	for _, node := range h.Nodes {
 		unmet := slices.ContainsFunc(conditions, func(met func(*corev1.Node) bool) bool { return !met(&node) })
@@ -155,7 +157,7 @@ func IsSilent(node *corev1.Node) bool {
 	})
 }
 
-// without returns the other names, sorted, or nil.
+// without returns the distinct names that are not excluded, sorted. It returns nil if there is none.
 func without(names, excluded []string) []string {
 	return slices.Sorted(maps.Keys(sets.New(names...).Delete(excluded...)))
 }

@@ -1,5 +1,4 @@
-// Package windows decides how a shoot gets from the Windows variant that it has to the one that it should have.
-// It takes values and returns values.
+// Package windows decides how a shoot gets from the Windows variant that it has to the one that it should have. It has no client.
 package windows
 
 import (
@@ -18,9 +17,10 @@ const (
 	HostProcess State = "HostProcess"
 	// Service is a shoot whose record tells the agents to run the Windows service.
 	Service State = "Service"
-	// RetiringService holds the record that tells the agents to remove the service, until the shoot has that record.
+	// RetiringService is a shoot whose ManagedResource holds the record that tells the agents to remove the service.
+	// gardener-resource-manager has not applied it yet.
 	RetiringService State = "RetiringService"
-	// ServiceRetired is a shoot that has that record, so the ManagedResource can let go of it.
+	// ServiceRetired is a shoot in which that record is applied, so the ManagedResource can drop it.
 	ServiceRetired State = "ServiceRetired"
 	// Terminating is a shoot whose ManagedResource is being deleted. Nothing can be written until that is gone.
 	Terminating State = "Terminating"
@@ -51,8 +51,8 @@ func StateOf(stored managedresource.Stored) State {
 	}
 }
 
-// DeployedMode returns the mode whose objects the ManagedResource holds, or "". The hostProcess pods are there already
-// while the service is retired.
+// DeployedMode returns the mode whose objects the ManagedResource holds, or "". In a change from Service to HostProcess it
+// already returns HostProcess while the service is being retired.
 func DeployedMode(stored managedresource.Stored) shootv1alpha1.WindowsMode {
 	if resource := stored.Live(render.ShootWindows); resource != nil {
 		return shootv1alpha1.WindowsMode(resource.Annotations[annotationMode])
@@ -60,15 +60,15 @@ func DeployedMode(stored managedresource.Stored) shootv1alpha1.WindowsMode {
 	return ""
 }
 
-// LeavesService reports whether the State is one of the two on the way out of Service mode.
+// LeavesService reports whether the shoot is in the middle of turning Service mode off.
 func (s State) LeavesService() bool {
 	return s == RetiringService || s == ServiceRetired
 }
 
-// Next returns the State that follows on the way to a mode, or to none for "".
+// Next returns the next State on the way to the wanted mode. An empty mode turns Windows off.
 //
-// Agents remove the service only when they read that it is off. So that record must have reached the shoot before the
-// ManagedResource lets go of it.
+// Agents remove the service only when their record says that it is off. That record must therefore reach the shoot before the
+// ManagedResource drops it.
 func (s State) Next(wanted shootv1alpha1.WindowsMode) State {
 	switch {
 	case s == Terminating:

@@ -26,8 +26,8 @@ type Shoot struct {
 	Hosts   func() (Hosts, error)
 }
 
-// Check says what must happen before a mode, or none for "", can be deployed. It refuses to deploy the hostProcess
-// DaemonSet over one that a user has installed under the same name.
+// Check says what the shoot must wait for before a mode can be deployed, or returns "". It refuses to deploy the hostProcess
+// DaemonSet over one that a user has installed under the same name. An empty mode always passes.
 func Check(shoot Shoot, mode shootv1alpha1.WindowsMode) (waitFor string, refused error) {
 	if mode != "" && StateOf(shoot.Stored) == Terminating {
 		return "ManagedResource " + render.ShootWindows + " to be deleted before it is created again", nil
@@ -39,7 +39,7 @@ func Check(shoot Shoot, mode shootv1alpha1.WindowsMode) (waitFor string, refused
 	origins, err := shoot.Origins()
 	switch {
 	case errors.Is(err, ErrNoAccess) && shoot.Lifecycle.Stage != lifecycle.Restoring:
-		return "", nil // a shoot that Gardener itself cannot reach yet is new, and so empty
+		return "", nil // A shoot that Gardener itself cannot reach yet is new, so it has no such DaemonSet.
 	case err != nil && shoot.Lifecycle.Hibernation == lifecycle.Hibernated:
 		return "the shoot to wake up", nil
 	case err != nil:
@@ -56,15 +56,15 @@ func Check(shoot Shoot, mode shootv1alpha1.WindowsMode) (waitFor string, refused
 type Step struct {
 	State   State
 	Objects []component.Object
-	// Leftovers are held only so that the resource manager deletes them when the next Step drops them.
+	// Leftovers are added only so that gardener-resource-manager deletes them when the next Step drops them.
 	Leftovers   []component.Object
 	Annotations map[string]string
 	// Unfinished is set if another Step must follow soon.
 	Unfinished bool
 }
 
-// StepTowards returns one Step towards a variant, or towards none for nil.
-// The abandoned modes are those that FindAbandoned has returned.
+// StepTowards returns the next Step towards a variant, or towards turning Windows off if that is nil. The abandoned modes are
+// those that FindAbandoned has returned.
 func StepTowards(shoot Shoot, variant *plan.Windows, abandoned []shootv1alpha1.WindowsMode) Step {
 	var (
 		mode               shootv1alpha1.WindowsMode
@@ -86,14 +86,15 @@ func StepTowards(shoot Shoot, variant *plan.Windows, abandoned []shootv1alpha1.W
 		}
 		leftovers = append(leftovers, render.Windows(plan.AbandonedWindows(shoot.Spec, other)).Objects...)
 		if other == shootv1alpha1.WindowsModeService && state != Terminating {
-			state = Service // the agents still run it
+			state = Service // The agents still run the abandoned service, so it must be retired too.
 		}
 	}
 
 	next, adopting := state.Next(mode), len(leftovers) > 0
 	if next == RetiringService {
 		objects = slices.Concat(objects, render.WindowsServiceOff().Objects)
-		// The token requestor may have made the Secret before the resource manager ever saw it, and ccmctl makes the binding.
+		// gardener-resource-manager deletes only what it has applied. The token requestor may have created the Secret before it
+		// did, and ccmctl creates the RoleBinding, so add both as leftovers.
 		leftovers = append(leftovers, tokenSecret(), admissions())
 	}
 	leftovers = adoptable(leftovers, objects)
