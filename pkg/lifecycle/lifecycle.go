@@ -8,21 +8,21 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// Operation is the occasion for a decision.
+// Operation is the reason why a decision is made.
 type Operation string
 
-// The operations. All but the last are Gardener's.
+// All operations but FollowUp are Gardener's.
 const (
 	Reconcile   Operation = "Reconcile"
 	Restore     Operation = "Restore"
 	Migrate     Operation = "Migrate"
 	Delete      Operation = "Delete"
 	ForceDelete Operation = "ForceDelete"
-	// FollowUp finishes what an earlier operation has left open, and brings no other change.
+	// FollowUp finishes what an earlier operation has left open, and changes nothing else.
 	FollowUp Operation = "FollowUp"
 )
 
-// Stage is how a shoot stands to this seed.
+// Stage says whether a shoot is arriving on this seed, stays on it, or is being removed from it.
 type Stage string
 
 const (
@@ -47,21 +47,22 @@ const (
 	// Hibernating is a shoot with hibernation enabled whose API server still runs. gardenlet also starts the API server
 	// of a hibernated shoot to migrate or delete it.
 	Hibernating Hibernation = "Hibernating"
-	// Hibernated is a shoot whose API server has stopped, and with it the shoot's resource manager.
+	// Hibernated is a shoot whose API server and gardener-resource-manager have stopped.
 	Hibernated Hibernation = "Hibernated"
 	// WakingUp is a shoot that has hibernation disabled, and is still marked as hibernated.
 	WakingUp Hibernation = "WakingUp"
 )
 
-// Lifecycle is worked out once for each decision.
+// Lifecycle is a shoot's situation. It is computed once for each decision.
 type Lifecycle struct {
-	// Operation concerns one resource, and Stage the whole shoot: an Extension can be deleted while its shoot lives on.
+	// Operation concerns one resource, and Stage the whole shoot. For example, an Extension can be deleted while its shoot stays.
 	Operation   Operation
 	Stage       Stage
 	Hibernation Hibernation
 }
 
-// Of works the Lifecycle out. The API server's Deployment matters only while hibernation is enabled, and is nil if absent.
+// Of computes the Lifecycle. apiServer is the Deployment of the shoot's kube-apiserver, or nil if there is none. It is used only
+// while hibernation is enabled.
 func Of(operation Operation, shoot *gardencorev1beta1.Shoot, apiServer *appsv1.Deployment) Lifecycle {
 	return Lifecycle{Operation: operation, Stage: stageOf(operation, shoot), Hibernation: hibernationOf(shoot, apiServer)}
 }
@@ -108,8 +109,8 @@ func (l Lifecycle) MustProceed() bool {
 	return l.LeavesSeed() || l.Stage == Restoring || l.Hibernation != Awake
 }
 
-// ScaledDown reports whether the controllers in the seed should have no replicas. They stop only after the API server,
-// because load balancers and Nodes need looking after until then.
+// ScaledDown reports whether the controllers in the seed should have no replicas. They stop only after the API server, because
+// they must manage load balancers and Nodes until then.
 func (l Lifecycle) ScaledDown() bool {
 	return l.Hibernation == Hibernated && !l.LeavesSeed()
 }
