@@ -11,28 +11,30 @@ import (
 )
 
 const (
-	// AnnotationPrefix begins its annotations on a Shoot.
+	// AnnotationPrefix is the prefix of provider-azure's annotations on a Shoot.
 	AnnotationPrefix = "azure.provider.extensions.gardener.cloud/"
 	// AnnotationDisableRemedy stops the remedy controller of one shoot, but leaves its finalizers.
 	AnnotationDisableRemedy = AnnotationPrefix + "disable-remedy-controller"
-	// RolePrefix begins the names of its roles in a shoot.
+	// RolePrefix is the prefix of provider-azure's roles in a shoot.
 	RolePrefix = "extensions.gardener.cloud:provider-azure:"
-	// ClusterAdminBinding makes its cloud-controller-manager cluster-admin in a shoot.
+	// ClusterAdminBinding is the ClusterRoleBinding that makes provider-azure's cloud-controller-manager cluster-admin in a
+	// shoot.
 	ClusterAdminBinding = RolePrefix + "cloud-controller-manager"
-	// RemedyController is the name of its remedy controller, which this extension does not deploy.
+	// RemedyController is the name of provider-azure's remedy controller, which this extension does not deploy.
 	RemedyController = "remedy-controller-azure"
-	// RemedyGroup is the API group of that controller's objects. It begins the names of its finalizers too.
+	// RemedyGroup is the API group of the remedy controller's objects, and the prefix of its finalizers.
 	RemedyGroup = "azure.remedy.gardener.cloud"
-	// SecretsManager is its identity in Gardener's secrets manager. Sharing it lets a takeover keep the certificates.
+	// SecretsManager is provider-azure's identity in Gardener's secrets manager. This extension uses the same one, so that a
+	// takeover keeps the certificates.
 	SecretsManager = "provider-azure-controlplane"
-	// ShootWebhooks is a ManagedResource that its webhook server fills where it exists, but that only the owner of the
-	// ControlPlane creates and deletes.
+	// ShootWebhooks is the ManagedResource with provider-azure's shoot webhooks. provider-azure's webhook server fills it if it
+	// exists, but only the controller of the ControlPlane creates and deletes it.
 	ShootWebhooks = "extension-controlplane-shoot-webhooks"
 
 	seedConfiguration = "extension-controlplane-configuration-seed"
 )
 
-// The names of its StorageClasses, which this extension keeps.
+// These are the names of provider-azure's StorageClasses, which this extension keeps.
 const (
 	ClassDefault     = "default"
 	ClassStandardHDD = "managed-standard-hdd"
@@ -46,7 +48,7 @@ func StorageClasses() []string {
 	return []string{ClassDefault, ClassStandardHDD, ClassStandardSSD, ClassPremiumSSD, ClassFiles}
 }
 
-// supersededKinds lists its objects that may go, as the kinds of each name in each ManagedResource.
+// supersededKinds lists the objects of provider-azure that a takeover may delete, as their kinds by ManagedResource and name.
 // docs/operations/takeover.md gives the reasons.
 var supersededKinds = map[string]map[string][]string{
 	seedConfiguration: {
@@ -67,17 +69,17 @@ var supersededKinds = map[string]map[string][]string{
 	},
 }
 
-// Superseded reports whether an object in one of its ManagedResources may go in a takeover.
+// Superseded reports whether a takeover may delete an object in one of provider-azure's ManagedResources.
 func Superseded(managedResource, kind, name string) bool {
 	if managedResource == seedConfiguration && kind == "Secret" && cloudconfig.IsSecret(name) {
-		return true // also with an earlier content, which is in the name
+		return true // The Secret is named after its content, so any cloud config's name matches.
 	}
 	return slices.Contains(supersededKinds[managedResource][name], kind)
 }
 
-// EnablesRemedyController looks at more than replicas, which are also zero in a hibernated shoot.
-// The controller's role in the shoot is withdrawn only once the controller is disabled, and the role
-// stays in status.resources until the shoot has been awake since, which is also when the finalizers go.
+// EnablesRemedyController reports whether an object shows that the remedy controller is enabled. Its replicas are not enough,
+// because they are also zero in a hibernated shoot. Its role in the shoot is removed only when it is disabled. The role then
+// stays in status.resources until the shoot has been awake, which is also when the finalizers are removed.
 func EnablesRemedyController(held *unstructured.Unstructured) bool {
 	switch held.GetKind() {
 	case "ClusterRole", "ClusterRoleBinding":
