@@ -20,7 +20,7 @@ import (
 	"fmt"
 )
 
-// The objects in the shoot.
+// These name the objects in the shoot.
 const (
 	// Namespace holds all objects named here.
 	Namespace = "kube-system"
@@ -62,11 +62,11 @@ const (
 type Record struct {
 	FormatVersion int  `json:"formatVersion"`
 	Mode          Mode `json:"mode"`
-	// Image holds the executable.
+	// Image is the reference of the image that contains the executable.
 	Image string `json:"image,omitempty"`
 	// Executable is the executable's path inside the image.
 	Executable string `json:"executable,omitempty"`
-	// Args lacks --node-name and --kubeconfig, which differ by host.
+	// Args holds the flags of cloud-node-manager, except --node-name and --kubeconfig, which differ by host.
 	Args []string `json:"args,omitempty"`
 }
 
@@ -94,7 +94,7 @@ func ParseRecord(text string) (Record, error) {
 func encode(value any) string {
 	data, err := json.Marshal(value)
 	if err != nil {
-		panic(err) // our types hold only strings, numbers and times
+		panic(err) // The types of this package hold only strings, numbers and times.
 	}
 	return string(data)
 }

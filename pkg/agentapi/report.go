@@ -14,18 +14,19 @@ const ReportAnnotation = "azure-cloud-provider.extensions.gardener.cloud/cloud-n
 // UninitializedTaint is the key of the taint that a kubelet registers with, and that the cloud-node-manager removes.
 const UninitializedTaint = "node.cloudprovider.kubernetes.io/uninitialized"
 
-// Report is what an agent says about its host. It is rewritten only when it changes, so it is no heartbeat.
+// Report is what an agent says about its host. It is rewritten only when it changes, so it cannot serve as a heartbeat.
 type Report struct {
 	FormatVersion int    `json:"formatVersion"`
 	AgentVersion  string `json:"agentVersion"`
-	// Image is what the service runs. It differs from the Record's after a failed download or a rollback.
+	// Image is the image that the service runs. It differs from the Record's after a failed download or a rollback.
 	Image string `json:"image,omitempty"`
-	// FailedImage is the Record's image while it cannot be downloaded or does not stay up, also after the agent has
-	// gone back to the previous one. The extension rolls the shoot back for it.
+	// FailedImage is the Record's image while that cannot be downloaded or its service keeps stopping. It stays set after the
+	// agent has gone back to the previous image. The extension rolls the shoot back because of it.
 	FailedImage string `json:"failedImage,omitempty"`
-	// Supplied is set on a host that depends on an administrator's executable. It shows nothing about any image.
+	// Supplied is set on a host that depends on an executable which an administrator supplied. Such a host is no evidence for or
+	// against an image.
 	Supplied bool `json:"supplied,omitempty"`
-	// TokenExpires is when the service's token ends. A working agent keeps it hours ahead.
+	// TokenExpires is when the service's token expires. A working agent keeps it hours in the future.
 	TokenExpires time.Time `json:"tokenExpires,omitzero"`
 	// Problem says why the host is not in the wanted state.
 	Problem string `json:"problem,omitempty"`
