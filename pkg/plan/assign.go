@@ -12,7 +12,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// Assigned is what a rollout gives one shoot for one of the vector's images.
+// Assigned is the image that a rollout gives one shoot for one name in the vector.
 type Assigned struct {
 	// Image is empty if every image that could serve the shoot is denied.
 	Image string
@@ -25,8 +25,9 @@ type Assigned struct {
 // ReasonKept is the Reason of an image that a rollout gives a shoot in place of the vector's.
 const ReasonKept = "kept by the rollout"
 
-// Assign returns a Selection with the assigned images, by their names. A setting that one of these lacks waits, with a
-// warning. So does one that a last good image lacks, because a rollback replaces nothing but the image.
+// Assign returns a Selection with the assigned images, which are keyed by name. A setting that one of them does not support is
+// postponed, with a warning. The same holds for a last good image, because a rollback replaces only the image and keeps its
+// flags.
 func (s *Selection) Assign(assignment map[string]Assigned) (*Selection, error) {
 	next := s.forChecks()
 	next.Images, next.Warnings = maps.Clone(s.Images), slices.Clone(s.Warnings)
@@ -55,7 +56,7 @@ func (s *Selection) Assign(assignment map[string]Assigned) (*Selection, error) {
 	return &next.Selection, nil
 }
 
-// forChecks returns a selector that may change its copy of the Selection's settings.
+// forChecks returns a selector with a copy of the Selection, so that checks do not change the original.
 func (s *Selection) forChecks() *selector {
 	settings := *s.settings
 	settings.problems, settings.windowsProblems = nil, nil
@@ -74,7 +75,8 @@ func (s *selector) refuseDenied(name string, selected images.Choice) {
 	s.Windows, s.WindowsRefusal = nil, refusal.New(refusal.Windows, s.field(fieldWindowsMode), text, selected.Image, s.Kubernetes.Minor)
 }
 
-// choiceOf describes another image for a name. If its tag names no release, it is taken for that of the selected one.
+// choiceOf describes an image that replaces the selected one of that name. If its tag names no release, it is assumed to have the
+// selected image's release.
 func (s *Selection) choiceOf(name, image string) images.Choice {
 	selected := s.Images[name]
 	if image == selected.Image {
@@ -90,8 +92,8 @@ func (s *Selection) choiceOf(name, image string) images.Choice {
 	return choice
 }
 
-// CanRun reports whether the shoot can run another image for a name, once the settings that it lacks have been postponed.
-// The skew policy, the kind of credentials and the Windows mode cannot wait.
+// CanRun reports whether the shoot can run an image in place of the selected one, once the settings that the image lacks are
+// postponed. The version skew policy, the kind of credentials and the Windows mode cannot be postponed.
 func (s *Selection) CanRun(name, image string) bool {
 	if image == s.Images[name].Image {
 		return true
@@ -104,15 +106,15 @@ func (s *Selection) CanRun(name, image string) bool {
 	return len(checks.lacks(name, choice)) == 0
 }
 
-// CanReplace reports whether an image takes every flag and config key that the deployed one of that name was given,
-// so that it can take its place in objects that are not rendered anew.
+// CanReplace reports whether an image accepts every flag and config key that the deployed one was given. It can then replace that
+// image in the stored objects, without rendering them anew.
 func (s *Selection) CanReplace(name, deployed, image string) bool {
 	choice, present, checks := s.choiceOf(name, image), s.choiceOf(name, deployed), s.forChecks()
 	checks.postponeSettings(name, present, "")
 	return s.CanRun(name, image) && len(checks.lacks(name, choice)) == 0 && choice.Lacks&^present.Lacks == 0
 }
 
-// postponeSettings drops the settings that an image lacks, and says for how long each one waits.
+// postponeSettings drops the settings that an image lacks, and adds a warning for each. howLong completes the warning's text.
 func (s *selector) postponeSettings(name string, image images.Choice, howLong string) {
 	lacking := s.lacks(name, image)
 	s.Warnings = slices.Clip(s.Warnings)

@@ -7,8 +7,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// newerSetting is a setting that only some releases honour. An entry in newerSettings has it refused for an older release,
-// and has it wait while a rollout keeps a shoot on one. Package qualify checks that with a table of its own.
+// newerSetting is a setting that only some releases support. A setting in newerSettings is refused for an older release, and is
+// postponed while a rollout keeps a shoot on one. Package qualify checks both against a table of its own.
 type newerSetting struct {
 	field   string
 	feature release.Feature
@@ -42,7 +42,7 @@ var newerSettings = []newerSetting{
 	},
 }
 
-// tooNewFor returns the shoot's settings that the image of a name does not honour.
+// tooNewFor returns the shoot's settings that the named image does not support.
 func (s *Selection) tooNewFor(name string, choice images.Choice) (settings []newerSetting) {
 	for _, setting := range newerSettings {
 		if slices.Contains(setting.readers, name) && setting.isSet(s) && !choice.Release.Has(setting.feature) {

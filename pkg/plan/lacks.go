@@ -22,7 +22,7 @@ const (
 	fieldFeatureGates        = fieldControlPlaneConfig + ".cloudControllerManager.featureGates"
 	fieldManagedDefaultClass = fieldControlPlaneConfig + ".storage.managedDefaultStorageClass"
 
-	// maxSuggestions bounds the costly search for near misses.
+	// maxSuggestions limits how many unknown feature gates get a suggestion, because finding one is slow.
 	maxSuggestions = 20
 )
 
@@ -41,7 +41,7 @@ func needsOf(config azurev1alpha1.ControlPlaneConfig, workloadIdentity bool) nee
 	}
 }
 
-// lacks lists the shoot's settings that the release of an image cannot honour. It changes nothing.
+// lacks lists the shoot's settings that the release of an image does not support. It changes nothing.
 func (s *selector) lacks(name string, choice images.Choice) (problems refusal.Problems) {
 	without := func(feature release.Feature) bool { return !choice.Release.Has(feature) }
 	reason := refusal.Settings
@@ -68,7 +68,7 @@ func (s *selector) lacks(name string, choice images.Choice) (problems refusal.Pr
 	return problems
 }
 
-// wayTo says what a shoot needs for a feature that its image lacks, and how it gets that.
+// wayTo returns the two parts of a refusal for a feature that the image lacks: what the shoot needs, and how to get it.
 func (s *selector) wayTo(feature release.Feature, pinned bool) (needed, remedy string) {
 	switch {
 	case s.Kubernetes.Minor < feature.Since():
@@ -85,7 +85,7 @@ func (s *selector) noServiceFlag(tag string) string {
 	return fmt.Sprintf("Service needs %s, because cloud-node-manager %s has no --windows-service flag. %s, or remove the windows block.", needed, tag, remedy)
 }
 
-// featureGatePattern keeps a name from changing the meaning of the flag that carries it.
+// featureGatePattern allows no character, such as a comma, that would change the meaning of --feature-gates.
 var featureGatePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
 
 func (s *selector) lacksFeatureGates(choice images.Choice) (problems refusal.Problems) {
@@ -106,7 +106,7 @@ func (s *selector) lacksFeatureGates(choice images.Choice) (problems refusal.Pro
 	return problems
 }
 
-// warnOfFeatureGates covers the releases whose gates are not known for certain.
+// warnOfFeatureGates warns of gates that the release may lack. They are not refused, because not every release's gates are known.
 func (s *selector) warnOfFeatureGates(choice images.Choice) {
 	doubtful := slices.DeleteFunc(slices.Sorted(maps.Keys(s.featureGates)), func(name string) bool { return choice.Release.Knows(release.FeatureGate, name) })
 	if len(doubtful) > 0 {

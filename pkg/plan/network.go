@@ -22,8 +22,8 @@ type toggle struct {
 	Enabled bool `json:"enabled"`
 }
 
-// readNetwork returns the type of the shoot's network extension, and its config. That extension owns the config, so
-// one of another shape counts as empty.
+// readNetwork returns the type of the shoot's network extension, and its config. A config that cannot be decoded counts as empty,
+// because validating it is the network extension's job.
 func readNetwork(shoot *gardencorev1beta1.Shoot) (string, networkConfig) {
 	networking := ptr.Deref(shoot.Spec.Networking, gardencorev1beta1.Networking{})
 	var config networkConfig
@@ -39,19 +39,19 @@ func UsesCalicoEBPF(shoot *gardencorev1beta1.Shoot) bool {
 	return networkType == "calico" && config.EBPFDataplane.Enabled
 }
 
-// AsksForOverlay reports whether the Shoot enables an overlay, whether or not Azure can carry it.
+// AsksForOverlay reports whether the Shoot enables an overlay network, even one that does not work on Azure.
 func AsksForOverlay(shoot *gardencorev1beta1.Shoot) bool {
 	_, config := readNetwork(shoot)
 	return config.Overlay.Enabled
 }
 
-// hasOverlay is false for Calico, whose overlay provider-azure turns off.
+// hasOverlay reports whether the shoot has Cilium's overlay. Calico's does not count, because provider-azure turns it off.
 func hasOverlay(shoot *gardencorev1beta1.Shoot) bool {
 	networkType, config := readNetwork(shoot)
 	return networkType == "cilium" && config.Overlay.Enabled
 }
 
-// Routes says whether the cloud-controller-manager writes a route to each node's pods, and nodes wait for theirs.
+// Routes says whether the cloud-controller-manager creates a route to each node's pods, and whether nodes wait for their route.
 type Routes string
 
 const (
@@ -59,9 +59,9 @@ const (
 	RoutesOn Routes = "On"
 	// RoutesOff leaves the pods' traffic to Cilium's overlay.
 	RoutesOff Routes = "Off"
-	// RoutesResumed turns them on again, because the overlay is gone.
+	// RoutesResumed turns routes on again, because the shoot has lost its overlay.
 	RoutesResumed Routes = "Resumed"
-	// RoutesLapsed does so too, although the Shoot still says routes: false.
+	// RoutesLapsed does the same for a Shoot that still says routes: false.
 	RoutesLapsed Routes = "Lapsed"
 )
 
@@ -70,7 +70,8 @@ func (r Routes) Enabled() bool {
 	return r != RoutesOff
 }
 
-// routes keeps a shoot without routes for as long as it has the overlay, and its owner does not ask for them.
+// routes decides whether the shoot gets routes. A shoot that runs without them stays so for as long as it has the overlay and its
+// owner does not ask for them.
 func (s *settings) routes(in Input) Routes {
 	wanted, unwanted := ptr.Deref(s.ccm.Routes, false), !ptr.Deref(s.ccm.Routes, true)
 	switch {
@@ -85,8 +86,8 @@ func (s *settings) routes(in Input) Routes {
 	}
 }
 
-// CheckRoutes refuses routes: false for a shoot without Cilium's overlay. Select does not, because the setting only
-// lapses in a shoot that has lost the overlay since, and the Shoot alone does not show that.
+// CheckRoutes refuses routes: false for a shoot without Cilium's overlay. Select does not check this. A shoot that already ran
+// without routes and then lost its overlay gets only a warning, and the Shoot alone does not show that history.
 func CheckRoutes(shoot *gardencorev1beta1.Shoot) error {
 	return readSettings(shoot).checkRoutes(Input{Shoot: shoot})
 }

@@ -1,5 +1,5 @@
-// Package plan decides what a shoot gets, and refuses what cannot work. Select chooses the releases from the
-// Shoot alone; For adds the ControlPlane and the credentials. Neither has a client, a clock or randomness.
+// Package plan decides what a shoot gets, and refuses what cannot work. Select chooses the releases from the Shoot alone. For
+// also reads the ControlPlane and the credentials. The package has no client, no clock and no randomness.
 package plan
 
 import (
@@ -48,7 +48,7 @@ func loadConfig(path string) (config configv1alpha1.ControllerConfiguration, err
 	return ReadConfigFile(path, documents)
 }
 
-// ReadConfigFile reads the documents of a configuration file, which an error calls by the name.
+// ReadConfigFile reads the documents of a configuration file. name is the file's name in error messages.
 func ReadConfigFile(name string, documents []yamlfile.Document) (config configv1alpha1.ControllerConfiguration, err error) {
 	if len(documents) != 1 {
 		return config, fmt.Errorf("%s: holds %d documents. Give it exactly one %s", name, len(documents), configv1alpha1.KindControllerConfiguration)
@@ -65,7 +65,7 @@ func ReadConfig(file yamlfile.Document) (config configv1alpha1.ControllerConfigu
 	if err := file.DecodeStrict(&config); err != nil {
 		return config, err
 	}
-	// A bare key would be taken for a missing block, whose soak and purposes differ.
+	// A rollout key without a value would decode like a missing block, which has another soak and other purposes.
 	var keys struct {
 		Rollout json.RawMessage `json:"rollout"`
 	}
@@ -129,7 +129,7 @@ func validateRollout(rollout configv1alpha1.Rollout, refuse func(field, format s
 
 func validateReferences(references []string, refuse func(index, problem string)) {
 	for i, image := range references {
-		// A wrong one is not quoted, because it may be a URL with a password in it.
+		// The message does not quote the value, because it may be a URL with a password in it.
 		if !imageref.IsWhole(image) {
 			refuse(fmt.Sprintf("[%d]", i), "is not a whole image reference. Write it with repository and tag, as ccmctl status shows it.")
 		}
@@ -149,7 +149,7 @@ func (o Operator) keepsInTree(minor release.Minor) bool {
 	return err == nil && minor < since.Minor
 }
 
-// ImageNames lists the images that an owner needs for a shoot of a minor with Windows nodes.
+// ImageNames lists the images that owner mode needs for a shoot of this minor that has Windows nodes.
 func (o Operator) ImageNames(minor release.Minor) []string {
 	names := []string{images.CloudControllerManager, images.CloudNodeManager, images.CloudNodeManagerWindows}
 	if o.keepsInTree(minor) {

@@ -29,9 +29,9 @@ type Input struct {
 	ControlPlane *extensionsv1alpha1.ControlPlane
 	// Credentials is the Secret that the ControlPlane refers to, or nil if it does not exist.
 	Credentials *corev1.Secret
-	// ClusterAnnotations name Gardener's generic kubeconfig.
+	// ClusterAnnotations are the Cluster's annotations, which name Gardener's generic kubeconfig.
 	ClusterAnnotations map[string]string
-	// InternalDomain is the name in the shoot's internal DNSRecord. It matters only while NeedsInternalDomain.
+	// InternalDomain is the name in the shoot's internal DNSRecord. It is used only while NeedsInternalDomain is true.
 	InternalDomain string
 	// RanWithoutRoutes is set for a shoot that this extension has deployed without routes.
 	RanWithoutRoutes bool
@@ -72,8 +72,8 @@ func For(operator Operator, in Input) (*Plan, error) {
 	return selection.Plan(in)
 }
 
-// SelectFor is like Select, but also knows what the ControlPlane and the credentials ask of the images.
-// If it refuses, it lists what is wrong with those too, so that one round of edits can fix it all.
+// SelectFor is like Select, but also checks that the images support the ControlPlane's config and the credentials. A refusal
+// includes the problems with those two as well, so that the owner can fix everything at once.
 func SelectFor(operator Operator, in Input) (*Selection, error) {
 	read, problems := in.read()
 	selection, err := selectFor(operator, in.Shoot, needsOf(read.config, read.credentials.WorkloadIdentity))

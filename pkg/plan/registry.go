@@ -13,8 +13,8 @@ import (
 // kubeletWithoutACR is the first minor whose kubelet lacks --azure-container-registry-config, and exits on that flag.
 const kubeletWithoutACR release.Minor = 30
 
-// registryIdentity returns the client ID with which kubelets pull from Azure Container Registry, or else advice if
-// they cannot. provider-azure's webhook gives the flag to all pools or to none, so one new pool rules it out.
+// registryIdentity returns the client ID with which kubelets pull from Azure Container Registry, or advice if they cannot.
+// provider-azure's webhook sets the kubelet's flag in all pools or in none, so a single pool that is too new rules it out.
 func registryIdentity(identity *azurev1alpha1.Identity, shoot *gardencorev1beta1.Shoot) (clientID string, advice []string) {
 	if identity == nil || !identity.ACRAccess {
 		return "", nil

@@ -29,11 +29,11 @@ type Selection struct {
 	InTree bool
 
 	ControllerManager ControllerManager
-	// NodeManager is shared by all variants. Its WaitForRoutes is no setting, and stays false until they are rendered.
+	// NodeManager applies to the cloud-node-manager on Linux and on Windows.
 	NodeManager NodeManager
 
-	// Windows is nil while Windows is off, and when WindowsRefusal says why its settings cannot work.
-	// That refusal concerns nothing else in the Selection.
+	// Windows is nil while Windows is off, and when WindowsRefusal says why its settings cannot work. The rest of the Selection
+	// is valid in spite of that refusal.
 	Windows        *shootv1alpha1.Windows
 	WindowsRefusal error
 	// WindowsExecutable is the program's path inside the Windows image, with forward slashes.
@@ -42,11 +42,11 @@ type Selection struct {
 	// LapsedPin says why the shoot's pin has no effect. It is among the Warnings too.
 	LapsedPin error
 	Warnings  []string
-	// Advice says what will go wrong with the Shoot as it is, each as "field: text". Unlike a warning it may
-	// rightly stand for the shoot's whole life, so it raises no alert.
+	// Advice says what will go wrong with the Shoot as it is, each in the form "field: text". Unlike a warning it raises no
+	// alert, because it may rightly apply for the shoot's whole life.
 	Advice []string
 
-	// Assign checks other images against these.
+	// The settings and needs are kept so that Assign can check other images against them.
 	*settings
 	needs
 }
@@ -67,7 +67,7 @@ type NodeManager struct {
 // Select chooses the images and the Windows variant for a Shoot. The error lists all that is wrong.
 func Select(operator Operator, shoot *gardencorev1beta1.Shoot) (*Selection, error) {
 	var config azurev1alpha1.ControlPlaneConfig
-	// For refuses a config that cannot be read. Here it must not hold up Windows.
+	// Ignore a config that cannot be read, so that it does not block Windows. For refuses it.
 	_ = decode(shoot.Spec.Provider.ControlPlaneConfig, &config, refusal.Settings, fieldControlPlaneConfig)
 	return selectFor(operator, shoot, needsOf(config, false))
 }
@@ -96,7 +96,7 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 			Tags:                    settings.tags,
 		},
 		NodeManager: NodeManager{Verbosity: settings.cnm.Verbosity, BetaTopologyLabels: settings.cnm.BetaTopologyLabels},
-		Warnings:    settings.slips,
+		Warnings:    settings.ineffective,
 	}
 
 	if operator.AddOn {
@@ -162,7 +162,8 @@ func (s *selector) selectControllerManager() bool {
 	return true
 }
 
-// pin returns the pinned image. A pin that no longer fits lapses, so that it never blocks an upgrade.
+// pin returns the pinned image, if there is one. A pin that no longer fits is ignored with a warning, so that it never blocks an
+// upgrade.
 func (s *selector) pin() (images.Choice, bool) {
 	const field = fieldCCM + ".version"
 

@@ -16,7 +16,8 @@ func CheckServed(shoot *gardencorev1beta1.Shoot) error {
 		"no cloud-controller-manager. Remove its entry from spec.extensions, or add a worker pool.")
 }
 
-// checkProvider is the part of CheckServed that holds for the bare Shoots with which ccmctl asks about a version.
+// checkProvider is the part of CheckServed that does not need worker pools. ccmctl asks about a version with a Shoot that has
+// none.
 func checkProvider(shoot *gardencorev1beta1.Shoot) error {
 	if provider := shoot.Spec.Provider.Type; provider != "" && provider != azurev1alpha1.ProviderType {
 		return refusal.New(refusal.Settings, "spec.provider.type", "this extension serves shoots of type %s, not %q. Remove its entry from spec.extensions.",

@@ -37,12 +37,12 @@ type settings struct {
 	storage shootv1alpha1.Storage
 	tags    map[string]string
 
-	// path leads to the ShootConfig inside the Shoot.
+	// path is the field path of the ShootConfig inside the Shoot.
 	path string
-	// Problems with the windows block stay apart, because they must not hold up Linux nodes.
+	// Problems with the windows block are kept separately, because they must not block the rest of the shoot.
 	problems, windowsProblems refusal.Problems
-	// slips are settings that have no effect. They only warn, because shoots run well with them.
-	slips []string
+	// ineffective holds a warning for each setting that has no effect. These are not refused, because shoots run well with them.
+	ineffective []string
 }
 
 // Entry finds this extension's entry in a Shoot. It returns nil if there is none, or if it is disabled.
@@ -58,14 +58,14 @@ func Entry(shoot *gardencorev1beta1.Shoot) (index int, entry *gardencorev1beta1.
 func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 	index, entry := Entry(shoot)
 	if entry == nil {
-		return &settings{slips: misspeltEntries(shoot)}
+		return &settings{ineffective: misspeltEntries(shoot)}
 	}
 	if entry.ProviderConfig == nil || len(entry.ProviderConfig.Raw) == 0 {
 		return &settings{}
 	}
 	s := &settings{path: fmt.Sprintf("spec.extensions[%d].providerConfig", index)}
 
-	// The windows block is decoded apart, or a wrong value in it would hide the mistakes around it.
+	// The windows block is decoded separately, or a wrong value in it would hide the mistakes in other fields.
 	var config *struct {
 		shootv1alpha1.ShootConfig
 		CloudNodeManager struct {
@@ -97,21 +97,22 @@ func readSettings(shoot *gardencorev1beta1.Shoot) *settings {
 	return s
 }
 
-// misspeltEntries finds the entries that were meant for this extension, by their type or by their config.
-func misspeltEntries(shoot *gardencorev1beta1.Shoot) (slips []string) {
+// misspeltEntries returns a warning for each entry that seems meant for this extension, because its type is similar or its config
+// has this extension's apiVersion.
+func misspeltEntries(shoot *gardencorev1beta1.Shoot) (ineffective []string) {
 	for i, extension := range shoot.Spec.Extensions {
 		var config metav1.TypeMeta
 		_ = decode(extension.ProviderConfig, &config, refusal.Settings, "") // Another extension's config may have any shape.
 		_, near := yamlfile.Suggest(extension.Type, []string{shootv1alpha1.ExtensionType})
 		if (near || config.APIVersion == shootv1alpha1.APIVersion) && !ptr.Deref(extension.Disabled, false) {
-			slips = append(slips, fmt.Sprintf("spec.extensions[%d].type: %q is not this extension, so the entry has no effect here. Did you mean %q?",
+			ineffective = append(ineffective, fmt.Sprintf("spec.extensions[%d].type: %q is not this extension, so the entry has no effect here. Did you mean %q?",
 				i, extension.Type, shootv1alpha1.ExtensionType))
 		}
 	}
-	return slips
+	return ineffective
 }
 
-// checkEmptyValues tells of a key with nothing after it, which counts as absent.
+// checkEmptyValues warns of a key without a value in the windows block, because such a key counts as absent.
 func (s *settings) checkEmptyValues(windows json.RawMessage) {
 	var block *struct {
 		Nodes json.RawMessage `json:"nodes"`
@@ -119,9 +120,9 @@ func (s *settings) checkEmptyValues(windows json.RawMessage) {
 	switch err := json.Unmarshal(windows, &block); {
 	case err != nil:
 	case block == nil:
-		s.slips = append(s.slips, s.field(fieldWindows)+": is empty, so Windows is off. "+needsMode)
+		s.ineffective = append(s.ineffective, s.field(fieldWindows)+": is empty, so Windows is off. "+needsMode)
 	case string(block.Nodes) == "null" && s.cnm.Windows != nil && s.cnm.Windows.Mode == shootv1alpha1.WindowsModeService:
-		s.slips = append(s.slips, s.field(fieldWindows+".nodes")+": is empty, so all Nodes are allowed. Name some, or remove the field.")
+		s.ineffective = append(s.ineffective, s.field(fieldWindows+".nodes")+": is empty, so all Nodes are allowed. Name some, or remove the field.")
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// The Shoot annotations of gardener-extension-provider-azure, which keep their effect.
+// These are provider-azure's annotations on a Shoot. They have the same effect with this extension.
 const (
 	annotationPrefix                = providerazure.AnnotationPrefix
 	annotationSkipEgress            = annotationPrefix + "skip-allow-egress"
@@ -73,7 +73,7 @@ func (s *Selection) readStorage(shoot *gardencorev1beta1.Shoot, config azurev1al
 		return &value
 	}
 	enabled := func(annotation string) bool {
-		value, _ := strconv.ParseBool(shoot.Annotations[annotation]) // anything else has always meant "off"
+		value, _ := strconv.ParseBool(shoot.Annotations[annotation]) // As in provider-azure, an invalid value means off.
 		return value
 	}
 
@@ -90,7 +90,7 @@ func (s *Selection) readStorage(shoot *gardencorev1beta1.Shoot, config azurev1al
 	return storage, problems.Err()
 }
 
-// warnings names the annotations that have no effect, because the release of an image has no flag for them.
+// warnings returns a warning for each annotation that has no effect, because the image's release has no flag for it.
 func (s *Storage) warnings(chosen map[string]images.Choice) (warnings []string) {
 	if s == nil {
 		return nil

@@ -24,12 +24,12 @@ const (
 var (
 	azuresTagPrefixes = []string{"azure", "microsoft", "windows"}
 
-	// The controllers tell by these which resources are theirs to change and to delete.
+	// The cloud-controller-manager and provider-azure use these keys to find the resources that they may change and delete.
 	controllersTagPrefixes = []string{"k8s-azure-", "kubernetes.io-", "kubernetesnodecidrmask", "machineset.azure.extensions.gardener.cloud"}
 	controllersTagKeys     = []string{"service", "kubernetes-cluster-name", "kubernetes-dns-label-service", "managed-by-gardener", "gardener-shoot-name"}
 )
 
-// checkTags refuses what would make Azure refuse every change to a load balancer.
+// checkTags refuses invalid tags, because Azure would otherwise reject every change to a load balancer.
 func (s *settings) checkTags() {
 	if len(s.tags) > maxTags {
 		s.refuse(fieldTags, "has %d tags, and Azure leaves room for %d. Remove some.", len(s.tags), maxTags)
@@ -49,7 +49,7 @@ func (s *settings) checkTags() {
 
 func problemOfTagKey(key string) string {
 	begins := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
-	// A quotation mark is escaped in the cloud config, whose parser has a limit for keys too.
+	// A quotation mark counts twice. It is escaped in the cloud config, whose parser also limits the length of a key.
 	length := utf8.RuneCountInString(key) + strings.Count(key, `"`)
 	switch {
 	case length == 0 || length > maxTagKeyLength:
@@ -80,7 +80,8 @@ func problemOfTagValue(value string) string {
 	}
 }
 
-// isPlainText is false for text that would not arrive as it was written. The cloud-controller-manager trims spaces.
+// isPlainText reports whether text reaches Azure as it was written. It must be printable and have no space at either end, which
+// the cloud-controller-manager would trim.
 func isPlainText(text string) bool {
 	return text == strings.TrimSpace(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
 }

@@ -124,7 +124,7 @@ type Windows struct {
 	Image       string
 	// Executable is the program's path inside the image, with forward slashes.
 	Executable string
-	// WaitForRoutes must equal whether the cloud-controller-manager creates routes.
+	// WaitForRoutes must be true exactly if the cloud-controller-manager creates routes.
 	WaitForRoutes bool
 	// APIServer is the URL that hostProcess pods call, since a Service IP may be out of their reach.
 	APIServer string
@@ -162,10 +162,10 @@ func (s *Selection) PlanWindows(in Input) (*Windows, error) {
 	return windows, nil
 }
 
-// AbandonedWindows describes a variant that a shoot has and no longer wants. Only the names of its objects matter,
-// since they are about to be deleted. So it needs no image and no address, and nothing can refuse it.
+// AbandonedWindows describes a variant that a shoot still has but no longer wants. Its objects are rendered only to be deleted,
+// so only their names matter. The image and the address are placeholders, and nothing can be refused.
 func AbandonedWindows(shoot *gardencorev1beta1.Shoot, mode shootv1alpha1.WindowsMode) *Windows {
-	kubernetes, _ := release.ParseKubernetes(shoot.Spec.Kubernetes.Version) // without a version, the objects that every minor has
+	kubernetes, _ := release.ParseKubernetes(shoot.Spec.Kubernetes.Version) // An invalid version gives the objects that every minor has.
 	return &Windows{
 		Windows:          shootv1alpha1.Windows{Mode: mode},
 		Kubernetes:       kubernetes.Minor,

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// Kind is also the name of the feature gate and of the admission plugin.
+	// Kind is the policy's kind, and also the name of the feature gate and of the admission plugin.
 	Kind = "MutatingAdmissionPolicy"
 
 	// Stable is the version of its API that is on by default.
@@ -30,8 +30,8 @@ func APIVersionOf(minor release.Minor) string {
 	return Stable
 }
 
-// APIVersion returns the version in which a shoot's API server both serves and obeys the policy, or "" if there is none.
-// It must not promise too much: the resource manager stops at the first object that it cannot apply.
+// APIVersion returns the version in which a shoot's API server both serves and enforces the policy, or "" if there is none. When
+// in doubt it returns "", because gardener-resource-manager stops at the first object that it cannot apply.
 func APIVersion(minor release.Minor, apiServer *gardencorev1beta1.KubeAPIServerConfig) string {
 	config := ptr.Deref(apiServer, gardencorev1beta1.KubeAPIServerConfig{})
 	version, byDefault := APIVersionOf(minor), minor >= release.MutatingPolicy

@@ -10,15 +10,15 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 )
 
-// Entry makes up this extension's entry in a Shoot, to see what the Shoot would get with these settings.
+// Entry builds this extension's entry for a Shoot, so that a caller can see what a shoot would get with these settings.
 func Entry(config shootv1alpha1.ShootConfig) gardencorev1beta1.Extension {
 	config.APIVersion, config.Kind = shootv1alpha1.APIVersion, shootv1alpha1.KindShootConfig
 	raw, err := json.Marshal(config)
-	utilruntime.Must(err) // an API type always marshals
+	utilruntime.Must(err) // An API type always marshals.
 	return gardencorev1beta1.Extension{Type: shootv1alpha1.ExtensionType, ProviderConfig: &runtime.RawExtension{Raw: raw}}
 }
 
-// WindowsEntries makes up the extensions of a Shoot that sets nothing but a Windows mode.
+// WindowsEntries builds the spec.extensions of a Shoot that sets only a Windows mode.
 func WindowsEntries(mode shootv1alpha1.WindowsMode) []gardencorev1beta1.Extension {
 	return []gardencorev1beta1.Extension{Entry(shootv1alpha1.ShootConfig{CloudNodeManager: &shootv1alpha1.CloudNodeManager{Windows: &shootv1alpha1.Windows{Mode: mode}}})}
 }

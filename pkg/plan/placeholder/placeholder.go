@@ -1,4 +1,4 @@
-// Package placeholder makes up what only a seed knows, so that a Shoot alone can be planned.
+// Package placeholder invents the values that only a seed knows, so that a Shoot can be planned without one.
 package placeholder
 
 import (
@@ -29,7 +29,7 @@ const (
 	Network = "192.0.2.0/24"
 )
 
-// Input makes up, for a Shoot alone, the ControlPlane and the credentials that gardenlet would add.
+// Input returns a plan.Input for a Shoot, with placeholders for the ControlPlane and the credentials that gardenlet would create.
 func Input(shoot *gardencorev1beta1.Shoot) (plan.Input, error) {
 	provider := shoot.Spec.Provider
 	// A Shoot that is written only for a preview may leave its provider out.
