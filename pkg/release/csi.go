@@ -31,15 +31,15 @@ func AttributesClassOf(minor Minor) CSIFeatures {
 	return AttributesClassGA
 }
 
-// CSIProgram lists the releases that have a feature, for each feature that some of a program's releases lack.
+// CSIProgram maps a feature to the releases of a program that have it. A feature that is not listed counts as present in all.
 type CSIProgram map[CSIFeatures][]versions
 
-// versions end before until, or never if that is zero.
+// versions is a range that includes from and excludes until. A zero until means that it has no end.
 type versions struct {
 	from, until Version
 }
 
-// The CSI programs whose releases differ in what this extension passes to them, as read from their source.
+// These are the CSI programs whose releases differ in the flags that this extension passes. The ranges come from their source.
 var (
 	DiskDriver = CSIProgram{
 		ClientLimits:      {{from: Version{1, 33, 11}, until: Version{1, 34, 0}}, {from: Version{1, 34, 4}}},
@@ -54,7 +54,7 @@ var (
 		AttributesClassBeta: {{from: Version{1, 12, 0}, until: Version{2, 0, 0}}},
 		AttributesClassGA:   {{from: Version{2, 0, 0}}},
 	}
-	// Snapshotter stands for the snapshot controller too, which is released with it.
+	// Snapshotter also covers the snapshot controller, which is released together with it.
 	Snapshotter = CSIProgram{
 		ClientLimits: {{from: Version{5, 0, 0}}},
 	}

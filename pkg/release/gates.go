@@ -1,18 +1,18 @@
 package release
 
-// librariesRaisedAt is the patch with which a line moved to the libraries of a later Kubernetes, which bring the gates.
-// The patches before it may still have gates of the line before.
+// librariesRaisedAt holds the patch at which a line moved to the libraries of a later Kubernetes. The feature gates come from
+// those libraries, so earlier patches may still have the gates of the previous line.
 var librariesRaisedAt = map[Minor]int{27: 1, 32: 20, 33: 12}
 
-// SurelyLacksGate reports whether a feature gate is certain to stop the release's cloud-controller-manager.
-// A line's gates hold for its newer patches too, so that raising a tag lets no wrong gate through.
+// SurelyLacksGate reports whether the release's cloud-controller-manager certainly lacks a feature gate, and so would exit at its
+// start. A line's gates also count for its newer patches, so that raising a tag does not let a wrong gate through.
 func (r Release) SurelyLacksGate(name string) bool {
 	inherited := r.Patch < librariesRaisedAt[r.Minor] && Release{Minor: r.Minor - 1}.Knows(FeatureGate, name)
 	return r.Minor <= vocabulary().last && !inherited && !r.Knows(FeatureGate, name)
 }
 
-// featureGates are those of the lines up to v1.36. They are all that the source of the release and of its Kubernetes
-// libraries names, which is a few too many.
+// featureGates lists the gates of the lines up to v1.36. It has every gate that is named in the source of the release and of its
+// Kubernetes libraries, so it includes a few that the program does not register.
 var featureGates = []words{
 	between(21, 36, `APIResponseCompression APIServerIdentity AllAlpha AllBeta StorageVersionAPI StorageVersionHash`),
 	between(23, 36, `OpenAPIEnums`),

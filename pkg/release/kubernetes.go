@@ -15,7 +15,7 @@ type Minor int
 // Oldest is the first Kubernetes minor that has an out-of-tree release.
 const Oldest Minor = 21
 
-// What Kubernetes itself offers, by the first minor that does.
+// Each of these is the first Kubernetes minor with some ability.
 const (
 	// HostProcessGated has hostProcess pods behind HostProcessGate. Older API servers silently drop the field.
 	HostProcessGated Minor = 22
@@ -29,7 +29,7 @@ const (
 	NodeConfinement Minor = 32
 	// Storage is the first minor that gets CSI drivers from this extension.
 	Storage Minor = 32
-	// VolumeAttributesClassByDefault no longer needs the CSI sidecars' feature gate of that name.
+	// VolumeAttributesClassByDefault no longer needs the CSI sidecars' feature gate VolumeAttributesClass.
 	VolumeAttributesClassByDefault Minor = 34
 	// MutatingPolicyBeta has MutatingAdmissionPolicy as v1beta1, behind a feature gate and a runtime config.
 	MutatingPolicyBeta Minor = 34
@@ -84,7 +84,7 @@ func (k Kubernetes) String() string {
 
 // parseV1 accepts versions of major 1 that state their minor.
 func parseV1(text string) (*semver.Version, bool) {
-	const largestPart = 1 << 20 // keeps the conversions to int exact
+	const largestPart = 1 << 20 // The limit keeps the conversions to int exact.
 
 	version, err := semver.NewVersion(strings.TrimSpace(text))
 	if err != nil || version.Major() != 1 || !strings.Contains(text, "1.") {

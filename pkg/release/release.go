@@ -5,7 +5,7 @@ import "fmt"
 // maxSkew is how many minors a cloud-controller-manager may lag behind the API server. It may never lead.
 const maxSkew = 1
 
-// earlyLines maps the lines from before upstream's minors agreed with those of Kubernetes.
+// earlyLines maps upstream's first lines, v1.0 and v1.1, to their Kubernetes minors. Later lines have the minor's own number.
 var earlyLines = map[Minor]Minor{0: 21, 1: 22}
 
 // Release is a release of cloud-provider-azure, which ships the cloud-controller-manager and the cloud-node-manager.
@@ -36,7 +36,8 @@ func (r Release) Serves(minor Minor) bool {
 	return r.Minor <= minor && minor <= r.Minor+maxSkew
 }
 
-// IsFrozen reports whether the release is v1.0.5 or v1.1.1, which are kept on purpose although their lines went on.
+// IsFrozen reports whether the release is v1.0.5 or v1.1.1. The vector keeps these on purpose, although their lines have later
+// patches.
 func (r Release) IsFrozen() bool {
 	return r == Release{Minor: 21, Patch: 5} || r == Release{Minor: 22, Patch: 1}
 }

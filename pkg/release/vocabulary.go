@@ -30,8 +30,8 @@ const (
 	FeatureGate Term = "featureGate"
 )
 
-// Knows reports whether the release understands a name. A release of a line that is not recorded yet counts as one
-// of the last line that is.
+// Knows reports whether the release understands a name. A release that is newer than all recorded lines is treated like the last
+// recorded one.
 func (r Release) Knows(term Term, name string) bool {
 	if feature, ok := backportedKeys[name]; ok && term == ConfigKey && r.Minor <= lastLineByHand {
 		return r.Has(feature)
@@ -51,7 +51,7 @@ func (r Release) Vocabulary(term Term) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !r.Knows(term, name) })
 }
 
-// words are names that came and went with the same release lines.
+// words is a group of names that the lines from first to last understand.
 type words struct {
 	first, last Minor
 	names       []string
@@ -61,7 +61,7 @@ func between(first, last Minor, names string) words {
 	return words{first: first, last: last, names: strings.Fields(names)}
 }
 
-// lastLineByHand is where earlierLines ends.
+// lastLineByHand is the last line in earlierLines. The names of later lines are generated.
 const lastLineByHand Minor = 36
 
 // LineFile returns the path, below this package, of the generated file that maps each Term to the names of a line.

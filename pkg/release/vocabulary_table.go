@@ -5,10 +5,10 @@ import "math"
 // The names below are those of the lines up to v1.36. They were read from the source of cloud-provider-azure, at a
 // late patch of each line. Every later line has a generated file in the folder lines.
 
-// backportedKeys arrived in the middle of a line, so the patch decides.
+// backportedKeys were added in the middle of a line, so it depends on the patch whether a release has them.
 var backportedKeys = map[string]Feature{"nodeInstanceNotFoundGracePeriodInSeconds": NodeNotFoundGracePeriod}
 
-// sharedFlags are those of both programs.
+// sharedFlags are the flags that both the cloud-controller-manager and the cloud-node-manager have.
 var sharedFlags = []words{
 	between(21, 36, `
 		authentication-kubeconfig authentication-skip-lookup authentication-token-webhook-cache-ttl
@@ -45,7 +45,7 @@ var earlierLines = map[Term][]words{
 		between(21, 36, `node-name use-instance-metadata wait-routes`),
 		between(26, 36, `enable-deprecated-beta-topology-labels`),
 	}, sharedFlags...),
-	// This one is built only for Windows, so it cannot be generated, and holds for all later lines too.
+	// This flag is built only for Windows, so the generator cannot find it. The entry therefore covers all later lines too.
 	WindowsFlag: {
 		between(23, math.MaxInt, `windows-service`),
 	},
