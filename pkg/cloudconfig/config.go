@@ -15,7 +15,8 @@ type Config struct {
 	Credentials
 	Infrastructure
 	NodeNotFoundGraceSeconds int `json:"nodeInstanceNotFoundGracePeriodInSeconds,omitempty"`
-	// Tags are only ever added. With the key systemTags, the cloud-controller-manager would delete all others.
+	// Tags are only added to a resource, and never removed. The key systemTags is left out on purpose, because with it the
+	// cloud-controller-manager would delete all other tags.
 	Tags map[string]string `json:"tagsMap,omitempty"`
 }
 
@@ -23,7 +24,7 @@ type Config struct {
 func Parse(file []byte) (Config, error) {
 	var config Config
 	if yaml.UnmarshalStrict(file, &config) != nil {
-		// The parser's own message may quote a credential.
+		// The parser's error is dropped, because it may quote a credential.
 		return Config{}, errors.New("the cloud config is malformed, or has keys that this extension does not know")
 	}
 	return config, nil
@@ -55,7 +56,7 @@ func (c Config) ForNodes() []byte {
 
 // ForKubelets returns the file with which kubelets pull from Azure Container Registry as a managed identity.
 func (c Config) ForKubelets(identityClientID string) []byte {
-	const managedIdentity = "msi" // upstream's placeholder for the client's ID and secret
+	const managedIdentity = "msi" // Upstream expects this placeholder as the client's ID and secret.
 	return marshal(struct {
 		Credentials
 		Cloud               string `json:"cloud"`
@@ -73,6 +74,6 @@ func (c Config) ForKubelets(identityClientID string) []byte {
 
 func marshal(file any) []byte {
 	data, err := json.MarshalIndent(file, "", "  ")
-	utilruntime.Must(err) // strings, numbers and booleans always marshal
+	utilruntime.Must(err) // Strings, numbers and booleans always marshal.
 	return append(data, '\n')
 }

@@ -25,8 +25,8 @@ type Subscription struct {
 	SubscriptionID string `json:"subscriptionId"`
 }
 
-// ReadCredentials reads Gardener's cloudprovider Secret. It leaves a workload identity token out: that is
-// renewed often, and reaches the programs as a file.
+// ReadCredentials reads Gardener's cloudprovider Secret. It leaves out a workload identity token, which is renewed often and
+// reaches the programs as a file.
 func ReadCredentials(secret *corev1.Secret) (Credentials, error) {
 	var problems refusal.Problems
 	read := func(key string, trim func(string) string) string {
@@ -65,7 +65,7 @@ func trimLineEnd(value string) string {
 	return strings.TrimRight(value, "\r\n")
 }
 
-// unprintable finds NUL, which betrays UTF-16, and the characters that upstream's YAML parser refuses or alters.
+// unprintable matches NUL, which is a sign of UTF-16, and the characters that upstream's YAML parser refuses or alters.
 func unprintable(r rune) bool {
 	return r == 0 || (0x7f <= r && r <= 0x9f) || r == 0xfeff || r == 0xfffe || r == 0xffff
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// Infrastructure is the keys of a cloud config that say where a shoot lives, and how fast to call Azure.
+// Infrastructure holds the keys of a cloud config that name a shoot's Azure resources, and say how fast to call Azure.
 type Infrastructure struct {
 	Cloud             string `json:"cloud"`
 	Location          string `json:"location"`
@@ -48,7 +48,7 @@ func ReadInfrastructure(region string, status azurev1alpha1.InfrastructureStatus
 		return value
 	}
 	forNodes := func(field string, resources []azurev1alpha1.Resource) string {
-		// With one subnet per zone any of them will do: it only hosts internal load balancers.
+		// A shoot may have one subnet per zone. Any of them will do, because the subnet is used only for internal load balancers.
 		var name string
 		if i := slices.IndexFunc(resources, isForNodes); i >= 0 {
 			name = resources[i].Name
@@ -99,7 +99,8 @@ func ReadInfrastructure(region string, status azurev1alpha1.InfrastructureStatus
 	return infrastructure, nil
 }
 
-// WithoutRateLimits is for a program that ignores them. It then need not restart when a pool's maximum changes.
+// WithoutRateLimits drops the rate limits, for a program that ignores them. Its config then stays the same when a pool's maximum
+// changes, and its pods do not restart.
 func (i Infrastructure) WithoutRateLimits() Infrastructure {
 	i.RateLimit, i.ReadQPS, i.ReadBucket, i.WriteQPS, i.WriteBucket = false, 0, 0, 0, 0
 	return i
@@ -109,7 +110,8 @@ func isForNodes(resource azurev1alpha1.Resource) bool {
 	return resource.Purpose == azurev1alpha1.PurposeNodes
 }
 
-// cloudOf returns names that every release knows. Newer ones take an unknown name for the public cloud.
+// cloudOf returns the name of a region's cloud, in the spelling that every release knows. Newer releases treat an unknown name as
+// the public cloud.
 func cloudOf(region string) string {
 	in := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(region), prefix) }
 	switch {

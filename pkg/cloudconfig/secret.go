@@ -21,13 +21,13 @@ const (
 
 var secretNames = regexp.MustCompile(`^` + secretPrefix + `(-[0-9a-f]{8})?$`)
 
-// Secret returns the Secret for a cloud config. Its name follows the content, so that a change restarts the
-// pods that mount it.
+// Secret returns the Secret for a cloud config. Its name depends on the content, so that a change restarts the pods that mount
+// it.
 func Secret(namespace string, file []byte) *corev1.Secret {
 	return seedsecret.Unique(namespace, secretPrefix, map[string][]byte{SecretKey: file})
 }
 
-// IsSecret recognises the names that Secret gives, and the one that gardener-extension-provider-azure uses.
+// IsSecret reports whether a name is that of a cloud config's Secret, from this extension or from provider-azure.
 func IsSecret(name string) bool {
 	return secretNames.MatchString(name)
 }
