@@ -20,7 +20,7 @@ programs_for() {
 package=(go run ./hack/packager -dist "$folder" -registry "$registry")
 [[ -z ${PUBLISH_ON+set} ]] || package+=(-publish -base-image "$PUBLISH_ON")
 
-# Mistakes in the arguments show before the long builds.
+# Check the arguments first, so that a mistake is reported before the long builds.
 for platform; do programs_for "$platform" >/dev/null; done
 "${package[@]}" -dry-run "$@"
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds this machine's programs from a git clone, with `make dist` and with `go install`, removes the clone,
-# and runs them. It also checks of the Dockerfile what can be checked without building an image.
+# Builds this machine's programs from a git clone, with `make dist` and with `go install`, removes the clone, and runs
+# them. It also checks the Dockerfile, as far as that is possible without building an image.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export CGO_ENABLED=0
@@ -11,7 +11,7 @@ version=$(<VERSION)
 os=$(go env GOOS) arch=$(go env GOARCH)
 fail() { echo "Error: $*" >&2 && exit 1; }
 
-# A repository of its own takes in what is not committed yet, and leaves out what git ignores.
+# Commit the work tree to a scratch repository, so that the clone has the uncommitted changes but no ignored files.
 snapshot() { git --git-dir="$scratch/origin" --work-tree=. -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false "$@"; }
 git init --quiet --bare "$scratch/origin"
 snapshot add --all
@@ -30,7 +30,7 @@ make --no-print-directory dist PLATFORMS="$os/$arch" DIST_FLAGS=
 mv dist "$scratch/dist"
 programs=()
 for file in "$scratch"/dist/*-"$version-$os-$arch"; do programs+=("$(basename "$file" "-$version-$os-$arch")"); done
-# The flags of dist, so that the build cache serves both.
+# Use the same flags as make dist, so that both builds share the build cache.
 GOBIN=$scratch/installed go install -ldflags='-s -w' "${programs[@]/#/./cmd/}"
 
 charts=$(for file in charts/*/Chart.yaml; do basename "$(dirname "$file")"; done)

@@ -1,4 +1,5 @@
-// Command ccmctl shows and checks what the extension would do, without touching a cluster.
+// Command ccmctl shows and checks what the extension would do, diagnoses shoots, and helps Windows hosts join and leave
+// them.
 package main
 
 import (

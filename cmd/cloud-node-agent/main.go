@@ -1,4 +1,5 @@
-// Command cloud-node-agent runs the cloud-node-manager as a Windows service that follows its shoot.
+// Command cloud-node-agent runs the cloud-node-manager as a Windows service, and keeps it on the image that its shoot
+// asks for.
 package main
 
 import (

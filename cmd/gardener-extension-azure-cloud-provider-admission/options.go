@@ -21,7 +21,7 @@ const (
 	modeOwner = "Owner"
 )
 
-// options holds the command line, in the flags that Gardener's admission components share.
+// options holds the command line. It uses the flags that all of Gardener's admission components share.
 type options struct {
 	mode       string
 	configFile string

@@ -47,8 +47,8 @@ func (o *options) run(ctx context.Context) error {
 	return mgr.Start(ctx)
 }
 
-// newUncachedClient suits a program that reads a few objects every five minutes. A cache would need the
-// permission to watch all objects of their kinds.
+// newUncachedClient returns a client without a cache. The program reads only a few objects every five minutes, and a
+// cache would need the permission to watch all objects of their kinds.
 func newUncachedClient(config *rest.Config, options client.Options) (client.Client, error) {
 	options.Cache = nil
 	return client.New(config, options)

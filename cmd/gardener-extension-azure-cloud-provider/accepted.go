@@ -13,8 +13,9 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/seed/accepted"
 )
 
-// useLastAccepted replaces refused files with the last accepted ones, if any count. It returns what records the verdict
-// in the seed, or nil where nothing is kept there.
+// useLastAccepted falls back to the last files that were accepted on this seed, if the operator's current files are
+// refused and the earlier ones are still valid in this mode. It returns the Keeper that records in the seed whether the
+// current files were accepted, or nil if this process keeps no such record.
 func (o *options) useLastAccepted(ctx context.Context, log logr.Logger) (*accepted.Keeper, error) {
 	mode := o.mode()
 	if !o.keepRunning || mode == charts.ModeStandby || o.namespace() == "" {

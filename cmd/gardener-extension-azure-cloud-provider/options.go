@@ -18,7 +18,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
 
-// options holds the command line, in the flags that all Gardener extensions share.
+// options holds the command line. It uses the flags that all Gardener extensions share.
 type options struct {
 	configFile  string
 	profiling   bool
@@ -32,7 +32,7 @@ type options struct {
 	switches                *controllercmd.SwitchOptions
 	all                     controllercmd.OptionAggregator
 
-	// operator is loaded before the switches add the controllers.
+	// operator must be loaded before the switches add the controllers.
 	operator        plan.Operator
 	operatorProblem error
 }
@@ -85,7 +85,7 @@ func (o *options) adder(add func(manager.Manager, controller.Options) error, fla
 	}
 }
 
-// namespace returns the extension's own, or "" if no flag names it.
+// namespace returns the extension's own namespace, or "" if no flag names it.
 func (o *options) namespace() string {
 	return cmp.Or(o.manager.LeaderElectionNamespace, o.heartbeat.Namespace)
 }
@@ -94,7 +94,8 @@ func (o *options) enabled(controllerName string) bool {
 	return slices.Contains(o.switches.Enabled, controllerName) && !slices.Contains(o.switches.Disabled, controllerName)
 }
 
-// cachedKinds returns what the enabled controllers read from the cache. The chart grants access to no others.
+// cachedKinds returns the kinds that the enabled controllers read from the cache. The chart does not allow the extension
+// to cache any others.
 func (o *options) cachedKinds() (kinds []client.Object) {
 	if o.enabled(controller.ControlPlaneName) {
 		kinds = append(kinds, &extensionsv1alpha1.ControlPlane{})

@@ -11,10 +11,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// readiness fills the cache on every replica, and passes once that is done. Controllers fill it only when they lead,
-// so a replica that cannot read the seed would otherwise be ready, and a rollout would end the working leader for it.
+// readiness fills the cache on every replica, and reports ready once that is done. The controllers fill the cache only on
+// the leader. Without this check, a new replica that cannot read the seed would become ready, and the Deployment would
+// replace the working leader with it.
 //
-// It is a runnable because a manager whose informers are there before its start ignores SIGTERM until they have synced.
+// It is a runnable so that the informers are created after the manager has started. A manager that has informers before
+// its start ignores SIGTERM until they have synced.
 type readiness struct {
 	cache  cache.Cache
 	kinds  []client.Object

@@ -65,7 +65,7 @@ func (o *options) run(ctx context.Context) error {
 	return mgr.Start(ctx)
 }
 
-// complete reads the operator's files first, so that a mistake in them shows even without a seed at hand.
+// complete reads the operator's files first, so that it reports a mistake in them even if there is no seed to connect to.
 func (o *options) complete() (err error) {
 	if o.operator, err = plan.LoadOperator(o.configFile, os.Getenv(images.OverwriteEnv)); err != nil {
 		if !o.keepRunning {

@@ -6,7 +6,7 @@ REGISTRY ?= registry.example.com
 BASE_IMAGE ?= $(shell sed -n 's/^ARG BASE_IMAGE=//p' Dockerfile)
 DIST := dist
 
-# Only the default folder is emptied first. One that DIST= names may hold anything.
+# Only the default folder is emptied first, because a folder that DIST= names may contain the user's own files.
 dist-for = $(if $(filter dist,$(DIST)),rm -rf dist &&) $(2) DIST_FLAGS='$(DIST_FLAGS)' hack/dist.sh '$(DIST)' '$(REGISTRY)' \
 	$(if $(filter undefined,$(origin PLATFORMS)),$(1),$(PLATFORMS))
 

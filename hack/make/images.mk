@@ -11,7 +11,7 @@ update-images: ## Raise the tags in imagevector/images.yaml to the newest patche
 generate-golden: ## Write the golden files of the rendered objects.
 	UPDATE_GOLDEN=1 $(GO_TEST) -count=1 ./pkg/render -ginkgo.focus='golden file'
 
-# The check belongs to qualify, which compiles upstream's libraries anyway.
+# make qualify runs the check, and not make verify, because it compiles upstream's libraries anyway.
 generate: generate-vocabulary
 qualify: verify-vocabulary
 

@@ -1,4 +1,4 @@
-# The suites that have an OldServerContext.
+# List here every suite that has an OldServerContext.
 OLD_SERVER_SUITES := ./test/integration/agent ./test/integration/windows
 
 # Without a package argument, go test prints the report on the servers even when all is well.

@@ -12,7 +12,8 @@ import (
 	"regexp"
 	"strings"
 
-	// The standard library's output may change with Go's version. This one's changes only with go.mod.
+	// The output of the standard library's gzip may change with the Go version. This library's output changes only with
+	// go.mod.
 	"github.com/klauspost/compress/gzip"
 
 	project "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider"
@@ -25,7 +26,8 @@ const (
 	extensionChart = "gardener-extension-azure-cloud-provider"
 )
 
-// configBlock finds the schema of the operator's config. It is copied, because a chart cannot refer to another's files.
+// configBlock finds the schema of the operator's config. The schema is copied between charts, because one chart cannot
+// refer to the files of another.
 var configBlock = regexp.MustCompile(`(?ms)^    "config": \{$.*?^    \}`)
 
 // chart is a chart that carries the project's version, and the extension chart's schema of the config.

@@ -44,7 +44,7 @@ type base struct {
 	platform v1.Platform
 }
 
-// newPublisher finds all that can be wrong with the arguments, and writes nothing.
+// newPublisher checks all the arguments, and writes nothing.
 func newPublisher(registry, baseImage string, platforms []string) (*publisher, error) {
 	if registry == placeholderRegistry {
 		return nil, errors.New("REGISTRY is not set. Name the registry to push to, as in: make publish REGISTRY=ghcr.io/your-organisation")
@@ -78,7 +78,7 @@ func findBase(reference name.Reference, platform v1.Platform) (base, error) {
 	if err != nil {
 		return base{}, err
 	}
-	// An image without an index is returned whatever the platform.
+	// The registry returns an image that has no index even if it is for another platform.
 	if found := config.Platform(); found == nil || !found.Satisfies(platform) {
 		return base{}, fmt.Errorf("it is for %s/%s", config.OS, config.Architecture)
 	}
@@ -98,7 +98,7 @@ func withRemedy(err error, reference name.Reference, otherwise string) error {
 	return fmt.Errorf("%w. %s", err, remedy)
 }
 
-// publish pushes an image for each program, and then the charts, which are of no use without them.
+// publish pushes an image for each program. It pushes the charts last, because they are of no use without the images.
 func (p *publisher) publish(dist string, charts map[string]chart) (digests, error) {
 	pushed := digests{}
 	for _, program := range []string{extensionChart, extensionChart + "-admission"} {

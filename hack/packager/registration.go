@@ -15,7 +15,7 @@ import (
 // placeholderRegistry is reserved for examples, so nothing can ever be pulled from it.
 const placeholderRegistry = "registry.example.com"
 
-// registryPattern admits only what is plain text in YAML.
+// registryPattern accepts only names that need no quoting in YAML.
 var registryPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*(:[0-9]+)?(/[a-z0-9][a-z0-9._-]*)*$`)
 
 // People edit these manifests, so they come from a template, which can carry comments and anchors.

@@ -16,7 +16,7 @@ func agentStatus() result {
 	return result{command: "cloud-node-agent status", stdout: stdout.Bytes(), stderr: stderr.Bytes()}
 }
 
-// installedHost has the files that the released agent wrote, and no services. It can only be read.
+// installedHost is a read-only host that has the files which the released agent wrote, and no services.
 type installedHost struct{ host.Host }
 
 func (installedHost) Dir() string                       { return "pkg/agent/store/testdata/released" }

@@ -16,7 +16,7 @@ import (
 
 const (
 	inputs = "hack/promises/testdata/"
-	// stored holds shoots as the release left them in a seed.
+	// stored is the folder with the shoots that the last release wrote to a seed.
 	stored = "pkg/desired/testdata/released/"
 )
 
@@ -45,7 +45,7 @@ var calls = []call{
 	{"windows join", "vm --kubeconfig $TMP/kubeconfig --output-dir $TMP/vm"},
 }
 
-// ccmctlResults makes all the calls. Many of them end in a finding, so their exit codes say nothing here.
+// ccmctlResults runs all the calls. It ignores their exit codes, because many of the calls report a finding on purpose.
 func ccmctlResults() (results []result, err error) {
 	folder, err := os.MkdirTemp("", "promises")
 	if err != nil {
@@ -70,7 +70,7 @@ func ccmctlResults() (results []result, err error) {
 		}
 		var stdout, stderr bytes.Buffer
 		command := exec.Command(filepath.Join(*programs, "ccmctl"), args...)
-		// Nothing of the user's is read, and the proxy keeps any other request on loopback.
+		// This HOME hides the user's own files, and the proxy keeps every request on loopback.
 		command.Env = []string{"HOME=" + folder, "HTTP_PROXY=" + registry.URL, "HTTPS_PROXY=" + registry.URL}
 		command.Stdout, command.Stderr = &stdout, &stderr
 		if err := command.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
@@ -81,7 +81,8 @@ func ccmctlResults() (results []result, err error) {
 	return results, nil
 }
 
-// writeInputs makes the files that name the servers, and those that are edited copies.
+// writeInputs writes the input files that cannot be checked in: those with the servers' addresses, and edited copies of
+// the stored shoots.
 func writeInputs(folder string, registry, shoot *httptest.Server) error {
 	storage, storageErr := os.ReadFile(stored + "storage.shoot.yaml")
 	asleep, asleepErr := os.ReadFile(stored + "asleep.shoot.yaml")

@@ -14,7 +14,7 @@ var dataKeys = []string{
 	"ccmctl status .shoots[].images",
 }
 
-// foreignValues are the places that hold what Kubernetes defines.
+// foreignValues are the places in the commands' JSON that contain Kubernetes objects, whose keys are not ours to promise.
 var foreignValues = []string{"ccmctl render .managedResources[].objects[]"}
 
 // jsonKeys lists the path of each key that the commands print with -o json.

@@ -14,8 +14,8 @@ var (
 	metricLabel  = regexp.MustCompile("`(\\w+)`")
 )
 
-// metrics lists each metric and its labels as the manual does, because the program shows them only on a busy seed.
-// The chart's suite holds the manual to what it shows there.
+// metrics lists each metric and its labels from the manual's table, because the program exports some of them only on a
+// busy seed. The chart's suite checks that table against the running program.
 func metrics() (lines []string, err error) {
 	manual, err := os.ReadFile(metricsManual)
 	if err != nil {

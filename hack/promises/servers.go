@@ -32,7 +32,8 @@ func startRegistry() (*httptest.Server, error) {
 	return server, nil
 }
 
-// shootAnswers are by the end of a request's path. They show a shoot with Windows, and a Node that is not initialised.
+// shootAnswers maps the end of a request's path to the answer. The answers describe a shoot with Windows, and a Node that
+// is not initialised.
 var shootAnswers = map[string]string{
 	"/version": `{"gitVersion": "v1.34.3"}`,
 	"/nodes": `{"items": [{"metadata": {"name": "win", "labels": {"kubernetes.io/os": "windows"}},
@@ -40,12 +41,13 @@ var shootAnswers = map[string]string{
 	"/daemonsets":                            `{"items": []}`,
 	"/daemonsets/cloud-node-manager-windows": `{}`,
 	"/secrets":                               `{}`,
-	// These two are what a takeover leaves behind.
+	// A takeover leaves these two ClusterRoleBindings behind.
 	":provider-azure:cloud-controller-manager":       `{"roleRef": {"name": "cluster-admin"}}`,
 	":azure-cloud-provider:cloud-controller-manager": `{"roleRef": {"name": "ours"}}`,
 }
 
-// startShoot stands in for a shoot's API server. It finds nothing else, so that doctor also has something left unchecked.
+// startShoot stands in for a shoot's API server. It answers every other request with 404, so that doctor also reports
+// checks that it could not run.
 func startShoot() *httptest.Server {
 	return httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for end, answer := range shootAnswers {

@@ -25,7 +25,7 @@ func main() {
 	}
 }
 
-// result is what is needed of ccmctl's JSON.
+// result is the part of ccmctl's JSON that this command needs.
 type result struct {
 	Updates  []update
 	NewLines []struct{ Name, Image, ReleaseNotes string }
@@ -37,7 +37,7 @@ type update struct {
 }
 
 func run(path string, args []string, stdout, stderr io.Writer) error {
-	// The empty overwrite sets $IMAGEVECTOR_OVERWRITE aside.
+	// The empty --overwrite makes ccmctl ignore $IMAGEVECTOR_OVERWRITE.
 	var output bytes.Buffer
 	if ccmctl.Main(slices.Concat([]string{"images", "update", "--overwrite=", "--output=json"}, args), nil, &output, stderr) != 0 {
 		return errors.New(path + " was left as it is")
@@ -100,7 +100,7 @@ func (r result) markdown() string {
 		lines = append(lines, fmt.Sprintf("- New line, not taken: `%s` [%s](%s)", line.Name, imageref.Tag(line.Image), line.ReleaseNotes))
 	}
 	for _, skipped := range r.Skipped {
-		// The reason may quote the image's own content.
+		// The reason may quote the image's own content, so keep it from breaking out of the Markdown code span.
 		lines = append(lines, fmt.Sprintf("- Skipped `%s`: `%s`", skipped.Image, strings.NewReplacer("`", "'", "\n", " ").Replace(skipped.Reason)))
 	}
 	return strings.Join(lines, "\n") + "\n"

@@ -23,7 +23,7 @@ type ServerOptions struct {
 	Name string
 	// Version is a Kubernetes minor such as "1.21".
 	Version string
-	// Exact asks for that minor's own release, which may take micromamba. See Sandbox.Binaries.
+	// Exact asks for that minor's own release, which may need micromamba. See Sandbox.Binaries.
 	Exact bool
 	// Flags are given to kube-apiserver as --name=value. Each replaces the default of its name.
 	Flags []string
@@ -34,7 +34,7 @@ type ServerOptions struct {
 type APIServer struct {
 	// User is a member of system:masters.
 	*User
-	// Binaries tells the version that really runs.
+	// Binaries says which version really runs.
 	Binaries
 	URL string
 	// EtcdURL lets an aggregated API server share the etcd.

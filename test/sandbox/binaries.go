@@ -12,7 +12,7 @@ import (
 // emulatedMinors is how far back Kubernetes lets --emulated-version go.
 const emulatedMinors = 3
 
-// ErrVersionUnavailable is returned when an exact minor was asked for and only others can be had.
+// ErrVersionUnavailable is returned when a test asks for an exact minor that can be neither installed nor emulated.
 var ErrVersionUnavailable = errors.New("this version of Kubernetes is not available")
 
 // Binaries are the etcd and the Kubernetes programs that serve one minor.
@@ -36,10 +36,12 @@ func (b Binaries) Describe() string {
 
 func minorOf(v *version.Version) string { return fmt.Sprintf("%d.%d", v.Major(), v.Minor()) }
 
-// Binaries chooses the servers for a Kubernetes minor such as "1.34"; a patch number is ignored. The pinned tools
-// serve their own minor and emulate the three before it. For any other minor it takes the nearest of these, and says so.
+// Binaries chooses the servers for a Kubernetes minor such as "1.34". It ignores a patch number. The pinned tools serve
+// their own minor and emulate the three before it. For any other minor, Binaries takes the nearest of these four and
+// prints a note.
 //
-// With exact, it prefers that minor's own release from conda-forge, which takes micromamba, and it never takes another minor.
+// With exact, it prefers that minor's own release from conda-forge, which needs micromamba, and it never takes another
+// minor.
 func (s *Sandbox) Binaries(ctx context.Context, minor string, exact bool) (Binaries, error) {
 	wanted, err := version.ParseGeneric(minor)
 	if err != nil {

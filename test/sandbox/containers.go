@@ -22,13 +22,14 @@ var (
 	Works = Behaviour{}
 	// FailsToPull keeps a pod pending. A container that has started already is not affected.
 	FailsToPull = Behaviour{unpullable: true}
-	// NeverStarts keeps a pod pending with no error, as a volume does that cannot be mounted.
+	// NeverStarts keeps a pod pending with no error, as happens when a volume cannot be mounted.
 	NeverStarts = Behaviour{stuck: true}
-	// CrashLoops is ready for one second in four.
+	// CrashLoops makes a container crash again and again, so that it is ready for one second in four.
 	CrashLoops = CrashLoop(time.Second, 3*time.Second)
 )
 
-// CrashLoop is ready for up, exits with the code 2, and starts again after down. With an up of 0 it is never ready.
+// CrashLoop returns a behaviour in which a container is ready for the duration up, exits with code 2, and starts again
+// after the duration down. If up is 0, the container is never ready.
 func CrashLoop(up, down time.Duration) Behaviour { return Behaviour{up: up, down: down} }
 
 type imageRule struct {
@@ -36,8 +37,8 @@ type imageRule struct {
 	behaviour       Behaviour
 }
 
-// SetImage decides what containers do whose image holds the text, also those that run already. The latest call that
-// matches wins.
+// SetImage sets the behaviour of every container whose image reference contains the text, including those that already
+// run. If several calls match an image, the latest one wins.
 func (k *Kubelet) SetImage(text string, behaviour Behaviour) {
 	k.SetImageIn(metav1.NamespaceAll, text, behaviour)
 }

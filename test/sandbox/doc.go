@@ -1,6 +1,6 @@
-// Package sandbox runs a seed and shoots on loopback: real etcd, kube-apiservers, garbage collectors and
-// gardener-resource-managers, driven by gardenlet's own components. With [NodeOptions], pods are scheduled and a
-// stand-in [Kubelet] reports on them. Errors are left out here:
+// Package sandbox runs a seed and shoots on loopback. They consist of the real etcd, kube-apiserver, garbage collector
+// and gardener-resource-manager, and gardenlet's own components drive them. With [NodeOptions], pods are scheduled and a
+// stand-in [Kubelet] reports their status. This example leaves out the error handling:
 //
 //	sb, _ := sandbox.New(os.Stderr)
 //	defer sb.Close()

@@ -14,16 +14,16 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 )
 
-// Fixture is one shoot as gardenlet knows it. Change its fields, then run a flow such as Reconcile, or ask for one
-// operation on ControlPlane or Extension. gardenlet's own components do both.
+// Fixture is one shoot as gardenlet knows it. Change its fields, and then run a flow such as Reconcile, or ask for one
+// operation on ControlPlane or Extension. Both ways use gardenlet's own components.
 type Fixture struct {
-	// Seed is where the fixture writes. Change it to move the shoot.
+	// Seed is the seed that the fixture writes to. Change it to move the shoot.
 	Seed *Seed
 	// Namespace is the control plane namespace.
 	Namespace string
-	// Shoot goes into the Cluster.
+	// Shoot is written into the Cluster.
 	Shoot *gardencorev1beta1.Shoot
-	// CloudProfile and GardenSeed go there too. They are empty by default.
+	// CloudProfile and GardenSeed are written into the Cluster too. They are empty by default.
 	CloudProfile gardencorev1beta1.CloudProfile
 	GardenSeed   gardencorev1beta1.Seed
 	// Settings, unless nil, becomes the Shoot's entry for this extension; apiVersion and kind are filled in.
@@ -31,16 +31,16 @@ type Fixture struct {
 	Settings *shootv1alpha1.ShootConfig
 	// Credentials is the cloudprovider Secret. If it is nil, Sync deletes that Secret.
 	Credentials *corev1.Secret
-	// Config and Infrastructure go into the ControlPlane.
+	// Config and Infrastructure are written into the ControlPlane.
 	Config         azurev1alpha1.ControlPlaneConfig
 	Infrastructure azurev1alpha1.InfrastructureStatus
-	// EditControlPlane, if set, has the last word on the ControlPlane's spec.
+	// EditControlPlane, if set, may change the ControlPlane's spec just before it is written.
 	EditControlPlane func(*extensionsv1alpha1.ControlPlaneSpec)
-	// APIServerReplicas is that of the kube-apiserver Deployment.
+	// APIServerReplicas is the number of replicas of the kube-apiserver Deployment.
 	APIServerReplicas int32
 	// GenericKubeconfig is the kubeconfig that control plane pods mount. The default names no server.
 	GenericKubeconfig []byte
-	// AddOn leaves the ControlPlane out of the flows, as provider-azure's.
+	// AddOn leaves the ControlPlane out of the flows, because provider-azure reconciles it in add-on mode.
 	AddOn bool
 	// State is what Migrate has saved, and what a restore reads.
 	State gardencorev1beta1.ShootState
@@ -148,8 +148,8 @@ func (f *Fixture) UseWorkloadIdentity(token string) {
 	f.Credentials.Data["workloadIdentityTokenFile"] = []byte("/var/run/secrets/gardener.cloud/workload-identity/token")
 }
 
-// SetHibernation says whether the owner wants the shoot asleep. The flows then change APIServerReplicas, the shoot's
-// resource manager and Shoot.Status.IsHibernated. A single operation does not.
+// SetHibernation turns hibernation on or off in the Shoot's spec. The flows then change APIServerReplicas, the shoot's
+// gardener-resource-manager and Shoot.Status.IsHibernated to match. A single operation changes none of them.
 func (f *Fixture) SetHibernation(enabled bool) {
 	f.Shoot.Spec.Hibernation = &gardencorev1beta1.Hibernation{Enabled: &enabled}
 }

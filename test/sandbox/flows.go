@@ -12,8 +12,8 @@ import (
 // order, and ends at the first whose wait gives up.
 type task = func(context.Context) error
 
-// Reconcile runs the flow that creates or updates a shoot. Like gardenlet, it puts the shoot to sleep or wakes it if
-// SetHibernation says so. That also stops or starts the resource manager of an attached Shoot.
+// Reconcile runs the flow that creates or updates a shoot. Like gardenlet, it hibernates or wakes up the shoot if
+// SetHibernation has asked for that. It then also stops or starts the gardener-resource-manager of an attached Shoot.
 func (f *Fixture) Reconcile(ctx context.Context) error {
 	f.Shoot.Status.LastOperation.Type = gardencorev1beta1.LastOperationTypeReconcile
 	return f.bringUp(ctx, Reconcile)
@@ -31,7 +31,7 @@ func (f *Fixture) WakeUp(ctx context.Context) error {
 	return f.Reconcile(ctx)
 }
 
-// Migrate runs the flow that takes a shoot off its seed, and fills State. The namespace stays.
+// Migrate runs the flow that takes a shoot off its seed, and fills State. It does not delete the namespace.
 func (f *Fixture) Migrate(ctx context.Context) error {
 	f.MarkMigrating()
 	var tasks []task
@@ -41,13 +41,14 @@ func (f *Fixture) Migrate(ctx context.Context) error {
 	return f.flow(ctx, append(tasks, f.saveState, f.Extension().task(Delete), f.controlPlaneTask(Migrate), f.controlPlaneTask(Delete))...)
 }
 
-// Restore runs the flow that brings a shoot from State onto Seed.
+// Restore runs the flow that restores a shoot on Seed, from what Migrate has saved in State.
 func (f *Fixture) Restore(ctx context.Context) error {
 	f.MarkRestoring()
 	return f.bringUp(ctx, Restore, f.restoreSecrets)
 }
 
-// Delete runs the flow that deletes a shoot, or after MarkForceDeleted the one that does so by force. The namespace stays.
+// Delete runs the flow that deletes a shoot. After MarkForceDeleted it runs the flow for a forced deletion. It does not
+// delete the namespace.
 func (f *Fixture) Delete(ctx context.Context) error {
 	f.MarkDeleted()
 	var tasks []task

@@ -38,7 +38,8 @@ func (f *Fixture) Objects() []client.Object {
 	return objects
 }
 
-// Sync writes all of Objects but the ControlPlane and the Extension, which are written with an operation.
+// Sync writes the objects that Objects returns, except for the ControlPlane and the Extension. Those two are written when
+// an operation is requested.
 func (f *Fixture) Sync(ctx context.Context) error {
 	if err := f.syncCluster(ctx); err != nil {
 		return fmt.Errorf("syncing Cluster %s: %w", f.Namespace, err)

@@ -25,9 +25,10 @@ import (
 // ownKubeletAnnotation marks a Node that StartKubelet serves, so that the kubelet of all other Nodes leaves it alone.
 const ownKubeletAnnotation = "sandbox.example.com/own-kubelet"
 
-// Kubelet stands in for the kubelets of one Node or of many. It starts no container, but reports what would happen:
-// a pod stays pending while a Secret, ConfigMap or key that it mounts is missing, and then does what SetImage says.
-// It does nothing for a Node that a test has marked as not ready, and restarts its containers when it is ready again.
+// Kubelet stands in for the kubelets of one Node or of many. It starts no container, but reports what would happen. A pod
+// stays pending while a Secret, ConfigMap or key that it mounts is missing, and then behaves as SetImage says. The
+// Kubelet does nothing for a Node that a test has marked as not ready. When that Node is ready again, it restarts the
+// Node's containers.
 type Kubelet struct {
 	// Stop ends the kubelet and waits for it. Its Nodes and pods stay as they are.
 	Stop func()

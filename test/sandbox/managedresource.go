@@ -18,14 +18,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// WaitApplied waits until the resource managers have applied the named ManagedResources, or with no names all in the
-// namespace, of which there must be one.
+// WaitApplied waits until the gardener-resource-managers have applied the named ManagedResources. Without names it waits
+// for all ManagedResources in the namespace, and for at least one to exist.
 func (s *Seed) WaitApplied(ctx context.Context, namespace string, names ...string) error {
 	return s.waitForResources(ctx, CheckApplied, namespace, names)
 }
 
-// WaitHealthy is WaitApplied, and also waits until CheckHealthy is content. That takes nodes.
-// Just after a change, the resource manager may still judge the old workload from its cache. So wait for pods themselves.
+// WaitHealthy is WaitApplied, and also waits until CheckHealthy returns nil, which needs nodes. Just after a change,
+// gardener-resource-manager may still report the old workload's health from its cache. So after a change, wait for the
+// pods themselves.
 func (s *Seed) WaitHealthy(ctx context.Context, namespace string, names ...string) error {
 	return s.waitForResources(ctx, CheckHealthy, namespace, names)
 }

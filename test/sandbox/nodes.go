@@ -21,8 +21,9 @@ import (
 type NodeOptions struct {
 	// Linux and Windows are the numbers of Nodes to begin with. They are named linux-1, windows-1 and so on.
 	Linux, Windows int
-	// HealthSyncPeriod is how often the resource manager checks health, besides at each change of a workload. The default
-	// is Gardener's, a minute. One below 15 seconds, which it would refuse, is raised to that.
+	// HealthSyncPeriod is how often gardener-resource-manager checks health, in addition to each change of a workload. The
+	// default is one minute, as in Gardener. A period below 15 seconds is raised to 15, because gardener-resource-manager
+	// would refuse it.
 	HealthSyncPeriod time.Duration
 	// WithoutLoadBalancers leaves LoadBalancer Services to a cloud-controller-manager. Otherwise each gets an address.
 	WithoutLoadBalancers bool
@@ -36,7 +37,7 @@ func (o *NodeOptions) healthSyncPeriod() time.Duration {
 	return max(cmp.Or(o.HealthSyncPeriod, time.Minute), 15*time.Second)
 }
 
-// Nodes are those of one API server. Their Kubelet serves every Node, also one that a test creates by itself.
+// Nodes manages the Nodes of one API server. Its Kubelet serves every Node, including those that a test creates itself.
 type Nodes struct {
 	*Kubelet
 	server *APIServer
@@ -93,7 +94,8 @@ func (n *Nodes) Add(ctx context.Context, node *corev1.Node) error {
 	})
 }
 
-// PowerOff marks a Node and its pods as Kubernetes does when a kubelet falls silent. The containers keep their last status.
+// PowerOff marks a Node and its pods as Kubernetes does when a kubelet stops reporting. The containers keep their last
+// status.
 func (n *Nodes) PowerOff(ctx context.Context, name string) error {
 	if err := n.setReady(ctx, name, corev1.ConditionUnknown, "NodeStatusUnknown"); err != nil {
 		return err

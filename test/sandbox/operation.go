@@ -17,7 +17,7 @@ import (
 // Operation is what gardenlet can ask of an extension resource.
 type Operation string
 
-// The operations, named as in the resource's status.
+// These are the operations, with the names that they have in a resource's status.
 const (
 	Reconcile = Operation(gardencorev1beta1.LastOperationTypeReconcile)
 	Migrate   = Operation(gardencorev1beta1.LastOperationTypeMigrate)
@@ -48,7 +48,8 @@ func (f *Fixture) ControlPlane() Resource[*extensionsv1alpha1.ControlPlane] {
 	}
 }
 
-// Extension returns the shoot's Extension. gardenlet has one only while the Shoot has the entry, and deletes it after.
+// Extension returns the shoot's Extension. gardenlet creates it while the Shoot lists this extension, and deletes it once
+// the Shoot no longer does.
 func (f *Fixture) Extension() Resource[*extensionsv1alpha1.Extension] {
 	return Resource[*extensionsv1alpha1.Extension]{
 		fixture: f,
@@ -97,8 +98,8 @@ func (r Resource[T]) do(ctx context.Context, operation Operation, wait func(Pend
 	return wait(pending, ctx)
 }
 
-// Request has gardenlet's component ask for an operation, and neither syncs nor waits. Reconcile and Restore create
-// the resource or update its spec. The other two do nothing to a resource that does not exist.
+// Request lets gardenlet's component ask for an operation. It does not sync the fixture, and it does not wait. Reconcile
+// and Restore create the resource or update its spec. Migrate and Delete do nothing if the resource does not exist.
 func (r Resource[T]) Request(ctx context.Context, operation Operation) (Pending[T], error) {
 	pending := Pending[T]{resource: r, seed: r.fixture.Seed.Client, operation: operation}
 	write := func(object client.Object, send func() error) error {
@@ -127,7 +128,7 @@ func (r Resource[T]) Request(ctx context.Context, operation Operation) (Pending[
 	return pending, nil
 }
 
-// Pending is an operation that was asked for. Only gardenlet's own wait can declare it a success.
+// Pending is an operation that was requested. It counts as a success only when gardenlet's own wait says so.
 type Pending[T extensionsv1alpha1.Object] struct {
 	resource  Resource[T]
 	seed      client.WithWatch
@@ -139,8 +140,8 @@ type Pending[T extensionsv1alpha1.Object] struct {
 	gardenletWait func(context.Context) error
 }
 
-// Wait returns the resource at the operation's first outcome. If that is an error, it also returns ErrOperationFailed.
-// Gomega's Error() accepts no value beside an error, so assert on the two apart.
+// Wait returns the resource at the operation's first outcome. If that outcome is an error, it returns both the resource
+// and ErrOperationFailed. Assert on the two separately, because Gomega's Error() fails if a value comes with the error.
 func (p Pending[T]) Wait(ctx context.Context) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
@@ -150,7 +151,8 @@ func (p Pending[T]) Wait(ctx context.Context) (T, error) {
 	return p.insist(ctx)
 }
 
-// WaitForSuccess sits out errors until the operation has succeeded, or until a deleted resource is gone.
+// WaitForSuccess waits until the operation has succeeded, or until a deleted resource is gone. It ignores errors on the
+// way.
 func (p Pending[T]) WaitForSuccess(ctx context.Context) (T, error) {
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()

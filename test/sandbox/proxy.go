@@ -33,12 +33,12 @@ type Request struct {
 	Verb, Group, Resource, Subresource, Namespace, Name string
 	// Status is the HTTP status of the answer, and zero before there is one.
 	Status int
-	// Look is set for a patch that tells how a watched image is doing, and is part of no operation.
+	// Look is set for a status patch that only reports how a watched image is doing, and so belongs to no operation.
 	Look bool
 }
 
-// IsWrite reports whether the request asks for a change. Events and leases do not count, since they are written
-// with the passing of time and not for a shoot.
+// IsWrite reports whether the request asks for a change. It is false for events and leases, because their number depends
+// on how long the process runs, and not on what it does for a shoot.
 func (r Request) IsWrite() bool {
 	return slices.Contains([]string{"create", "update", "patch", "delete", "deletecollection"}, r.Verb) &&
 		r.Resource != "events" && r.Resource != "leases"
@@ -50,15 +50,16 @@ func (r Request) String() string {
 
 // Hooks disturb requests. They are called concurrently, and either may be nil.
 type Hooks struct {
-	// Before returns an HTTP status to answer with in the server's place, or zero to let the request pass.
+	// Before runs before the request reaches the server. It returns an HTTP status for the proxy to answer with, or zero to
+	// pass the request on.
 	Before func(Request) int
-	// After runs when the server has answered and the client does not know it yet.
+	// After runs when the server has answered, before the client gets the answer.
 	After func(Request)
 }
 
 // Proxy stands between a process and an API server, and records its requests.
 type Proxy struct {
-	// User is the administrator, by way of the proxy. Give its Kubeconfig to the process under test.
+	// User is the administrator, connected through the proxy. Give its Kubeconfig to the process under test.
 	*User
 
 	server  *APIServer
@@ -125,7 +126,8 @@ func (p *Proxy) SetHooks(hooks Hooks) {
 	p.hooks = hooks
 }
 
-// Requests returns the requests that were passed on or refused since the start or the last Reset, answered or not.
+// Requests returns the requests that the proxy has passed on or refused since its start or the last Reset. It includes
+// those that have no answer yet.
 func (p *Proxy) Requests() []Request {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -15,8 +15,8 @@ import (
 
 const exitInterrupted = 130
 
-// Main runs a program that uses sandboxes, and exits. Ctrl-C and its kin cancel the context and are otherwise ignored,
-// so that the program gets to clean up.
+// Main runs a program that uses sandboxes, and exits. Ctrl-C and similar signals only cancel the context, so that the
+// program can clean up.
 func Main(program func(context.Context) error) {
 	log.SetLogger(logr.Discard())
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

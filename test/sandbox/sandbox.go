@@ -62,8 +62,8 @@ func (s *Sandbox) Close() error {
 	return os.RemoveAll(s.Dir)
 }
 
-// Logs is for the report of a failed test. It returns the end of the log of every process that crashed, and of the
-// running ones apart from the sandbox's own servers.
+// Logs returns text for the report of a failed test. It has the end of the log of every process that crashed, and of
+// every running process except the sandbox's own servers.
 func (s *Sandbox) Logs() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

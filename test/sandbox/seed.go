@@ -37,11 +37,12 @@ type SeedOptions struct {
 	Name string
 	// Flags are given to kube-apiserver, as in ServerOptions.
 	Flags []string
-	// WithoutResourceManager leaves ManagedResources of class seed unapplied, and saves the garbage collector too.
+	// WithoutResourceManager starts neither gardener-resource-manager nor the garbage collector. ManagedResources of class
+	// seed are then not applied.
 	WithoutResourceManager bool
 	// Nodes, if set, lets pods run.
 	Nodes *NodeOptions
-	// ConfigureResourceManager, if set, has the last word on the resource manager's configuration.
+	// ConfigureResourceManager, if set, may change gardener-resource-manager's configuration before it starts.
 	ConfigureResourceManager func(*ResourceManagerConfig)
 }
 

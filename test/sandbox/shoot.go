@@ -23,7 +23,7 @@ type ShootOptions struct {
 	VPA bool
 	// Nodes, if set, lets pods run.
 	Nodes *NodeOptions
-	// ConfigureResourceManager, if set, has the last word on the resource manager's configuration.
+	// ConfigureResourceManager, if set, may change gardener-resource-manager's configuration before it starts.
 	ConfigureResourceManager func(*ResourceManagerConfig)
 }
 
@@ -67,8 +67,9 @@ func (s *Sandbox) StartShoot(ctx context.Context, options ShootOptions) (*Shoot,
 	return &Shoot{APIServer: server, Nodes: nodes, options: options}, err
 }
 
-// Attach makes this the shoot of a control plane namespace, which it creates if need be. It writes gardenlet's
-// kubeconfig for the shoot there, and starts the resource manager. An earlier attachment ends; its objects stay.
+// Attach connects the shoot to a control plane namespace, which it creates if necessary. It writes gardenlet's kubeconfig
+// for the shoot there, and starts the shoot's gardener-resource-manager. It ends an earlier attachment, but leaves that
+// one's objects in place.
 func (s *Shoot) Attach(ctx context.Context, seed *Seed, namespace string) error {
 	s.StopResourceManager()
 	if s.seed != nil {
@@ -93,7 +94,7 @@ func (s *Shoot) Attach(ctx context.Context, seed *Seed, namespace string) error 
 	return s.StartResourceManager(ctx)
 }
 
-// StopResourceManager does what hibernation does to the shoot's resource manager.
+// StopResourceManager stops the shoot's gardener-resource-manager, as hibernation does.
 func (s *Shoot) StopResourceManager() {
 	if s.ResourceManager != nil {
 		s.ResourceManager.Kill()

@@ -28,7 +28,7 @@ type Tool struct {
 var (
 	Helm    = Tool{Name: "helm", Module: serversModule, Package: "helm.sh/helm/v4/cmd/helm"}
 	Kubectl = kubernetesTool("kubectl")
-	// Prometheus knows only static targets. Its other kinds of discovery bring every cloud's SDK.
+	// Prometheus is built with static targets only, because its other kinds of discovery bring in every cloud's SDK.
 	Prometheus = Tool{Name: "prometheus", Module: serversModule, Package: "github.com/prometheus/prometheus/cmd/prometheus", Tags: "remove_all_sd"}
 )
 

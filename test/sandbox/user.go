@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Scheme is that of every client in the sandbox. Tests may add to it before they start anything.
+// Scheme is the scheme of every client in the sandbox. Tests may add to it before they start anything.
 var Scheme = func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
 	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme,

@@ -1,4 +1,4 @@
-# A canary that is held back from another image.
+# This shoot is a canary for one image, and is held back from another.
 apiVersion: extensions.gardener.cloud/v1alpha1
 kind: ControlPlane
 metadata: {namespace: shoot--test--canary, name: canary}

@@ -14,7 +14,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
-// Run runs a suite, with enough patience for a busy machine.
+// Run runs a suite, with timeouts that are long enough for a busy machine.
 func Run(t *testing.T, name string) {
 	logf.SetLogger(GinkgoLogr)
 	RegisterFailHandler(Fail)
@@ -72,7 +72,7 @@ func Get[T any, P interface {
 	return Must(Getter[T, P](c, namespace, name)())
 }
 
-// Change edits an object that must exist. It patches, so that a controller's write in between is no conflict.
+// Change edits an object that must exist. It uses a patch, so that a controller's write in between causes no conflict.
 func Change[T any, P interface {
 	*T
 	client.Object

@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// Together takes the steps at once, and ends the spec if one of them fails.
+// Together runs the steps concurrently, and ends the spec if one of them fails.
 func Together(steps ...func()) {
 	GinkgoHelper()
 	var group sync.WaitGroup

@@ -7,8 +7,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// AwaitWebhookCA waits until each webhook of a ValidatingWebhookConfiguration has its CA. Gardener's library adds that
-// with a second write, and an API server that admits a request just then may cache the first.
+// AwaitWebhookCA waits until each webhook of a ValidatingWebhookConfiguration has its CA. Gardener's library adds the CA
+// with a second write. An API server that handles a request between the two writes may cache the configuration without
+// the CA.
 func AwaitWebhookCA(c client.Reader, name string) {
 	GinkgoHelper()
 	Eventually(Getter[admissionregistrationv1.ValidatingWebhookConfiguration](c, "", name)).Should(
