@@ -23,27 +23,29 @@ type ShootConfig struct {
 
 	CloudControllerManager *CloudControllerManager `json:"cloudControllerManager,omitempty"`
 	CloudNodeManager       *CloudNodeManager       `json:"cloudNodeManager,omitempty"`
-	// Tags go on the shoot's load balancers and public addresses in Azure. Removing one here does not remove it there.
+	// Tags are put on the shoot's load balancers and public addresses in Azure. A tag that is removed here stays in Azure.
 	Tags    map[string]string `json:"tags,omitempty"`
 	Storage *Storage          `json:"storage,omitempty"`
 }
 
 // Storage holds the settings of the storage classes.
 type Storage struct {
-	// DefaultClass names the one of this extension's StorageClasses that is the cluster's default. The default is "default".
+	// DefaultClass says which of the extension's StorageClasses is the cluster's default. The default is "default".
 	DefaultClass string `json:"defaultClass,omitempty"`
 }
 
 // CloudControllerManager holds the settings of the cloud-controller-manager.
 type CloudControllerManager struct {
-	// Version pins the release. The operator must list it under pinnableVersions.
+	// Version pins the cloud-controller-manager to a release, such as "v1.34.13". The release must be for the shoot's
+	// Kubernetes minor, and the operator must list it under pinnableVersions.
 	Version string `json:"version,omitempty"`
 	// Verbosity is the log level, from 0 to 10. The default is 2.
 	Verbosity *int32 `json:"verbosity,omitempty"`
 	// NodeNotFoundGracePeriod is how long a new Node is kept although Azure does not list its VM, such as "5m".
 	NodeNotFoundGracePeriod string `json:"nodeNotFoundGracePeriod,omitempty"`
-	// Routes says whether Azure's route table gets a route to each node's pods. false needs Cilium's overlay.
-	// The default is true, but a shoot with that overlay which runs without routes stays so.
+	// Routes says whether Azure's route table gets a route to each node's pods. Only a shoot with Cilium's overlay may set
+	// it to false. The default is true, but such a shoot that already runs without routes gets them again only when the
+	// field is set to true.
 	Routes *bool `json:"routes,omitempty"`
 }
 
@@ -59,10 +61,10 @@ type CloudNodeManager struct {
 
 // Windows says how the cloud-node-manager runs on Windows nodes.
 type Windows struct {
-	// Mode is required.
+	// Mode chooses between hostProcess pods and a Windows service. It is required.
 	Mode WindowsMode `json:"mode"`
-	// Nodes names the Nodes that may fetch the service's credentials. For Service mode only.
-	// The default is those that `ccmctl windows join` has admitted.
+	// Nodes lists the Nodes whose hosts may fetch the cloud-node-manager's credentials. It is for Service mode only.
+	// Without it, the hosts that `ccmctl windows join` has admitted may do so.
 	Nodes []string `json:"nodes,omitempty"`
 }
 
@@ -70,9 +72,9 @@ type Windows struct {
 type WindowsMode string
 
 const (
-	// WindowsModeHostProcess is a DaemonSet of hostProcess pods.
+	// WindowsModeHostProcess runs the cloud-node-manager in a DaemonSet of hostProcess pods.
 	WindowsModeHostProcess WindowsMode = "HostProcess"
-	// WindowsModeService is a Windows service that cloud-node-agent maintains.
+	// WindowsModeService runs the cloud-node-manager as a Windows service, which cloud-node-agent maintains.
 	WindowsModeService WindowsMode = "Service"
 )
 
@@ -86,14 +88,16 @@ type Status struct {
 	Kubernetes string `json:"kubernetes,omitempty"`
 	// Images holds the images in use, by their name in the image vector.
 	Images map[string]Image `json:"images,omitempty"`
-	// WindowsMode is empty while Windows is off.
+	// WindowsMode says how the cloud-node-manager runs on Windows. It is empty while Windows is off.
 	WindowsMode WindowsMode `json:"windowsMode,omitempty"`
-	// WindowsHostsToRestart names the hosts whose Node was deleted for a hibernation, until they are back.
-	// After the wake-up their kubelet must be restarted.
+	// WindowsHostsToRestart lists the Windows hosts whose Node the extension deleted for a hibernation, and that have not
+	// registered again. Their kubelets must be restarted after the shoot has woken up.
 	WindowsHostsToRestart []string `json:"windowsHostsToRestart,omitempty"`
-	// Refusal is set while the latest input is refused, and names the kind of problem. The images are then the last good ones.
+	// Refusal names the kind of problem while the extension refuses the shoot's latest input. Images then lists the images
+	// that the shoot keeps running.
 	Refusal string `json:"refusal,omitempty"`
-	// RefusedAt is the time of the lastOperation that the Refusal belongs to. After a hand-back, that operation is another controller's.
+	// RefusedAt is the time of the lastOperation that was refused. If lastOperation has another time, the Refusal is
+	// outdated, because provider-azure has reconciled the ControlPlane after a hand-back.
 	RefusedAt *metav1.Time `json:"refusedAt,omitempty"`
 	// Warnings lists what needs attention although the operation succeeded.
 	Warnings []string `json:"warnings,omitempty"`
@@ -101,7 +105,7 @@ type Status struct {
 	WarningReasons []string `json:"warningReasons,omitempty"`
 	// Advice lists what is worth knowing about the shoot's settings. Unlike a warning, it raises no alert.
 	Advice []string `json:"advice,omitempty"`
-	// Pending lists what the extension goes on with by itself, although the operation has succeeded.
+	// Pending lists the work that the extension still does by itself after the operation has succeeded.
 	Pending []Task `json:"pending,omitempty"`
 }
 
@@ -113,13 +117,13 @@ func (s Status) ReasonOfWarning(index int) string {
 	return s.WarningReasons[index]
 }
 
-// Task is work that outlasts an operation.
+// Task is work that continues after an operation has succeeded.
 type Task string
 
 const (
 	// TaskUpdateWindows brings the Windows variant in line with the settings, once the shoot is ready for that.
 	TaskUpdateWindows Task = "UpdateWindows"
-	// TaskAdoptWindows looks in the shoot for Windows objects that were deployed from another seed.
+	// TaskAdoptWindows looks in a migrated shoot for the Windows objects that were deployed from its previous seed.
 	TaskAdoptWindows Task = "AdoptWindows"
 	// TaskRetireRemedyController removes the objects and finalizers of provider-azure's remedy controller.
 	TaskRetireRemedyController Task = "RetireRemedyController"
@@ -133,12 +137,13 @@ type Image struct {
 	Reason string `json:"reason"`
 	// Executable is the program's path inside the Windows image.
 	Executable string `json:"executable,omitempty"`
-	// StillRunning lists other references that ran in this one's place at the last look, such as that of an old pod.
+	// StillRunning lists other images of the same program that still ran at the latest check, for example in a pod that
+	// has not been replaced yet.
 	StillRunning []string `json:"stillRunning,omitempty"`
-	// Rollout is set while the shoot runs an unproven image, or another one than the vector offers.
+	// Rollout is set while the shoot runs an unproven image, or another image than the image vector offers.
 	Rollout *Rollout `json:"rollout,omitempty"`
-	// Watch is set until the image is proven, and for a day after a move.
+	// Watch is set until the image is proven, and for a day after the shoot has changed to it.
 	Watch *Watch `json:"watch,omitempty"`
-	// Rollback is the shoot's latest return from an image.
+	// Rollback describes the shoot's latest rollback from an image of this program.
 	Rollback *Rollback `json:"rollback,omitempty"`
 }
