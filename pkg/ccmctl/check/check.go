@@ -1,4 +1,4 @@
-// Package check judges an operator's values before they are applied. It is offline, and covers every group.
+// Package check validates an operator's values before they are applied. It works offline, and covers every seed group.
 package check
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// The values of Finding.Check, beside those of images.Finding.
+// These are the values of Finding.Check, in addition to those of images.Finding.
 const (
 	checkChart          = "chart"
 	checkInvalid        = "invalid"
@@ -35,7 +35,7 @@ type Report struct {
 type Finding struct {
 	Check   string `json:"check"`
 	Message string `json:"message"`
-	// Groups names those of Report.Groups that it concerns. It is empty if it concerns the whole file.
+	// Groups names the entries of Report.Groups that the finding concerns. It is empty if it concerns the whole file.
 	Groups []string `json:"groups"`
 }
 
@@ -49,7 +49,7 @@ func warning(check, format string, args ...any) problem {
 	return problem{check: check, message: fmt.Sprintf(format, args...)}
 }
 
-// refusals makes a fatal problem of each line of an error.
+// refusals returns one fatal problem for each line of an error.
 func refusals(check string, err error) (problems []problem) {
 	if err == nil {
 		return nil
@@ -60,7 +60,7 @@ func refusals(check string, err error) (problems []problem) {
 	return problems
 }
 
-// Run checks a file of values, and that each of the versions, which may be none, has its images.
+// Run checks a file of values. It also checks that each of the given Kubernetes versions has its images.
 func Run(path string, versions []release.Kubernetes) Report {
 	c := collector{concerned: map[problem][]string{}}
 	file, err := values.Read(path)
@@ -79,7 +79,7 @@ func Run(path string, versions []release.Kubernetes) Report {
 	return c.report()
 }
 
-// collector lists a problem once, although every group that inherits a value has it.
+// collector lists each problem once, with all the groups that have it. Every group that inherits a wrong value reports it again.
 type collector struct {
 	groups    []string
 	problems  []problem

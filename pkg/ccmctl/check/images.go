@@ -31,7 +31,7 @@ func ofSeeds(settings values.Settings, versions []release.Kubernetes) (problems 
 	return slices.Concat(problems, deniedOffers(operator), unservedVersions(operator, versions))
 }
 
-// offered is an image of the vector, with the first version that gets it.
+// offered is an image of the vector, with a Kubernetes version that gets it.
 type offered struct {
 	images.Choice
 	name       string
@@ -50,7 +50,7 @@ func offers(vector *images.Vector) (all []offered) {
 	return all
 }
 
-// byMinors gathers the minors of which the same thing is to be said.
+// byMinors collects the Kubernetes minors that have the same problem, so that it is reported once.
 type byMinors map[problem][]string
 
 func (b byMinors) add(p problem, kubernetes release.Kubernetes) {
@@ -111,7 +111,7 @@ func unservedVersions(operator plan.Operator, versions []release.Kubernetes) (pr
 		lacksWindows := slices.Contains(lacking, images.CloudNodeManagerWindows)
 		switch {
 		case len(lacking) == 0:
-		case operator.AddOn && !lacksWindows: // An add-on deploys no other image.
+		case operator.AddOn && !lacksWindows: // Add-on mode deploys only the Windows image.
 		case len(lacking) == 1 && lacksWindows:
 			windows.add(warning(checkNoWindowsImage, "there is no %s image, or only a denied one, so shoots can have no Windows nodes. Add an entry to the overwrite",
 				images.CloudNodeManagerWindows), kubernetes)
@@ -124,7 +124,8 @@ func unservedVersions(operator plan.Operator, versions []release.Kubernetes) (pr
 	return append(problems, windows.problems()...)
 }
 
-// hasImage counts the built-in image too, which a new shoot gets in place of a denied one.
+// hasImage reports whether a version has an image that is not denied. The built-in image counts too, because a new shoot gets it
+// in place of a denied one.
 func hasImage(operator plan.Operator, name string, kubernetes release.Kubernetes) bool {
 	return slices.ContainsFunc([]*images.Vector{operator.Images, images.BuiltIn()}, func(vector *images.Vector) bool {
 		choice, err := vector.Resolve(name, kubernetes)

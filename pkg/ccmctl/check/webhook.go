@@ -9,7 +9,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/values"
 )
 
-// ofWebhook checks that the webhook starts, and judges a Shoot as the seeds will.
+// ofWebhook checks that the webhook would start, and that it would judge a Shoot in the same way as the seeds.
 func ofWebhook(file *values.File) []problem {
 	webhook, err := file.Webhook.Operator()
 	problems := slices.Concat(refusals(checkChart, file.RenderWebhookChart()), refusals(checkInvalid, err))

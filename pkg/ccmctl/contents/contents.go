@@ -13,7 +13,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/layers"
 )
 
-// Mismatch says that an image was read, and does not hold what it must.
+// Mismatch is the error for an image that could be read, but does not hold the expected program.
 type Mismatch string
 
 func (m Mismatch) Error() string { return string(m) }
@@ -22,7 +22,7 @@ func mismatchf(format string, args ...any) error { return Mismatch(fmt.Sprintf(f
 
 // Program is an executable, as its Go build info describes it.
 type Program struct {
-	// Path is where it lies, after all links.
+	// Path is the executable's path in the image, with all links resolved.
 	Path string `json:"path"`
 	// Package is the import path of its main package.
 	Package string `json:"package"`
@@ -69,7 +69,7 @@ func Identify(files *layers.Tree, platform v1.Platform, expected Expected) (Prog
 
 var (
 	majorVersion = regexp.MustCompile(`/v\d+/`)
-	// releaseVersion leaves out pseudo-versions and pre-releases, which do not tell the release that they became.
+	// releaseVersion does not match pseudo-versions and pre-releases, because they do not say which release they became.
 	releaseVersion = regexp.MustCompile(`^(v\d{1,9}\.\d{1,9}\.\d{1,9})(\+.*)?$`)
 	// stampedVersion is a linker flag such as -X main.version=v1.2.3.
 	stampedVersion = regexp.MustCompile(`([^\s'"=]+)\.(?:version|gitVersion|driverVersion)=([^\s'"]+)`)

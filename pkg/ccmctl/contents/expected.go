@@ -17,14 +17,14 @@ import (
 type Expected struct {
 	// Name is the image's name in the vector.
 	Name string
-	// Command is how the rendered container starts the program. It is empty where the entrypoint does.
+	// Command is how the rendered container starts the program. It is empty if the container uses the image's entrypoint.
 	Command string
-	// Version is the one that the image claims, such as v1.34.13 or v1.34. It is empty if it claims none.
+	// Version is the version that the image claims to be, such as v1.34.13 or v1.34. It is empty if it claims none.
 	Version string
 }
 
-// mainPackages holds how the import path of each program ends. It leaves out the owner, so that a fork passes, and the
-// module's major version.
+// mainPackages holds the end of each program's import path. It leaves out the module's major version, and also the repository's
+// owner, so that a fork passes.
 var mainPackages = map[string]string{
 	images.CloudControllerManager:       "cloud-provider-azure/cmd/cloud-controller-manager",
 	images.CloudControllerManagerInTree: "cloud-provider-azure/cmd/azure-cloud-controller-manager",
@@ -60,7 +60,7 @@ func Expect(operator plan.Operator, name, image string, kubernetes release.Kuber
 	if match := versionInTag.FindStringSubmatch(imageref.Tag(image)); match != nil {
 		expected.Version = "v" + match[1]
 	}
-	// For an own build or a digest, the overwrite may name the release under "version".
+	// For a custom build or a bare digest, the overwrite may name the release under "version".
 	if _, tagged := imageref.Release(image); !tagged && expected.Command != "" && name != images.CloudControllerManagerInTree {
 		expected.Version = ""
 		if choice, err := operator.Images.Resolve(name, kubernetes); err == nil && choice.Image == image && !choice.ReleaseAssumed {

@@ -16,7 +16,7 @@ const defaultPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bi
 func locateOnLinux(files *layers.Tree, command string) (*layers.File, error) {
 	config := files.Config
 	if command == "" {
-		// The container's args replace the image's Cmd, so that does not count.
+		// Ignore the image's Cmd, because the container's args replace it.
 		if len(config.Entrypoint) == 0 {
 			return nil, Mismatch("the image has no entrypoint, and the container sets no command")
 		}
@@ -55,7 +55,8 @@ func pathOf(config v1.Config) string {
 	return value
 }
 
-// locateOnWindows wants a file that both modes can use. A hostProcess pod starts that exact path, and the agent takes no link.
+// locateOnWindows finds a file that both Windows modes can use. A hostProcess pod starts exactly this path, and the agent does
+// not follow links.
 func locateOnWindows(files *layers.Tree, command string) (*layers.File, error) {
 	place := layers.WindowsPlace(command)
 	file, err := files.Lookup(place)

@@ -9,8 +9,8 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// causes holds the remedies for the common failures. An event keeps only the text of an error, so most are recognised
-// by Azure's error codes in it. The first match counts.
+// causes holds the remedies for the common failures. An event has only the text of an error, so most are recognised by Azure's
+// error code in that text. The first match is used.
 var causes = []struct {
 	sign   *regexp.Regexp
 	remedy string
@@ -32,11 +32,11 @@ var causes = []struct {
 // leaseTolerance allows for a change of leader, and for a clock that differs from the seed's.
 const leaseTolerance = time.Minute
 
-// layout matches the line breaks and rules with which Azure's SDK sets out an error.
+// layout matches the line breaks and rows of dashes with which Azure's SDK formats an error.
 var layout = regexp.MustCompile(`(\s|-{10,})+`)
 
-// explain says why the cloud-controller-manager has not done something. failure is its last complaint, if any, and
-// describe is the command that shows the object's events.
+// explain says why the cloud-controller-manager has not done something. failure is its last failure event, or nil. describe is
+// the command that shows the object's events.
 func (s *Shoot) explain(failure *corev1.Event, describe string) (why, remedy string) {
 	if failure != nil {
 		why = "The provider says: " + strings.TrimSpace(layout.ReplaceAllString(failure.Message, " "))

@@ -33,7 +33,8 @@ func (n node) unready() *Finding {
 	}
 }
 
-// lacksRoute goes by the reasons of the cloud-node-manager and of the route controller. A CNI sets the condition too.
+// lacksRoute reports whether a Node waits for its route. A CNI sets the same condition, so only the reasons of the
+// cloud-node-manager and of the route controller count.
 func lacksRoute(node corev1.Node) bool {
 	network := conditionOf(&node, corev1.NodeNetworkUnavailable)
 	return network.Status == corev1.ConditionTrue && (network.Reason == "NodeInitialization" || network.Reason == "NoRouteCreated")

@@ -1,4 +1,5 @@
-// Package doctor says why a shoot's nodes and load balancers do not work. Read asks the API server; Diagnose is pure.
+// Package doctor says why a shoot's nodes and load balancers do not work. Read asks the API server, and Diagnose works only on
+// its result.
 package doctor
 
 import (
@@ -47,7 +48,7 @@ type Report struct {
 	Nodes []Node `json:"nodes"`
 	// Findings are those that concern no single node.
 	Findings []Finding `json:"findings"`
-	// Unchecked is what could not be read. While it has entries, a lack of findings does not mean health.
+	// Unchecked lists what could not be read. If it has entries, the shoot may have problems that no finding shows.
 	Unchecked []Unchecked `json:"unchecked"`
 }
 
@@ -66,7 +67,7 @@ type Finding struct {
 	Remedy  string `json:"remedy"`
 }
 
-// Unchecked is something that could not be read, and the checks that may have missed a finding for it.
+// Unchecked is something that could not be read, with the checks that may have missed a finding because of that.
 type Unchecked struct {
 	Source Source  `json:"source"`
 	Checks []Check `json:"checks"`
@@ -135,7 +136,8 @@ func (s *Shoot) staleAgentToken() *Finding {
 
 const (
 	providerAdminBinding = "extensions.gardener.cloud:provider-azure:" + ccm.Name
-	// providerOwnerBinding exists just while provider-azure owns the ControlPlane. The other two outlast their owner.
+	// providerOwnerBinding exists only while provider-azure owns the ControlPlane. The other two bindings stay in the shoot after
+	// a takeover or a hand-back.
 	providerOwnerBinding = "system:" + ccm.Name
 	ourBinding           = "extensions.gardener.cloud:azure-cloud-provider:" + ccm.Name
 )
@@ -156,7 +158,7 @@ func (s *Shoot) ago(then time.Time) string {
 	return duration.HumanDuration(s.Now.Sub(then)) + " ago"
 }
 
-// found drops the checks that found nothing.
+// found drops the nil results of checks that found nothing, and makes the texts of the others harmless.
 func found(results ...*Finding) []Finding {
 	findings := []Finding{}
 	for _, finding := range results {
@@ -169,7 +171,7 @@ func found(results ...*Finding) []Finding {
 
 var jsonWebToken = regexp.MustCompile(`eyJ[\w-]*\.[\w-]+(\.[\w-]*)?`)
 
-// harmless removes tokens and terminal controls, since findings quote what nodes wrote and get pasted into tickets.
+// harmless removes tokens and control characters, because findings quote what nodes wrote, and users paste them into tickets.
 func harmless(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {

@@ -31,7 +31,7 @@ type node struct {
 func (n node) diagnose() Node {
 	tainted, skipped := n.tainted(), n.skipped()
 
-	// What keeps a cloud-node-manager from working comes first.
+	// List first the findings that keep a cloud-node-manager from working, because they explain the others.
 	var causes []*Finding
 	if n.runsService() {
 		causes = append(causes, n.missingTokenAccess(), n.missingAgent())
@@ -62,8 +62,8 @@ func (n node) tainted() bool {
 	return slices.ContainsFunc(n.Spec.Taints, func(t corev1.Taint) bool { return t.Key == taintKey })
 }
 
-// skipped reports whether the node lacks what initialisation sets. A kubelet that is joined by hand may bring its own
-// providerID, so on Windows the instance type counts too.
+// skipped reports whether the node lacks the fields that initialisation sets. A kubelet that was joined by hand may set its own
+// providerID, so on Windows the instance type is checked too.
 func (n node) skipped() bool {
 	if n.Labels["type"] == "virtual-kubelet" {
 		return false // It has no VM.
@@ -80,7 +80,8 @@ func (n node) withoutTaint() *Finding {
 	}
 }
 
-// missingNodeManager is not for initialised nodes. The in-tree fork, or a service of the owner's, may look after those.
+// missingNodeManager reports a node without a cloud-node-manager. Call it only for a node that is not initialised, because the
+// in-tree fork or a service of the owner's may manage the others.
 func (n node) missingNodeManager() *Finding {
 	if !n.shoot.knows(DaemonSets) || (n.os == corev1.Windows && !n.shoot.knows(Record)) {
 		return nil
@@ -109,7 +110,8 @@ func (n node) missingNodeManager() *Finding {
 	}
 }
 
-// isNodeManager goes by the name, so that it also finds those of provider-azure and of upstream's chart.
+// isNodeManager recognises a cloud-node-manager's DaemonSet by its name, so that it also finds provider-azure's and that of
+// upstream's chart.
 func isNodeManager(daemonSet string) bool {
 	return strings.Contains(daemonSet, cnm.LinuxName)
 }
@@ -149,7 +151,7 @@ func (n node) whyTainted(explained bool) *Finding {
 	return &Finding{stillTainted, strings.TrimSpace(message), remedy}
 }
 
-// suspect says where to look when a cloud-node-manager should be working on the node.
+// suspect says where to look if a node stays tainted although no other finding explains that.
 func (n node) suspect() (why, remedy string) {
 	const needs = "It needs the instance metadata service, and a Node that is named after its VM."
 

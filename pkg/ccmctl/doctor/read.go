@@ -34,7 +34,7 @@ type Shoot struct {
 	ServesPolicies bool
 	// NodeManagers holds the DaemonSets of cloud-node-managers, whoever installed them.
 	NodeManagers []appsv1.DaemonSet
-	// Pods holds the pods of those, and all pods on Windows nodes.
+	// Pods holds the pods of those DaemonSets, and all pods on Windows nodes.
 	Pods []corev1.Pod
 	// ServiceMode is set while the extension asks for the Windows service.
 	ServiceMode bool
@@ -48,9 +48,10 @@ type Shoot struct {
 	Bindings map[string]string
 	// LoadBalancers holds the Services that the cloud-controller-manager serves.
 	LoadBalancers []corev1.Service
-	// Events holds those of Services and those of failed routes, by the UID of their object.
+	// Events holds the events of Services and of failed routes, by the UID of their object.
 	Events map[types.UID][]corev1.Event
-	// Lease is the cloud-controller-manager's. It is nil if there is none, and is read only if something has failed.
+	// Lease is the cloud-controller-manager's Lease, or nil if there is none. It is read only if a Service or a route is in
+	// trouble.
 	Lease *coordinationv1.Lease
 	// Unread says why the fields of a Source are missing or incomplete.
 	Unread map[Source]error
@@ -59,7 +60,7 @@ type Shoot struct {
 // Source is a part of a shoot that a user may be unable to read.
 type Source string
 
-// The sources besides the Nodes, without which there is nothing to diagnose.
+// These are the optional sources. The Nodes are not among them, because there is no diagnosis without them.
 const (
 	DaemonSets Source = "DaemonSets"
 	Pods       Source = "Pods"
@@ -78,7 +79,7 @@ func (s *Shoot) knows(sources ...Source) bool {
 	return !slices.ContainsFunc(sources, func(source Source) bool { return s.Unread[source] != nil })
 }
 
-// Read looks at a shoot, with nothing but get and list.
+// Read collects what Diagnose needs from a shoot. It uses only get and list.
 func Read(ctx context.Context, client kubernetes.Interface) (*Shoot, error) {
 	nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
 	if err != nil {
@@ -116,7 +117,7 @@ func (r reader) daemonSets(ctx context.Context) error {
 	return nil
 }
 
-// pods asks for few, because a large shoot has too many to list.
+// pods reads only the pods of the cloud-node-managers and those on Windows nodes, because a large shoot has too many to list.
 func (r reader) pods(ctx context.Context) error {
 	add := func(namespace string, options metav1.ListOptions) error {
 		list, err := r.client.CoreV1().Pods(namespace).List(ctx, options)
@@ -159,7 +160,7 @@ func (r reader) token(ctx context.Context) error {
 	if err != nil {
 		return ignoreNotFound(err)
 	}
-	// What is not a token counts as none.
+	// An invalid token counts as no token.
 	_, r.shoot.AgentTokenExpires, _ = agentapi.Lifetime(string(secret.Data[agentapi.TokenKey]))
 	return nil
 }
@@ -204,7 +205,7 @@ func (r reader) services(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A Service with a class is another controller's.
+	// A Service with a loadBalancerClass belongs to another controller.
 	r.shoot.LoadBalancers = slices.DeleteFunc(list.Items, func(service corev1.Service) bool {
 		return service.Spec.Type != corev1.ServiceTypeLoadBalancer || service.Spec.LoadBalancerClass != nil
 	})

@@ -10,7 +10,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 )
 
-// lostVM is what happens when the cloud-controller-manager does not find a Node's VM.
+// lostVM describes what happens when the cloud-controller-manager does not find a Node's VM.
 const lostVM = "The cloud-controller-manager cannot find the VM, so LoadBalancer Services fail, and the Node is deleted whenever it is not ready."
 
 func (n node) misnamed() *Finding {

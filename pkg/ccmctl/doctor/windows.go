@@ -34,7 +34,7 @@ func (n node) windowsIsOff() *Finding {
 	}
 }
 
-// lacksHostProcess is false for a runtime that it does not know.
+// lacksHostProcess reports whether the node's container runtime cannot run hostProcess pods. It is false for an unknown runtime.
 func (n node) lacksHostProcess() bool {
 	runtime, text, _ := strings.Cut(n.Status.NodeInfo.ContainerRuntimeVersion, "://")
 	installed, err := version.ParseGeneric(text)
@@ -57,7 +57,8 @@ func (n node) runsService() bool {
 	return n.os == corev1.Windows && n.shoot.ServiceMode
 }
 
-// agentReport is empty outside Service mode, where one may linger on a host that is powered off.
+// agentReport returns the agent's report on the Node. Outside Service mode it ignores the report, because a host that is powered
+// off cannot remove its old one.
 func (n node) agentReport() (agentapi.Report, error) {
 	text, ok := n.Annotations[agentapi.ReportAnnotation]
 	if !ok || !n.runsService() {
@@ -103,7 +104,7 @@ func (s *Shoot) absentHosts() (findings []*Finding) {
 }
 
 func (n node) staleServiceToken() *Finding {
-	report, _ := n.agentReport() // troubledAgent tells of an error.
+	report, _ := n.agentReport() // troubledAgent reports the error.
 	if report.TokenExpires.IsZero() || report.TokenExpires.After(n.shoot.Now) {
 		return nil
 	}
@@ -125,11 +126,12 @@ func (n node) troubledAgent() *Finding {
 	}
 }
 
-// stuckDaemonSets keeps Gardener's own apart, because a shoot's owner cannot change them.
+// stuckDaemonSets reports the Linux DaemonSets that have a pod on this Windows node. Gardener's own get a separate finding,
+// because a shoot's owner cannot change them.
 func (n node) stuckDaemonSets() []*Finding {
 	users, gardeners := sets.New[string](), sets.New[string]()
 	for _, pod := range n.pods {
-		// A Linux container never starts on Windows, so a pod that has run is not one.
+		// A Linux container never starts on Windows, so a pod that runs or has completed is no Linux pod.
 		if daemonSetOf(pod) == "" || forWindows(&pod.Spec) || pod.Status.Phase == corev1.PodRunning || pod.Status.Phase == corev1.PodSucceeded {
 			continue
 		}

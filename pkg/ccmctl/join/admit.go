@@ -24,7 +24,7 @@ func (j *Join) checkAccess(ctx context.Context, client kubernetes.Interface) err
 	case err != nil:
 		return live.Unreadable("RoleBindings", err)
 	case !access.Deployed:
-		return errChangingMode // The resource manager deletes the binding before it changes the record.
+		return errChangingMode // gardener-resource-manager deletes the binding before it changes the record.
 	case len(access.Listed) == 0:
 		j.Admitted = true
 	case !slices.Contains(access.Listed, j.Node):

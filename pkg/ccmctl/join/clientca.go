@@ -16,15 +16,15 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 )
 
-// The API server's certificate for kubelets is not signed by the cluster's CA. The shoot shows its CA in one place only:
-// as a file in the OperatingSystemConfig that Gardener publishes for each worker pool.
+// The API server's client certificate for kubelets is not signed by the cluster's CA. In the shoot, its CA can be found only as a
+// file in the OperatingSystemConfig that Gardener publishes for each worker pool.
 const (
 	workerConfigs   = v1beta1constants.GardenRole + "=" + v1beta1constants.GardenRoleOperatingSystemConfig
 	workerConfigKey = "osc.yaml"
 	workerCAPath    = "/var/lib/kubelet/ca.crt"
 )
 
-// readClientCA goes on without the CA, since a node needs it only to answer the API server's requests.
+// readClientCA only warns if it finds no CA, because a node needs that only to answer the API server's requests.
 func (j *Join) readClientCA(ctx context.Context, client kubernetes.Interface) error {
 	secrets, err := client.CoreV1().Secrets(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{LabelSelector: workerConfigs})
 	if err != nil && !apierrors.IsForbidden(err) {

@@ -41,7 +41,8 @@ var (
 	agentScript string
 )
 
-// flags leaves the uninitialized taint to --cloud-provider=external. Named twice, it would make the Node invalid.
+// flags returns the kubelet's flags. They do not list the uninitialized taint, because --cloud-provider=external adds it, and a
+// Node that has it twice is invalid.
 func (j *Join) flags() []string {
 	flags := []string{
 		"--windows-service",
@@ -66,7 +67,7 @@ func (j *Join) flags() []string {
 	return flags
 }
 
-// kubeletConfiguration is not upstream's type, which drops an empty list and writes out every unset duration.
+// kubeletConfiguration replaces upstream's type, which omits an empty list and writes out every unset duration.
 //
 // It asks for no serving certificate, because Gardener denies one to a Node without a Machine.
 type kubeletConfiguration struct {
@@ -76,7 +77,7 @@ type kubeletConfiguration struct {
 	RotateCertificates bool                  `json:"rotateCertificates"`
 	FeatureGates       map[string]bool       `json:"featureGates,omitempty"`
 	Authentication     kubeletAuthentication `json:"authentication,omitzero"`
-	// The defaults of these three are for Linux.
+	// The defaults of these three fields work only on Linux.
 	CgroupsPerQOS          bool     `json:"cgroupsPerQOS"`
 	EnforceNodeAllocatable []string `json:"enforceNodeAllocatable"`
 	ResolvConf             string   `json:"resolvConf"`

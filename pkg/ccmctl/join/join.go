@@ -1,4 +1,4 @@
-// Package join prepares a Windows VM's joining of a shoot. Prepare only reads; Perform changes things.
+// Package join prepares a Windows VM to join a shoot. Prepare only reads; Perform changes things.
 package join
 
 import (
@@ -25,11 +25,11 @@ import (
 
 // Request is what the user asks for.
 type Request struct {
-	// Node is a result of NodeName.
+	// Node is the Node's name, as NodeName returns it.
 	Node string
-	// ResourceGroup is where the VM lies. Empty means the shoot's.
+	// ResourceGroup is the VM's resource group. If it is empty, the VM is in the shoot's.
 	ResourceGroup string
-	// Server is how the host reaches and recognises the API server.
+	// Server holds the address and the CA of the API server, for the host's kubeconfig.
 	Server    clientcmdapi.Cluster
 	Directory string
 	TTL       time.Duration
@@ -37,7 +37,7 @@ type Request struct {
 	AdmitOnly bool
 }
 
-// Join is one VM's way into a shoot. Scripts rely on its JSON form, which holds no credential.
+// Join describes how one VM joins a shoot. Scripts rely on its JSON form, which holds no credential.
 type Join struct {
 	Node       string                    `json:"node"`
 	Mode       shootv1alpha1.WindowsMode `json:"mode"`
@@ -46,10 +46,12 @@ type Join struct {
 	// KubeletFlags is the content of kubelet-flags.txt.
 	KubeletFlags []string `json:"kubeletFlags"`
 	Files        []string `json:"files"`
-	// TokenSecret names the Secret in kube-system whose deletion revokes the token. It is empty until there is one.
+	// TokenSecret names the bootstrap token's Secret in kube-system. Deleting it revokes the token. It is empty until Perform has
+	// run.
 	TokenSecret  string    `json:"tokenSecret,omitempty"`
 	TokenExpires time.Time `json:"tokenExpires,omitzero"`
-	// Admitted is set if this gives the host access to the agents' token, as in Service mode without a list of nodes.
+	// Admitted is set if the join gives the host access to the agents' token, which it does in Service mode without a list of
+	// nodes.
 	Admitted bool     `json:"admitted"`
 	Warnings []string `json:"warnings"`
 
@@ -59,11 +61,11 @@ type Join struct {
 	groupLabel string
 	clusterDNS []string
 	zoned      bool
-	// clientCA is the CA by which the kubelet recognises the API server. It is nil if the shoot does not show it.
+	// clientCA is the CA by which the kubelet recognises the API server. It is nil if it could not be found in the shoot.
 	clientCA []byte
 }
 
-// Perform writes the files, creates the token and admits the host. After an error none of that is left.
+// Perform writes the files, creates the token and admits the host. If one step fails, it undoes the earlier ones.
 func (j *Join) Perform(ctx context.Context, client kubernetes.Interface) (err error) {
 	if j.request.AdmitOnly {
 		return j.admit(ctx, client, nil)

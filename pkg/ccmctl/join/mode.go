@@ -17,8 +17,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 )
 
-// errChangingMode is for a shoot that holds parts of a mode that is going. It does not show yet which mode comes, nor
-// which hosts that allows.
+// errChangingMode is returned while a shoot still has objects of its previous Windows mode. The shoot does not yet show the new
+// mode, or which hosts that allows.
 var errChangingMode = errors.New("the shoot's Windows mode is being changed. Wait a few minutes, and run this again")
 
 func (j *Join) readMode(ctx context.Context, client kubernetes.Interface) error {

@@ -94,7 +94,7 @@ func (j *Join) readNodes(ctx context.Context, client kubernetes.Interface) error
 			"at most %d letters, digits and hyphens, and not only digits", j.Node, longestComputerName)
 	}
 
-	// While the shoot's group is unknown the label is set anyway. It does no harm if it names that group.
+	// If the shoot's resource group is unknown, set the label anyway. It does no harm if it names that same group.
 	if group := j.request.ResourceGroup; group != "" && !strings.EqualFold(group, live.ResourceGroup(nodes.Items)) {
 		if len(validation.IsValidLabelValue(group)) > 0 {
 			return fmt.Errorf("--resource-group: %q cannot be the value of the label %s. Move the VM to a group whose name has "+

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// ownerOnly gives the owner full access, and takes nothing over from the directory.
+// ownerOnly gives the owner full access, and inherits no permissions from the directory.
 const ownerOnly = "D:P(A;;FA;;;OW)"
 
 // createPrivate creates a new file that only its owner can read. On Windows a file mode does not achieve that.

@@ -17,7 +17,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
-// podsToEvict leaves out the pods that belong to the Node or have ended. Those go with the Node.
+// podsToEvict lists the Node's pods, except those of DaemonSets, mirror pods and pods that have ended. Those are deleted with the
+// Node.
 func (l *Leave) podsToEvict(ctx context.Context) ([]corev1.Pod, error) {
 	list, err := l.client.CoreV1().Pods(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: "spec.nodeName=" + l.Node})
 	if err != nil {
@@ -68,8 +69,8 @@ func (l *Leave) drain(ctx context.Context) error {
 	}
 }
 
-// evict asks once for each pod to go, and returns those that are left. A silent kubelet ends no pod, so its pods
-// count as gone once they are evicted.
+// evict tries once to evict each pod, and returns those that are left. A silent kubelet never terminates a pod, so its pods count
+// as gone once they are evicted.
 func (l *Leave) evict(ctx context.Context) (protected, ending []string, err error) {
 	pods, err := l.podsToEvict(ctx)
 	if err != nil {
@@ -77,7 +78,7 @@ func (l *Leave) evict(ctx context.Context) (protected, ending []string, err erro
 	}
 	for _, pod := range pods {
 		if pod.DeletionTimestamp == nil {
-			// The client would otherwise retry a refusal by itself, for longer than the timeout may be.
+			// Turn the client's own retries off, because they could last longer than the timeout.
 			err := l.client.CoreV1().RESTClient().Post().Namespace(pod.Namespace).Resource("pods").Name(pod.Name).SubResource("eviction").MaxRetries(0).
 				Body(&policyv1.Eviction{
 					ObjectMeta:    metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name},

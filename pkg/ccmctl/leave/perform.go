@@ -14,7 +14,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
 
-// Perform drains the Node first, so that a host whose pods cannot move keeps working. After an error it can be run again.
+// Perform removes the host. It drains the Node first, so that a host whose pods cannot be evicted keeps its access. After an
+// error it can be run again.
 func (l *Leave) Perform(ctx context.Context) error {
 	for _, step := range []struct {
 		needed bool

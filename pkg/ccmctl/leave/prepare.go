@@ -26,22 +26,22 @@ type Request struct {
 	Force bool
 	// Timeout bounds the drain.
 	Timeout time.Duration
-	// DryRun has the API server check each change, and make none.
+	// DryRun lets the API server check each change without making it.
 	DryRun bool
 }
 
-// Leave is one host's way out of a shoot. Scripts rely on its JSON form, which holds no credential.
+// Leave describes the removal of one host from a shoot. Scripts rely on its JSON form, which holds no credential.
 type Leave struct {
 	Node string `json:"node"`
 	// Registered is false if the host has no Node to delete.
 	Registered bool `json:"registered"`
-	// Pods names those that are evicted, each with its namespace.
+	// Pods names the pods that are evicted, as namespace/name.
 	Pods []string `json:"pods"`
 	// TokenSecrets names the Secrets of the host's bootstrap tokens, which are deleted.
 	TokenSecrets []string `json:"tokenSecrets"`
-	// Admitted is set if the host has an admission, which ends.
+	// Admitted is set if the host is admitted to read the agents' token. Perform ends that admission.
 	Admitted bool `json:"admitted"`
-	// StaysValid says which credentials outlast this, and until when. OnHost says what is left to do there.
+	// StaysValid says which credentials remain valid afterwards, and until when. OnHost lists the commands to run on the host.
 	StaysValid []string `json:"staysValid"`
 	OnHost     []string `json:"onHost"`
 	Warnings   []string `json:"warnings"`
@@ -131,7 +131,7 @@ func (l *Leave) readAccess(ctx context.Context) (err error) {
 	} else if err != nil {
 		return live.Unreadable("Secret "+agentapi.TokenSecret, err)
 	}
-	// What is not a token is valid for nothing.
+	// An invalid token has no expiry to report.
 	_, l.agentTokenExpires, _ = agentapi.Lifetime(string(secret.Data[agentapi.TokenKey]))
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// Case is one made-up shoot. The zero value of each field but Kubernetes is the plainest choice.
+// Case is one made-up shoot. Except for Kubernetes, the zero value of each field is the simplest choice.
 type Case struct {
 	Kubernetes release.Kubernetes
 	// Windows is empty while Windows is off.
@@ -40,8 +40,8 @@ var layouts = []layout{
 
 func (c Case) network() layout { return layouts[c.layout] }
 
-// Cases lists every combination, for each Kubernetes version that the operator's images tell apart and for the
-// minor on either side of them. It includes those that must be refused.
+// Cases lists every combination, including those that must be refused. It covers each Kubernetes version at which the operator's
+// images differ, and also the minor before the first and the one after the last.
 func Cases(operator plan.Operator) []Case {
 	served := operator.Images.Versions()
 	versions := slices.Concat(
@@ -57,7 +57,7 @@ func Cases(operator plan.Operator) []Case {
 func casesOf(version release.Kubernetes, pins []string) []Case {
 	var cases []Case
 	for _, windows := range []shootv1alpha1.WindowsMode{"", shootv1alpha1.WindowsModeHostProcess, shootv1alpha1.WindowsModeService} {
-		// Where hostProcess pods need their gate, most cases have it, so that they are rendered and not refused.
+		// On minors where hostProcess pods need a feature gate, most cases enable it, so that they are rendered and not refused.
 		base := Case{Kubernetes: version, Windows: windows}
 		settings := append([]setting{commonSettings}, slices.Sorted(maps.Keys(newerSettings))...)
 		if windows == shootv1alpha1.WindowsModeHostProcess {

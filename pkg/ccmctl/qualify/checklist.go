@@ -18,7 +18,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 )
 
-// The rules that have exceptions.
+// These are the rules that have exceptions.
 const (
 	ruleUnprivileged     = "runs without privileges"
 	ruleNoEscalation     = "forbids privilege escalation"
@@ -56,7 +56,8 @@ var exceptions = []Exception{
 	{ruleUniqueConfig, "csi-driver-node-*", "the ConfigMap keeps provider-azure's name, and a checksum restarts the pods"},
 }
 
-// checkChecklist applies those rules of Gardener's docs/development/component-checklist.md that objects can show.
+// checkChecklist applies those rules of Gardener's docs/development/component-checklist.md that can be checked on rendered
+// objects.
 func checkChecklist(s *subject) {
 	for _, w := range s.workloads {
 		rules := ruleSet{s, kindOf(w), w.GetName()}

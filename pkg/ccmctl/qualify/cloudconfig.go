@@ -10,15 +10,15 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// cloudConfig is the keys of a cloud config whose values the checks read.
+// cloudConfig holds the keys of a cloud config whose values the checks read.
 type cloudConfig struct {
 	Cloud              string `json:"cloud"`
 	VMType             string `json:"vmType"`
 	FederatedTokenFile string `json:"aadFederatedTokenFile"`
 }
 
-// checkCloudConfigs matters because upstream's parser passes over what it does not know. The files of the CSI
-// drivers and the kubelets are read by the same library, so they are held to the same release.
+// checkCloudConfigs checks that the release knows every key, because upstream's parser silently ignores an unknown one. The CSI
+// drivers and the kubelets read their files with the same library, so those are checked against the same release.
 func checkCloudConfigs(s *subject) {
 	reader, ok := s.controllerManager()
 	if !ok {

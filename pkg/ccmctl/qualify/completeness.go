@@ -14,7 +14,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
-// checkCompleteness demands that the shoot gets what it asked for. Without it the other checks would pass on nothing.
+// checkCompleteness checks that the shoot gets what it asked for. Without it, an empty output would pass the other checks.
 func checkCompleteness(s *subject) {
 	expect := func(what string, present, due bool) {
 		if due && !present {
@@ -36,7 +36,7 @@ func checkCompleteness(s *subject) {
 		expect("the egress Service for "+string(protocol), s.hasLoadBalancer(protocol), !s.network().natGateway)
 	}
 	expect("ConfigMap kubelet-acr-config", s.seed.find("ConfigMap", seedNamespace, "kubelet-acr-config") != nil,
-		s.network().registryIdentity && s.Kubernetes.Minor < 30) // later kubelets would not start with it
+		s.network().registryIdentity && s.Kubernetes.Minor < 30) // Later kubelets would not start with it.
 
 	storage := s.Kubernetes.Minor >= release.Storage
 	for _, driver := range []string{"disk", "file"} {
@@ -55,7 +55,8 @@ func checkCompleteness(s *subject) {
 	}
 }
 
-// checkDefaultClass demands the one that was asked for. With none a claim stays pending, and of several the newest wins.
+// checkDefaultClass checks that exactly the requested class is the default. Without a default a claim stays pending, and of
+// several the newest wins.
 func checkDefaultClass(s *subject) {
 	var marked []string
 	for _, object := range s.shoot {
@@ -65,7 +66,7 @@ func checkDefaultClass(s *subject) {
 	}
 	wanted := []string{cmp.Or(ptr.Deref(s.settings().Storage, shootv1alpha1.Storage{}).DefaultClass, "default")}
 	if s.setting == commonSettings {
-		wanted = nil // these leave the mark to the owner
+		wanted = nil // These settings leave it to the owner to mark a class.
 	}
 	if !slices.Equal(marked, wanted) {
 		s.failf("the StorageClasses that are marked as the default should be %q, but are %q", wanted, marked)

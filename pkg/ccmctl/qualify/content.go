@@ -13,8 +13,8 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 )
 
-// checkCredentials allows the client's ID and secret in the data of the seed's Secrets alone. The federated token is
-// renewed often and may be nowhere.
+// checkCredentials allows the client's ID and secret only in the data of the seed's Secrets. The federated token must not appear
+// in any object, because it is renewed often.
 func checkCredentials(s *subject) {
 	search := func(object component.Object, inSeed bool) {
 		text := string(raw(object).Raw)

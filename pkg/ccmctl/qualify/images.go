@@ -11,7 +11,7 @@ func (s *subject) recordImages(version *Version) {
 	for _, p := range s.programs {
 		version.Images = appendNew(version.Images, Image{p.name, p.image})
 	}
-	// The CSI programs have no command to be recognised by, so the vector tells their names.
+	// The CSI containers set no command that would identify them, so look their images up in the vector.
 	for _, name := range images.Names() {
 		if slices.ContainsFunc(version.Images, func(known Image) bool { return known.Name == name }) {
 			continue

@@ -22,7 +22,7 @@ const (
 	seedNamespace     = "shoot--qualify--case"
 	genericKubeconfig = "generic-token-kubeconfig-0a1b2c3d"
 
-	// These occur nowhere by chance, so that a search for them finds every leak.
+	// These values appear nowhere by chance, so that a search for them finds every leak.
 	clientID       = "made-up-client-id"
 	clientSecret   = "made-up-client-secret"   // #nosec G101 -- made up
 	federatedToken = "made-up-federated-token" // #nosec G101 -- made up
@@ -132,6 +132,6 @@ func (l layout) status() azurev1alpha1.InfrastructureStatus {
 
 func raw(value any) *runtime.RawExtension {
 	data, err := json.Marshal(value)
-	utilruntime.Must(err) // API types always marshal
+	utilruntime.Must(err) // API types always marshal.
 	return &runtime.RawExtension{Raw: data}
 }

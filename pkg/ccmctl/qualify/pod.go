@@ -21,7 +21,7 @@ var fileFlags = []string{"kubeconfig", "authentication-kubeconfig", "authorizati
 
 var (
 	variablePattern = regexp.MustCompile(`\$\((\w+)\)`)
-	// fromWindows turns a path in a hostProcess container into the form of its mounts.
+	// fromWindows converts a path in a hostProcess container to the form in which its volume mounts are written.
 	fromWindows = strings.NewReplacer("%CONTAINER_SANDBOX_MOUNT_POINT%", "", `\`, "/")
 )
 
@@ -87,7 +87,7 @@ func hasPort(container corev1.Container, port intstr.IntOrString) bool {
 	})
 }
 
-// open demands that a file is mounted, and so are the files that it names.
+// open checks that a file is mounted, and that the files which it refers to are mounted too.
 func (r referrer) open(mounted files, file string) {
 	content, ok := mounted[file]
 	if !ok {
@@ -144,7 +144,7 @@ func (r referrer) filesIn(volume corev1.Volume) files {
 	return found
 }
 
-// source is a Secret or a ConfigMap in a volume. Without a kind, it is a token and name is its path.
+// source is a Secret or a ConfigMap in a volume. A source without a kind is a ServiceAccount token, and name is its path.
 type source struct {
 	kind, name string
 	items      []corev1.KeyToPath

@@ -15,7 +15,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/yamlfile"
 )
 
-// program is a cloud-controller-manager or a cloud-node-manager, as some object tells it to run.
+// program is a cloud-controller-manager or a cloud-node-manager, as a rendered workload or the agents' record starts it.
 type program struct {
 	// name is that of its image in the vector.
 	name  string
@@ -81,7 +81,7 @@ func (s *subject) controllerManager() (program, bool) {
 	return program{}, false
 }
 
-// checkImages holds each program to the skew policy.
+// checkImages checks each program against the version skew policy.
 func checkImages(s *subject) {
 	for _, p := range s.programs {
 		if !p.release.Serves(s.Kubernetes.Minor) {

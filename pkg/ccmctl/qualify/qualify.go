@@ -14,11 +14,11 @@ import (
 // Output is what the extension writes for one shoot.
 type Output struct {
 	Resources []render.ManagedResource
-	// Accounts names the shoot's ServiceAccounts whose tokens it has Gardener keep in the seed.
+	// Accounts names the shoot's ServiceAccounts for which Gardener keeps a token in the seed.
 	Accounts []string
 }
 
-// Render plans and renders one shoot. Wrong Windows settings count as a refusal of the whole.
+// Render plans and renders one shoot. Unlike in the controller, wrong Windows settings refuse the whole shoot.
 func Render(operator plan.Operator, input plan.Input) (*Output, error) {
 	outcome, err := desired.FromScratch(desired.State{Operator: operator, Input: input}, desired.ControlPlane)
 	if err != nil {

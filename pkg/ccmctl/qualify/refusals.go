@@ -7,7 +7,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
-// judgeRefusal demands a refusal where something stands in a case's way, and nowhere else.
+// judgeRefusal checks that a case is refused if it has an obstacle, and only then.
 func judgeRefusal(s *subject, err error) {
 	obstacle := s.obstacle(s.operator.Images)
 	switch {

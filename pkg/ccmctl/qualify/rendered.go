@@ -93,7 +93,8 @@ func kindOf(object component.Object) string {
 	return object.GetObjectKind().GroupVersionKind().Kind
 }
 
-// describe names an object. It leaves the checksum out of a unique name, so that one fault is one finding.
+// describe names an object. It leaves out the checksum in the name of an immutable Secret, so that the same fault in several
+// cases is one finding.
 func describe(object component.Object) string {
 	name := object.GetName()
 	if secret, ok := object.(*corev1.Secret); ok && secret.Immutable != nil {

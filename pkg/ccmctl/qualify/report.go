@@ -19,9 +19,9 @@ type Version struct {
 	Cases      int    `json:"cases"`
 	// Refused counts those of the cases that were refused, rightly or not.
 	Refused int `json:"refused"`
-	// Images are those that the rendered cases name. Only their references were judged.
+	// Images lists the images that the rendered cases use. Only their references were checked, and not their content.
 	Images []Image `json:"images"`
-	// Checks leaves out those that had no case to look at.
+	// Checks leaves out the checks that had no case to run on.
 	Checks []*Check `json:"checks"`
 }
 

@@ -17,8 +17,9 @@ const (
 	gateOff        setting = release.HostProcessGate + "=false"
 )
 
-// newerSettings are those that some releases lack. Each gets cases of its own, so that one's refusal hides no other.
-// Package plan has a table of the same name. This one goes by the releases' vocabulary, so that it can catch a mistake there.
+// newerSettings are the settings that some releases lack. Each gets its own cases, so that the refusal of one hides no other.
+// Package plan has a table of the same name. This one uses the releases' vocabulary instead, so that it can catch a mistake in
+// that table.
 var newerSettings = map[setting]struct {
 	apply func(*shootv1alpha1.ShootConfig)
 	// The setting becomes a key of the cloud config, or a flag that is set to true.

@@ -13,11 +13,11 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/yamlfile"
 )
 
-// maxProblems keeps the report on a wrong generated file readable.
+// maxProblems keeps the report readable when a generated file repeats a mistake many times.
 const maxProblems = 20
 
-// RenderChart renders the extension's chart with gardenlet's renderer, and returns what that refuses.
-// Once is enough, because the chart checks every group on every seed.
+// RenderChart renders the extension's chart with gardenlet's renderer, and returns the chart's errors. It renders only once,
+// because the chart checks all seed groups whichever seed it is rendered for.
 func (f *File) RenderChart() error {
 	return render(charts.Extension, f.Top.block)
 }

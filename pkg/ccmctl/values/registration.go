@@ -15,7 +15,7 @@ import (
 
 var operatorExtension = metav1.TypeMeta{APIVersion: "operator.gardener.cloud/v1alpha1", Kind: "Extension"}
 
-// valuesPaths says where each kind of document holds the extension's values. One without a kind is the values themselves.
+// valuesPaths says where each kind of document holds the extension's values. A document without a kind is a plain values file.
 var valuesPaths = map[metav1.TypeMeta][]string{
 	{}:                nil,
 	operatorExtension: {"spec", "deployment", "extension", "values"},
@@ -55,7 +55,8 @@ func locate(path string, documents []yamlfile.Document) (extension yamlfile.Docu
 	return extension, new(admission.Field("values")), nil
 }
 
-// choose passes over other kinds, such as the ControllerRegistration, and in a list over other extensions.
+// choose returns the document that holds this extension's values. It skips other kinds, such as the ControllerRegistration, and
+// in a list it skips other extensions.
 func choose(path string, documents []yamlfile.Document) (yamlfile.Document, error) {
 	const remedy = "Name a file with the chart's values, an Extension of operator.gardener.cloud/v1alpha1 or a ControllerDeployment"
 

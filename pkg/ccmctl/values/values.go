@@ -29,16 +29,16 @@ type File struct {
 
 // Settings are the values that can differ from seed to seed.
 type Settings struct {
-	// Name is "top level", "webhook" or a group's place, such as seedGroups[0].
+	// Name is "top level", "webhook" or a group's path, such as seedGroups[0].
 	Name  string
 	Seeds []string
 	Mode  charts.Mode
 
-	// block is where the settings stand. A group takes from the top level what its block lacks.
+	// block is the YAML block of these settings. A group inherits config and overwrite from the top level unless it sets them.
 	block, config, overwrite yamlfile.Document
 }
 
-// Read reads the chart's values, an operator's Extension or a ControllerDeployment. It does not judge the values.
+// Read reads the chart's values, an operator's Extension or a ControllerDeployment. It does not validate the values.
 func Read(path string) (*File, error) {
 	documents, err := yamlfile.ReadSettings(path)
 	if err != nil {
@@ -71,7 +71,7 @@ func Read(path string) (*File, error) {
 	return file, err
 }
 
-// with replaces each setting whose key the block has, as the chart does for a group.
+// with returns a copy in which each key that the block has replaces the inherited setting, as the chart does for a group.
 func (s Settings) with(name string, block yamlfile.Document) (Settings, error) {
 	var own struct {
 		Seeds []string    `json:"seeds"`
@@ -100,7 +100,8 @@ func (f *File) For(seed string) (Settings, bool) {
 	return f.Top, false
 }
 
-// Operator reads the settings as the extension reads the files that the chart makes of them. It leaves the mode out.
+// Operator reads the settings in the same way as the extension reads the files that the chart renders from them. It does not set
+// AddOn.
 func (s Settings) Operator() (plan.Operator, error) {
 	config, err := plan.ReadConfig(s.config)
 	if err != nil {
