@@ -35,7 +35,7 @@ func Main(ctx context.Context, open func() (host.Host, error), args []string, st
 	}
 	on := opener(open)
 	root.AddCommand(installCommand(on), runCommand(on), statusCommand(on), uninstallCommand(on), captureCommand())
-	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetArgs(append([]string{}, args...)) // cobra takes a nil slice to mean os.Args.
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 

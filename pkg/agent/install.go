@@ -81,7 +81,8 @@ func (i *installation) checkHost() error {
 	return errors.Join(err, i.config.Registry.Check())
 }
 
-// checkShoot only warns of what the shoot's owner can still put right, so that hosts may be prepared first.
+// checkShoot reads the shoot's record and access. It only warns of problems that the shoot's owner can still fix, so that a host
+// can be prepared before the shoot is.
 func (i *installation) checkShoot(ctx context.Context, warnings io.Writer) error {
 	shoot, err := i.connect()
 	if err != nil {
@@ -161,7 +162,8 @@ func (i *installation) steps() []step {
 	)
 }
 
-// saveSettings also drops the outcome of the old settings, so the agent retries at once and `status` waits for it.
+// saveSettings saves the settings and forgets the failures under the old ones, so that the agent retries at once and `status`
+// waits for the new result.
 func (i *installation) saveSettings() error {
 	if err := i.store.SaveConfig(i.config); err != nil {
 		return err

@@ -32,7 +32,7 @@ func uninstall(command *cobra.Command, h host.Host, dryRun bool) error {
 	}
 
 	var steps []step
-	// The agent goes first, or it would bring the other service back.
+	// Remove the agent first, or it would create the other service again.
 	for _, name := range []string{reconcile.AgentService, reconcile.ManagerService} {
 		switch _, err := services.Query(name); {
 		case errors.As(err, &reconcile.ForeignError{}):

@@ -24,7 +24,7 @@ import (
 
 const requestTimeout = 20 * time.Second
 
-// ErrNoRecord means that the API server answered, but shows this node no record.
+// ErrNoRecord means that the API server answered, but the record does not exist or this node may not read it.
 var ErrNoRecord = errors.New("the shoot publishes no record for Windows hosts; set cloudNodeManager.windows.mode to Service")
 
 // Cluster is a connection that acts as the kubelet. Use a new one for each pass, to follow the kubelet's files.
@@ -35,8 +35,8 @@ type Cluster struct {
 	api    *rest.RESTClient
 }
 
-// Connect prepares a connection for a node. It trusts the kubelet's CAs, and those in the kubeconfig that the service
-// was last given, which bridge a rotation until somebody updates the kubelet's.
+// Connect prepares a connection for a node. It trusts the kubelet's CAs and those in the service's last kubeconfig. The latter
+// keep it working after a CA rotation, until somebody updates the kubelet's kubeconfig.
 func Connect(kubelet Kubelet, node string, serviceKubeconfig []byte) (*Cluster, error) {
 	config := rest.CopyConfig(kubelet.config)
 	config.CAData = mergeCertificates(config.CAData, authoritiesIn(serviceKubeconfig))
@@ -103,7 +103,8 @@ func (c *Cluster) getNode(ctx context.Context, api *rest.RESTClient) (*corev1.No
 	return &node, api.Get().Resource("nodes").Name(c.node).Do(ctx).Into(&node)
 }
 
-// newClient knows only the two API groups in use. The generated clients would link all the others in.
+// newClient returns a client for the two API groups that the agent uses. The generated clients would link all the others into the
+// program.
 func newClient(config *rest.Config) (*rest.RESTClient, error) {
 	scheme := runtime.NewScheme()
 	if err := errors.Join(corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme)); err != nil {
@@ -115,7 +116,7 @@ func newClient(config *rest.Config) (*rest.RESTClient, error) {
 	config.UserAgent = "cloud-node-agent/" + extension.Version()
 	config.Timeout = requestTimeout
 	if config.Proxy == nil {
-		// This is the default too, but naming it keeps the transport out of client-go's cache.
+		// This is also the default, but setting it keeps the transport out of client-go's cache.
 		config.Proxy = http.ProxyFromEnvironment
 	}
 	return rest.RESTClientFor(config)

@@ -25,7 +25,7 @@ const entryName = "cloud-node-manager"
 type Kubelet struct {
 	config   *rest.Config
 	proxyURL string
-	// server is the address as it may be shown.
+	// server is the API server's address without credentials, for messages.
 	server string
 }
 
@@ -69,8 +69,8 @@ func loadKubelet(path string) (Kubelet, error) {
 	return Kubelet{config: config, proxyURL: file.Clusters[current.Cluster].ProxyURL, server: server}, nil
 }
 
-// onSystemDrive completes a path that starts at the root of no drive, which client-go would take for a relative one.
-// A kubelet with the default --cert-dir writes such paths, and as a service it works on the system drive.
+// onSystemDrive adds the system drive to a path that starts with a slash and has no drive, which client-go would treat as
+// relative. A kubelet with the default --cert-dir writes such paths, and as a service it runs on the system drive.
 func onSystemDrive(path string) string {
 	if filepath.IsAbs(path) || !strings.HasPrefix(filepath.ToSlash(path), "/") {
 		return path
@@ -113,7 +113,8 @@ func authoritiesIn(serviceKubeconfig []byte) []byte {
 	return file.Clusters[entryName].CertificateAuthorityData
 }
 
-// mergeCertificates gives the same bytes for the same set of certificates, because new bytes restart the service.
+// mergeCertificates joins PEM bundles. The same set of certificates always gives the same bytes, because a changed kubeconfig
+// restarts the service.
 func mergeCertificates(bundles ...[]byte) []byte {
 	var certificates [][]byte
 	for _, bundle := range bundles {

@@ -24,8 +24,9 @@ const TokenLifetime = 12 * time.Hour
 type Grant struct {
 	// CABundle holds the API server's CAs: during a rotation, the old and the new one.
 	CABundle []byte
-	// Origin changes when a token should be replaced early: with the signing key, with the Node, and with the API
-	// server's version, since an upgrade can both allow and demand that tokens are bound.
+	// Origin is a fingerprint that changes when the token should be replaced early. It covers the agents' token, which changes
+	// with the signing key, and the Node's UID. It also covers the API server's version, because an upgrade can begin to allow or
+	// to require bound tokens.
 	Origin string
 	// Uninitialized says that the Node still waits for its cloud-node-manager.
 	Uninitialized bool
@@ -37,7 +38,7 @@ type Grant struct {
 // Token is a token of the service's account.
 type Token struct {
 	Value string
-	// Bound says that the token names the Node, and ends with it.
+	// Bound says that the token names the Node, and becomes invalid when that is deleted.
 	Bound    bool
 	Lifetime time.Duration
 	Expires  time.Time
@@ -87,7 +88,7 @@ func (c *Cluster) Issue(ctx context.Context, grant Grant) (Token, error) {
 	}
 
 	err := request(&authenticationv1.BoundObjectReference{APIVersion: "v1", Kind: "Node", Name: c.node, UID: grant.nodeUID})
-	bound := !apierrors.IsBadRequest(err) // which is how a server says that it cannot bind to a Node
+	bound := !apierrors.IsBadRequest(err) // A server that cannot bind a token to a Node answers with BadRequest.
 	if !bound {
 		err = request(nil)
 	}
@@ -112,7 +113,7 @@ func (c *Cluster) Accepts(ctx context.Context, token string) bool {
 	}) == nil
 }
 
-// withToken uses a connection of its own, since the kubelet's client certificate would outrank the token.
+// withToken calls use with a separate client, because the API server would prefer the kubelet's client certificate to the token.
 func (c *Cluster) withToken(token string, use func(*rest.RESTClient) error) error {
 	config := rest.AnonymousClientConfig(c.config)
 	config.BearerToken = token

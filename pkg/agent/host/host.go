@@ -1,5 +1,5 @@
-// Package host is the line between the agent's logic and Windows. Nothing above it knows a Windows type, and every
-// lasting change to the machine passes through it, so a test can end the agent between any two of them.
+// Package host separates the agent's logic from Windows. No other package of the agent uses a Windows type. Every lasting change
+// to the machine passes through this one, so a test can stop the agent between any two changes.
 package host
 
 import (
@@ -24,7 +24,7 @@ type Host interface {
 
 // Files changes the agent's directory.
 type Files interface {
-	// Dir is the directory that holds everything of the agent's.
+	// Dir is the directory that holds all of the agent's files.
 	Dir() string
 	// Protect lets only the system and administrators into a directory and into all that is created in it.
 	Protect(dir string) error

@@ -14,7 +14,8 @@ import (
 	"golang.org/x/sys/windows/svc"
 )
 
-// systemAndAdministrators gives both full, inherited access, and takes nothing over from the parent directory.
+// systemAndAdministrators gives SYSTEM and administrators full access to a directory and its content, and inherits no permissions
+// from the parent.
 const systemAndAdministrators = "D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)"
 
 type local struct {
@@ -24,7 +25,8 @@ type local struct {
 
 // Local returns this machine.
 func Local() (Host, error) {
-	// Under ProgramData any user could create the directory first, and so own what later runs as SYSTEM.
+	// Use Program Files and not ProgramData. There any user could create the directory first, and so control what later runs as
+	// SYSTEM.
 	programFiles, err := windows.KnownFolderPath(windows.FOLDERID_ProgramFiles, windows.KF_FLAG_DEFAULT)
 	if err != nil {
 		return nil, fmt.Errorf("finding Program Files: %w", err)

@@ -18,7 +18,7 @@ const (
 	forgetFailuresAfter = 60 * 60
 )
 
-// restarts never give up, because Windows repeats the last action.
+// restarts lists what Windows does after each failure. It repeats the last action, so it never gives up.
 var restarts = []mgr.RecoveryAction{
 	{Type: mgr.ServiceRestart, Delay: 10 * time.Second},
 	{Type: mgr.ServiceRestart, Delay: 30 * time.Second},
@@ -77,7 +77,7 @@ func (serviceManager) Define(wanted Service) error {
 		if err := service.SetRecoveryActions(restarts, forgetFailuresAfter); err != nil {
 			return fmt.Errorf("setting recovery actions: %w", err)
 		}
-		if err := service.SetRecoveryActionsOnNonCrashFailures(true); !errors.Is(err, windows.ERROR_INVALID_LEVEL) { // as under Wine
+		if err := service.SetRecoveryActionsOnNonCrashFailures(true); !errors.Is(err, windows.ERROR_INVALID_LEVEL) { // Wine does not support this setting.
 			return err
 		}
 		return nil
@@ -106,7 +106,7 @@ func (serviceManager) Stop(name string) error {
 
 		for start := time.Now(); time.Since(start) < 2*stopTimeout; time.Sleep(pollInterval) {
 			if status.State != svc.StopPending {
-				_, _ = service.Control(svc.Stop) // refused while the service starts; the next round asks again
+				_, _ = service.Control(svc.Stop) // A service that is starting refuses this, and the next round asks again.
 			}
 			if status, err = service.Query(); err != nil {
 				return err
@@ -116,7 +116,7 @@ func (serviceManager) Stop(name string) error {
 				return nil
 			}
 			if !ended && time.Since(start) > stopTimeout {
-				_ = windows.TerminateProcess(process, 1) // the next round sees whether it worked
+				_ = windows.TerminateProcess(process, 1) // The next round checks whether this worked.
 			}
 		}
 		return fmt.Errorf("still not stopped after %s", 2*stopTimeout)
@@ -152,7 +152,7 @@ func withService(name string, use func(*mgr.Service) error) error {
 }
 
 func commandOf(service *mgr.Service) ([]string, error) {
-	const largestConfig = 8 << 10 // as documented for QueryServiceConfig
+	const largestConfig = 8 << 10 // QueryServiceConfig documents this limit.
 
 	buffer := make([]byte, largestConfig)
 	config := (*windows.QUERY_SERVICE_CONFIG)(unsafe.Pointer(&buffer[0]))

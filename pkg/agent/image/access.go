@@ -28,7 +28,7 @@ import (
 
 // Access says how this host reaches registries. Its files are read anew for every download.
 type Access struct {
-	// Mirrors maps a registry, or a path in one, to the place that is asked in its stead.
+	// Mirrors maps a registry, or a path in one, to the location that replaces it.
 	Mirrors map[string]string `json:"mirrors,omitempty"`
 	// Proxy is a URL, which may hold a password. The default is that of the environment.
 	Proxy string `json:"proxy,omitempty"`
@@ -80,7 +80,7 @@ func (a Access) transport() (*http.Transport, error) {
 	if a.Proxy != "" {
 		proxy, err := url.Parse(a.Proxy)
 		if err != nil || proxy.Host == "" || !slices.Contains([]string{"http", "https", "socks5"}, proxy.Scheme) {
-			return nil, errors.New("--registry-proxy: write a URL such as http://proxy.example.com:3128") // err may quote the password
+			return nil, errors.New("--registry-proxy: write a URL such as http://proxy.example.com:3128") // err may quote the password.
 		}
 		transport.Proxy = http.ProxyURL(proxy)
 	}
@@ -118,7 +118,7 @@ func (a Access) credentials() (*configfile.ConfigFile, error) {
 		return nil, fmt.Errorf(`--registry-auth: %s leaves its credentials to a credsStore, which belongs to a user and not to the service; `+
 			`write them into the file as {"auths": {"<registry>": {"username": …, "password": …}}}`, a.AuthFile)
 	}
-	file.CredentialsStore = "" // It would outrank the credentials in the file.
+	file.CredentialsStore = "" // The store would take precedence over the credentials in the file.
 	return file, nil
 }
 
@@ -174,7 +174,7 @@ func readText(path string) ([]byte, error) {
 	return data, err
 }
 
-// tlsOnly stops the library from falling back to plain HTTP for private addresses: what it fetches runs as SYSTEM.
+// tlsOnly stops the library from falling back to plain HTTP for private addresses, because the downloaded program runs as SYSTEM.
 type tlsOnly struct{ next http.RoundTripper }
 
 func (t tlsOnly) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -69,7 +69,8 @@ func extract(ctx context.Context, access Access, location string, request Reques
 	return searchLayers(image, request, out)
 }
 
-// onlyImage ignores the image's build: with nothing to choose from, it does not matter to a file that runs on the host.
+// onlyImage returns an image that has no index. It ignores the image's Windows build, because the extracted file runs directly on
+// the host, where any build works.
 func onlyImage(descriptor *remote.Descriptor, request Request) (v1.Image, error) {
 	image, err := descriptor.Image()
 	if err != nil {
@@ -85,7 +86,8 @@ func onlyImage(descriptor *remote.Descriptor, request Request) (v1.Image, error)
 	return image, nil
 }
 
-// entryForHost takes the entry that is nearest to the host's build. Unlike a container, the file runs on any.
+// entryForHost returns the entry of an index that is nearest to the host's Windows build. The builds need not match, because the
+// file does not run in a container.
 func entryForHost(descriptor *remote.Descriptor, request Request) (v1.Image, error) {
 	index, err := descriptor.ImageIndex()
 	if err != nil {
@@ -115,8 +117,8 @@ func entryForHost(descriptor *remote.Descriptor, request Request) (v1.Image, err
 	}).Digest)
 }
 
-// distance ranks an entry's version of Windows. One that names no build, as in hostProcess images, comes right after
-// the host's own.
+// distance ranks an entry's version of Windows, where lower is better. An entry without a build, as in hostProcess images, ranks
+// just after an exact match.
 func distance(osVersion, host string) float64 {
 	if osVersion == "" {
 		return 0.5
@@ -124,7 +126,7 @@ func distance(osVersion, host string) float64 {
 	return math.Abs(float64(buildNumber(osVersion) - buildNumber(host)))
 }
 
-// buildNumber returns 20348 for 10.0.20348.2700, and 0 for what is no version of Windows.
+// buildNumber returns 20348 for 10.0.20348.2700, and 0 for text that is not a version of Windows.
 func buildNumber(osVersion string) (build int) {
 	_, _ = fmt.Sscanf(osVersion, "10.0.%d", &build)
 	return build

@@ -18,8 +18,8 @@ const (
 	olderFiles       = 2
 )
 
-// Open returns a log that moves aside when it is full. Writing to it never fails: a full disk costs lines,
-// but must not stop the program that logs.
+// Open returns a log that is rotated when it is full. Writing to it never fails, because a full disk must not stop the program
+// that logs. The lines are then lost.
 func Open(path string) io.WriteCloser {
 	return lossy{&lumberjack.Logger{Filename: path, MaxSize: megabytesPerFile, MaxBackups: olderFiles}}
 }

@@ -19,8 +19,8 @@ var (
 	errEnded   = errors.New("the service did not stay up")
 )
 
-// keepGood makes the service run the last revision that stayed up. After a failed or interrupted upgrade, this is the
-// rollback. It needs no network, and does nothing to a service that already runs that revision.
+// keepGood makes the service run the last revision that stayed up. After a failed or interrupted upgrade, this is the rollback.
+// It needs no network, and does nothing to a service that already runs that revision.
 func (p *pass) keepGood(ctx context.Context) error {
 	if p.state.Good == nil || ctx.Err() != nil {
 		return nil
@@ -32,8 +32,8 @@ func (p *pass) keepGood(ctx context.Context) error {
 	return p.watch(ctx)
 }
 
-// converge restarts the service unless its process was started with the revision and with the current kubeconfig,
-// whose CAs it reads only once.
+// converge restarts the service unless its process was started with this revision and with the current kubeconfig. The kubeconfig
+// counts because the process reads its CAs only at its start.
 func (p *pass) converge(revision store.Revision) (restarted bool, err error) {
 	service := p.services.manager(p.config, revision)
 	status, err := p.services.Query(service.Name)
@@ -64,7 +64,8 @@ func (p *pass) converge(revision store.Revision) (restarted bool, err error) {
 	return true, p.save()
 }
 
-// watch succeeds if one process of the service lasts the probation. A second one means that Windows restarted it.
+// watch succeeds if the same process of the service runs for the whole probation. Another process ID means that Windows has
+// restarted the service.
 func (p *pass) watch(ctx context.Context) error {
 	var first uint32
 	for range looksPerProbation {

@@ -39,7 +39,7 @@ func (p *pass) refreshCredentials(ctx context.Context) error {
 		return err
 	}
 	p.log.Info("Renewed the service's token", "expires", token.Expires, "boundToNode", token.Bound)
-	// Counting from the host's own time keeps the renewal early even if its clock is wrong.
+	// RenewAt counts from the host's own time, so the token is renewed early enough even if the host's clock is wrong.
 	p.state.Token = store.TokenInfo{Origin: grant.Origin, Bound: token.Bound, RenewAt: now.Add(token.Lifetime / 2), Expires: token.Expires}
 	return p.save()
 }

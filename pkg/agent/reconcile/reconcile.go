@@ -88,13 +88,13 @@ func (p *pass) follow(ctx context.Context) error {
 		return err
 	}
 	if err := p.refreshCredentials(ctx); err != nil {
-		// A new executable could not be judged without them.
+		// Do not try a new executable, because without credentials it would fail whether or not it is good.
 		return errors.Join(err, p.keepGood(ctx))
 	}
 	return errors.Join(p.rollOut(ctx, record), p.checkTaint())
 }
 
-// checkTaint notices a service that stays up without doing its job.
+// checkTaint returns an error if the service runs but has not removed the Node's taint in time.
 func (p *pass) checkTaint() error {
 	switch now := p.host.Now().UTC(); {
 	case !p.uninitialized || p.state.Good == nil:
@@ -108,8 +108,8 @@ func (p *pass) checkTaint() error {
 	return nil
 }
 
-// carryOn looks after the service without a record. It still renews the token, or a record in a newer format would
-// end the service within hours.
+// carryOn keeps the service running when the record cannot be read. It still renews the token, because a record in a newer format
+// would otherwise stop the service within hours.
 func (p *pass) carryOn(ctx context.Context) error {
 	if p.state.Good == nil {
 		return nil
@@ -120,7 +120,8 @@ func (p *pass) carryOn(ctx context.Context) error {
 	return p.keepGood(ctx)
 }
 
-// turnOff forgets the service before it removes it, so that no later pass brings it back for lack of a record.
+// turnOff removes the service. It clears the state first, so that a later pass which cannot read the record does not start the
+// service again.
 func (p *pass) turnOff() error {
 	if p.state.Good != nil {
 		p.log.Info("The shoot has left Service mode; removing the service")
@@ -135,7 +136,7 @@ func (p *pass) turnOff() error {
 	return p.store.Remove(store.Token, store.Kubeconfig)
 }
 
-// conclude leaves the outcome where `status` and the shoot's owner find it, and clears up.
+// conclude saves the outcome for `status`, reports it on the Node, and deletes unused files.
 func (p *pass) conclude(ctx context.Context, problem error) error {
 	p.state.Checked, p.state.Problem = p.host.Now().UTC(), ""
 	if problem != nil {
@@ -166,7 +167,8 @@ func (p *pass) report() *agentapi.Report {
 	return report
 }
 
-// dependsOnSupplied holds until the host has shown that it can download an executable by itself.
+// dependsOnSupplied reports whether the host relies on an administrator's executable. It does so until it has downloaded one by
+// itself.
 func (p *pass) dependsOnSupplied() bool {
 	supplied, good := p.config.Supplied, p.state.Good
 	return supplied != nil && (supplied.Image == p.state.Wanted.Image || good == nil || good.Executable == supplied.Executable)
@@ -190,7 +192,7 @@ func (p *pass) prune() error {
 	return p.store.Prune(keep)
 }
 
-// due reports whether a wait is over. One with more than its longest length left dates from a clock that was ahead.
+// due reports whether a wait is over. A wait that has more than longest left was set while the clock was ahead, and is over too.
 func (p *pass) due(end time.Time, longest time.Duration) bool {
 	left := end.Sub(p.host.Now())
 	return left <= 0 || left > longest

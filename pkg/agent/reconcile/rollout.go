@@ -17,7 +17,7 @@ import (
 const (
 	downloadTimeout = 20 * time.Minute
 
-	// shortPause follows a failure whose repetition disturbs nothing.
+	// shortPause follows a failed attempt that did not interrupt a working service.
 	shortPause = time.Minute
 	// longPause follows a rollback, since each new attempt interrupts a working service.
 	longPause = 15 * time.Minute
@@ -94,14 +94,14 @@ func (p *pass) attempt(ctx context.Context, record agentapi.Record) (time.Durati
 	return 0, p.save()
 }
 
-// shootAnswers matters because the cloud-node-manager also exits when the API server is away. That says nothing about
-// the executable.
+// shootAnswers reports whether the API server can be reached. The cloud-node-manager also exits during an outage, and that must
+// not be blamed on the executable.
 func (p *pass) shootAnswers(ctx context.Context) bool {
 	_, err := p.cluster.Record(ctx)
 	return err == nil
 }
 
-// blame puts a failed attempt down to the record's image, unless only the arguments or the path are new.
+// blame records the record's image as failed, unless that image has already run and only the arguments or the path are new.
 func (p *pass) blame(record agentapi.Record) {
 	if p.state.Good == nil || p.state.Good.Record.Image != record.Image {
 		p.state.FailedImage = record.Image

@@ -28,7 +28,7 @@ func NewServices(h host.Host) Services {
 	return Services{host: h, store: store.New(h)}
 }
 
-// ForeignError means that a service has one of our names, but is somebody else's.
+// ForeignError means that a service has one of the agent's names, but was not created by it.
 type ForeignError struct {
 	Name string
 }
@@ -47,7 +47,8 @@ func (s Services) Agent(config store.Config) host.Service {
 	}
 }
 
-// manager describes the cloud-node-manager's service. A copy of the agent is its parent process, to keep its log.
+// manager describes the cloud-node-manager's service. The service starts a copy of the agent, which runs the program and captures
+// its log.
 func (s Services) manager(config store.Config, revision store.Revision) host.Service {
 	return host.Service{
 		Name:        ManagerService,
@@ -60,8 +61,8 @@ func (s Services) manager(config store.Config, revision store.Revision) host.Ser
 	}
 }
 
-// Query describes a service, or returns a ForeignError. A service is ours if it starts a program from our directory:
-// unlike a tag that is set afterwards, this holds from the moment of its creation.
+// Query describes a service, or returns a ForeignError. A service belongs to the agent if it starts a program from the agent's
+// directory. Unlike a tag that is set afterwards, that is true from the moment the service is created.
 func (s Services) Query(name string) (host.Status, error) {
 	status, err := s.host.Query(name)
 	if err != nil {

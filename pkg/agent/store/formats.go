@@ -48,9 +48,10 @@ type State struct {
 	Wanted agentapi.Record `json:"wanted,omitzero"`
 	// Good is the last revision that stayed up.
 	Good *Revision `json:"good,omitempty"`
-	// Setback is set while Wanted cannot be reached.
+	// Setback is set while the attempts to run Wanted fail.
 	Setback *Setback `json:"setback,omitempty"`
-	// FailedImage is Wanted's image, from a failure that may be its fault until the service stays up with it.
+	// FailedImage is set to Wanted's image after a failure that the image may have caused. It is cleared once the service stays
+	// up with it.
 	FailedImage string `json:"failedImage,omitempty"`
 	// Started is a fingerprint of what the service's process read at its start. It is empty during a restart.
 	Started string    `json:"started,omitempty"`
@@ -68,7 +69,7 @@ type Revision struct {
 	Executable Executable      `json:"executable"`
 }
 
-// Setback remembers failed attempts at a record, so that they are repeated ever more rarely.
+// Setback records the failed attempts to run a record, so that the pause between them can grow.
 type Setback struct {
 	Record   agentapi.Record `json:"record"`
 	Reason   string          `json:"reason"`

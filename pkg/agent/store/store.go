@@ -89,7 +89,7 @@ func (s Store) Write(name string, data []byte) error {
 	return s.files.Rename(staged, s.Path(name))
 }
 
-// Remove deletes files that may not exist.
+// Remove deletes files, and ignores those that do not exist.
 func (s Store) Remove(names ...string) error {
 	var errs []error
 	for _, name := range names {
@@ -123,14 +123,14 @@ func (s Store) removeTree(dir string) error {
 	return s.Remove(dir)
 }
 
-// stage returns the path of a new file whose content has reached the disk.
+// stage writes a temporary file, syncs it to the disk, and returns its path.
 func (s Store) stage(fill func(io.Writer) error) (string, error) {
 	file, err := os.CreateTemp(s.Path(unfinished), "")
 	if err != nil {
 		return "", err
 	}
 	if err := errors.Join(fill(file), file.Sync(), file.Close()); err != nil {
-		_ = s.files.Remove(file.Name()) // or else Prune does
+		_ = s.files.Remove(file.Name()) // If this fails, Prune deletes the file later.
 		return "", err
 	}
 	return file.Name(), nil
