@@ -6,7 +6,7 @@ import (
 	"regexp"
 )
 
-const metricsManual = "docs/operations/installation.md"
+const metricsManual = "docs/operations/monitoring.md"
 
 var (
 	metricsTable = regexp.MustCompile("Each name starts with `(\\w+)`\\.\n\n\\| Metric \\| Labels \\|.*\n((?:\\|.*\n)+)")

@@ -72,11 +72,11 @@ func read(path string) string {
 	return string(Must(os.ReadFile(inProject(path))))
 }
 
-// documentedValues returns the examples of docs/operations/installation.md: one with the overwrite as text, and one as an object.
+// documentedValues returns the examples of docs/operations/values.md: one with the overwrite as text, and one as an object.
 // A third shows seed groups.
 func documentedValues() (asText, asObject string) {
 	GinkgoHelper()
-	examples := captures("(?s)```yaml\n(.*?)```", read("docs/operations/installation.md"))
+	examples := captures("(?s)```yaml\n(.*?)```", read("docs/operations/values.md"))
 	Expect(examples).To(HaveLen(3))
 	return examples[0], examples[1]
 }

@@ -146,7 +146,7 @@ var _ = Describe("Monitoring", Ordered, ContinueOnFailure, func() {
 
 	// make verify-promises relies on the manual for this.
 	It("has the metrics that the manual lists, and no others", func(ctx context.Context) {
-		manual, metrics := read("docs/operations/installation.md"), Must(leader.metrics(ctx))
+		manual, metrics := read("docs/operations/monitoring.md"), Must(leader.metrics(ctx))
 		Expect(manual).To(ContainSubstring("Each name starts with `" + metricPrefix + "`"))
 		table := captures(`(?s)\| Metric \| Labels (.*?)\n\n`, manual)[0]
 		documented := captures("(?m)^\\| `(\\w+)`", table)

@@ -76,7 +76,7 @@ func (l *landscape) follow(ctx context.Context, number string) (last ccmctltest.
 	)
 	annotate := regexp.MustCompile(`^kubectl -n garden-test annotate shoot (\w+) gardener.cloud/operation=reconcile$`)
 
-	for command := range strings.Lines(captures("(?s)```sh\n(.*?)```", section)[0]) {
+	for command := range strings.Lines(strings.Join(captures("(?s)```sh\n(.*?)```", section), "")) {
 		Expect(last.Code).To(BeZero(), "%s%s", last.Stdout, last.Stderr)
 		switch command = strings.TrimSpace(command); {
 		case strings.HasPrefix(command, "ccmctl "):
