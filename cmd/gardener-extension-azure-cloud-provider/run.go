@@ -94,6 +94,7 @@ func (o *options) newManager() (manager.Manager, error) {
 	connection := o.operator.Config.ClientConnection
 	config := o.rest.Completed().Config
 	config.QPS, config.Burst = cmp.Or(connection.QPS, 100), int(cmp.Or(connection.Burst, 130))
+	config.DisableCompression = true // the API server is in the same cluster, so gzip would only cost both sides CPU
 
 	options := o.manager.Completed().Options()
 	options.LeaderElectionReleaseOnCancel = true // safe, because the process ends with the manager
