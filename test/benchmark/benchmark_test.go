@@ -38,7 +38,7 @@ var _ = Describe("The benchmark", Ordered, func() {
 		Eventually(session).Should(gexec.Exit(0))
 		Expect(session).To(gbytes.Say("2 shoots, 10 unrelated Secrets"))
 		Expect(session).To(gbytes.Say("Keys were made beforehand"))
-		Expect(filepath.Glob(filepath.Join(output, "*.pprof"))).To(HaveLen(4))
+		Expect(filepath.Glob(filepath.Join(output, "*.pprof"))).To(HaveLen(10))
 
 		content, err := os.ReadFile(filepath.Join(output, "bench.json"))
 		Expect(err).NotTo(HaveOccurred())
@@ -48,6 +48,7 @@ var _ = Describe("The benchmark", Ordered, func() {
 			return MatchAllKeys(Keys{
 				"seconds":          BeNumerically(">", 0),
 				"cpuMsPerShoot":    BeNumerically(">=", 0), // The kernel counts in steps of 10 ms.
+				"requestsPerShoot": BeNumerically(">", 0),
 				"writesPerShoot":   writes,
 				"allocMiBPerShoot": BeNumerically(">", 0),
 				"shootsWithError":  BeZero(),
@@ -59,6 +60,11 @@ var _ = Describe("The benchmark", Ordered, func() {
 			"restartPeakRSSMiB": BeNumerically(">", 0),
 			"create":            phase(BeNumerically(">", 10)),
 			"noChange":          phase(BeEquivalentTo(3)),
+			"rollout": MatchAllKeys(Keys{
+				"held":    phase(BeNumerically(">", 3)), // One of the two shoots becomes a canary in this phase.
+				"moved":   phase(BeNumerically(">=", 3)),
+				"watched": phase(BeNumerically("<=", 1)),
+			}),
 		}))
 	})
 

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/procfs"
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 )
 
@@ -35,9 +36,9 @@ type controller struct {
 }
 
 func startExtension(ctx context.Context, t *trial) (*controller, error) {
-	config := "{apiVersion: " + configv1alpha1.APIVersion + ", kind: ControllerConfiguration}"
-	if t.rollouts {
-		config = strings.TrimSuffix(config, "}") + ", rollout: {}}"
+	config := "apiVersion: " + configv1alpha1.APIVersion + "\nkind: ControllerConfiguration\n"
+	if t.rollouts || t.approved != "" {
+		config += "rollout: {approved: [" + t.approved + "]}\n"
 	}
 	configFile, err := t.sandbox.WriteFile("config.yaml", []byte(config))
 	if err != nil {
@@ -47,6 +48,7 @@ func startExtension(ctx context.Context, t *trial) (*controller, error) {
 		ConfigFile: configFile,
 		Kubeconfig: t.proxy.Kubeconfig,
 		Args:       []string{fmt.Sprint("--enable-profiling=", t.profile)},
+		Env:        []string{images.OverwriteEnv + "=" + t.overwriteFile},
 	})
 	if err != nil {
 		return nil, err

@@ -29,6 +29,8 @@ const (
 type outcome struct {
 	duration        time.Duration
 	shootsWithError int
+	// visits counts each time that the controller has turned to a shoot.
+	visits int
 }
 
 // reconcileAll asks for a reconcile of every ControlPlane, creating those that are missing, and waits until all succeeded.
@@ -55,7 +57,7 @@ func (t *trial) reconcileAll(ctx context.Context) (outcome, error) {
 		})
 	})
 	err = group.Wait()
-	return outcome{time.Since(begin), seen.failed.Len()}, err
+	return outcome{time.Since(begin), seen.failed.Len(), t.shoots}, err
 }
 
 // watchControlPlanes delivers every change from now on. Polling would miss an error that lasts a moment.

@@ -24,11 +24,14 @@ type result struct {
 	RestartPeakRSSMiB float64 `json:"restartPeakRSSMiB"`
 	Create            phase   `json:"create"`
 	NoChange          phase   `json:"noChange"`
+	// Rollout is nil for a peer.
+	Rollout *rolloutPhases `json:"rollout,omitempty"`
 }
 
 type phase struct {
 	Seconds          float64 `json:"seconds"`
 	CPUMsPerShoot    float64 `json:"cpuMsPerShoot"`
+	RequestsPerShoot float64 `json:"requestsPerShoot"`
 	WritesPerShoot   float64 `json:"writesPerShoot"`
 	AllocMiBPerShoot float64 `json:"allocMiBPerShoot"`
 	ShootsWithError  int     `json:"shootsWithError"`
@@ -71,6 +74,7 @@ func (s settings) print(out io.Writer, results []result) error {
 		row("  CPU per shoot, ms", func(r result) any { return of(r).CPUMsPerShoot })
 		row("  Allocation per shoot, MiB", func(r result) any { return of(r).AllocMiBPerShoot })
 		row("  Shoots that showed an error", func(r result) any { return of(r).ShootsWithError })
+		row("  API requests per shoot", func(r result) any { return of(r).RequestsPerShoot })
 		row("  API writes per shoot", func(r result) any { return of(r).WritesPerShoot })
 
 		kinds := map[string]int{}
@@ -88,6 +92,11 @@ func (s settings) print(out io.Writer, results []result) error {
 	row("Peak memory, MiB", func(r result) any { return r.PeakRSSMiB })
 	row("Peak memory at a restart, MiB", func(r result) any { return r.RestartPeakRSSMiB })
 	row("Written to", func(r result) any { return s.path(r.contender, ".json") })
+
+	results = results[:1] // only the extension has rollouts
+	section("Rollout: a new image waits for its canaries", func(r result) phase { return r.Rollout.Held })
+	section("Rollout: all shoots move to it", func(r result) phase { return r.Rollout.Moved })
+	section("Rollout: one look at each shoot", func(r result) phase { return r.Rollout.Watched })
 	return table.Flush()
 }
 

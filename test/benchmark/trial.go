@@ -31,6 +31,8 @@ type trial struct {
 	proxy      *sandbox.Proxy
 	fixtures   []*sandbox.Fixture
 	controller *controller
+	// overwriteFile and approved are what the operator gives the extension at its next start.
+	overwriteFile, approved string
 }
 
 func (t *trial) say(format string, args ...any) {
@@ -50,7 +52,7 @@ func (t *trial) run(ctx context.Context) (measured result, err error) {
 			return measured, err
 		}
 	}
-	if measured.NoChange, err = t.measure(ctx, "noChange", t.reconcileAll); err != nil {
+	if measured.NoChange, err = t.measure(ctx, "noChange", t.reconcileAndSettle); err != nil {
 		return measured, err
 	}
 	total, err := t.controller.usage(ctx)
@@ -58,29 +60,36 @@ func (t *trial) run(ctx context.Context) (measured result, err error) {
 		return measured, err
 	}
 	measured.PeakRSSMiB = round(total.peakRSSBytes / mebibyte)
-	measured.RestartPeakRSSMiB, err = t.restart(ctx)
+
+	t.say("phase restart")
+	if err := t.restart(ctx); err != nil {
+		return measured, err
+	}
+	if total, err = t.controller.usage(ctx); err != nil {
+		return measured, err
+	}
+	measured.RestartPeakRSSMiB = round(total.peakRSSBytes / mebibyte)
+
+	if t.contender.name == extension.name {
+		measured.Rollout, err = t.rollOut(ctx)
+	}
 	return measured, err
 }
 
-// restart returns the peak memory of a new process that has found all shoots, and has reconciled one.
-func (t *trial) restart(ctx context.Context) (_ float64, err error) {
-	t.say("phase restart")
+// restart replaces the process, and waits until the new one has found all shoots and has reconciled one.
+func (t *trial) restart(ctx context.Context) (err error) {
 	t.controller.Stop()
 	t.proxy.Reset()
 	if t.controller, err = t.contender.start(ctx, t); err != nil {
-		return 0, err
+		return err
 	}
 	if err := t.controller.waitUntilWatching(ctx, t.proxy); err != nil {
-		return 0, err
+		return err
 	}
 	if _, err := t.fixtures[0].ControlPlane().Reconcile(ctx); err != nil {
-		return 0, err
+		return err
 	}
-	if err := t.waitUntilQuiet(ctx); err != nil {
-		return 0, err
-	}
-	total, err := t.controller.usage(ctx)
-	return round(total.peakRSSBytes / mebibyte), err
+	return t.waitUntilQuiet(ctx)
 }
 
 func (t *trial) setUp(ctx context.Context) (err error) {
@@ -128,7 +137,18 @@ func (t *trial) create(ctx context.Context) (outcome, error) {
 		return outcome{}, err
 	}
 	t.say("waiting for the seed's resource manager")
-	return created, t.waitForResourceManager(ctx)
+	if err := t.waitForResourceManager(ctx); err != nil {
+		return outcome{}, err
+	}
+	return created, t.waitUntilQuiet(ctx)
+}
+
+func (t *trial) reconcileAndSettle(ctx context.Context) (outcome, error) {
+	reconciled, err := t.reconcileAll(ctx)
+	if err != nil {
+		return outcome{}, err
+	}
+	return reconciled, t.waitUntilQuiet(ctx)
 }
 
 func (t *trial) measure(ctx context.Context, name string, work func(context.Context) (outcome, error)) (phase, error) {
@@ -147,18 +167,16 @@ func (t *trial) measure(ctx context.Context, name string, work func(context.Cont
 	}
 
 	done, err := work(ctx)
-	if err == nil {
-		err = t.waitUntilQuiet(ctx)
-	}
 	if err != nil {
 		return phase{}, err
 	}
 
 	after, err := t.controller.usage(ctx)
-	writes, shoots := t.proxy.Writes(), float64(t.shoots)
+	writes, shoots := t.proxy.Writes(), float64(done.visits)
 	return phase{
 		Seconds:          round(done.duration.Seconds()),
 		CPUMsPerShoot:    round((after.cpu - before.cpu).Seconds() * 1000 / shoots),
+		RequestsPerShoot: round(float64(len(t.proxy.Requests())) / shoots),
 		WritesPerShoot:   round(float64(len(writes)) / shoots),
 		AllocMiBPerShoot: round((after.allocatedBytes - before.allocatedBytes) / mebibyte / shoots),
 		ShootsWithError:  done.shootsWithError,
