@@ -14,6 +14,7 @@ import (
 	program "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/check"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 )
 
@@ -87,6 +88,8 @@ seedGroups:
 		Entry("without images", "mode: Owner", "1.60.1", "cloud-controller-manager, cloud-node-manager,"),
 		Entry("without images, for an add-on too", "mode: AddOn", "1.60.1", "cloud-controller-manager,"),
 		Entry("whose only image is denied", "{mode: Owner, config: {deniedImages: ['"+ccm+"']}}", "1.34.2", "cloud-controller-manager."),
+		Entry("whose only image is denied in the mirror", "{mode: Owner, config: {deniedImages: ['mirror.example/ccm:"+imageref.Tag(ccm)+"']}, "+
+			"imageVectorOverwrite: {images: [{name: cloud-controller-manager, repository: mirror.example/ccm}]}}", "1.34.2", "cloud-controller-manager."),
 	)
 
 	DescribeTable("only warns of", func(values, kind, message string) {

@@ -6,7 +6,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
 var _ = Describe("A rollout on a seed with the in-tree fork", func() {
@@ -50,6 +52,32 @@ var _ = Describe("A rollout on a seed with the in-tree fork", func() {
 		w.wait(verdictTime)
 		Expect(s.image()).To(Equal(fork))
 		Expect(w.events).To(Equal([]string{"ImageOnTrial", "ImageRolledBack", "ImageHalted"}))
+	})
+})
+
+var _ = Describe("A denial of the mirror's copy of the built-in image", func() {
+	var (
+		w       *world
+		running *shoot
+		flawed  string
+	)
+	BeforeEach(func() {
+		tag := imageref.Tag(rollout.BuiltIn(rollout.SlotOf(manager, 31, false)).Reference)
+		w, flawed = newWorld(), mirrored(manager, tag)
+		w.overwrite(tag, manager)
+		running = w.newShoot("1.31.4").reconcile()
+		w.proveAll(briskRollout(1))
+		w.operator.Config.DeniedImages = []string{flawed}
+		w.restart()
+		w.tick()
+	})
+
+	It("moves no shoot to the original, where the flaw would go unnoticed", func() {
+		Expect(running.reconcile().image()).To(Equal(flawed))
+	})
+
+	It("gives no new shoot the original", func() {
+		Expect(w.newShoot("1.31.4").reconcile().controlPlane.last.Refusal).To(ConsistOf(HaveField("Detail", ContainSubstring("the operator has denied"))))
 	})
 })
 

@@ -6,6 +6,7 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 )
 
 // candidates lists the images for a shoot that cannot wait, best first.
@@ -25,7 +26,10 @@ func (m *machine) candidates() []Image {
 	if m.Arrival != Settled {
 		fromOtherSlots(m.running(), m.lastGood())
 	}
-	candidates = append(candidates, m.BuiltIn)
+	// An operator with a mirror denies the mirror's copy, and the original has the same flaw.
+	if !imageref.TagListed(m.policy.Denied, m.BuiltIn.Reference) {
+		candidates = append(candidates, m.BuiltIn)
+	}
 	fromOtherSlots(m.verdicts.trustedIn(m.Slot.previous())...)
 	return candidates
 }

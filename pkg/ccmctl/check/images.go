@@ -125,10 +125,12 @@ func unservedVersions(operator plan.Operator, versions []release.Kubernetes) (pr
 }
 
 // hasImage reports whether a version has an image that is not denied. The built-in image counts too, because a new shoot gets it
-// in place of a denied one.
+// in place of a denied one, unless its tag is denied in some repository.
 func hasImage(operator plan.Operator, name string, kubernetes release.Kubernetes) bool {
-	return slices.ContainsFunc([]*images.Vector{operator.Images, images.BuiltIn()}, func(vector *images.Vector) bool {
-		choice, err := vector.Resolve(name, kubernetes)
-		return err == nil && !imageref.Listed(operator.Config.DeniedImages, choice.Image)
-	})
+	denied := operator.Config.DeniedImages
+	if offered, err := operator.Images.Resolve(name, kubernetes); err == nil && !imageref.Listed(denied, offered.Image) {
+		return true
+	}
+	builtIn, err := images.BuiltIn().Resolve(name, kubernetes)
+	return err == nil && !imageref.TagListed(denied, builtIn.Image)
 }

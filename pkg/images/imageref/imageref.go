@@ -74,3 +74,8 @@ func Listed(references []string, image string) bool {
 		}
 	})
 }
+
+// TagListed reports whether one of an operator's references has the image's tag, in any repository.
+func TagListed(references []string, image string) bool {
+	return slices.ContainsFunc(references, func(text string) bool { return Tag(text) == Tag(image) })
+}
