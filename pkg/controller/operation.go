@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/conversion"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	logf "sigs.k8s.io/controller-runtime/pkg/log"
@@ -20,6 +23,13 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
+
+// semantic is Kubernetes' semantic equality, which by itself would compare the providerStatus byte by byte through reflection.
+var semantic = func() conversion.Equalities {
+	equalities := equality.Semantic.Copy()
+	utilruntime.Must(equalities.AddFunc(bytes.Equal))
+	return equalities
+}()
 
 // operation records one decision in a resource's status, annotation and finalizer, as gardenlet expects.
 type operation struct {
@@ -135,7 +145,8 @@ func (op *operation) removeAnnotation(value string) {
 
 func (op *operation) patchStatus(ctx context.Context, edit func(extensionsv1alpha1.Status), options ...client.MergeFromOption) error {
 	before := op.resource.DeepCopyObject().(extensionsv1alpha1.Object)
-	if edit(op.resource.GetExtensionStatus()); equality.Semantic.DeepEqual(before.GetExtensionStatus(), op.resource.GetExtensionStatus()) {
+	edit(op.resource.GetExtensionStatus())
+	if semantic.DeepEqual(before.GetExtensionStatus(), op.resource.GetExtensionStatus()) {
 		return nil
 	}
 	return op.client.Status().Patch(ctx, op.resource, client.MergeFromWithOptions(before, options...))
@@ -143,7 +154,8 @@ func (op *operation) patchStatus(ctx context.Context, edit func(extensionsv1alph
 
 func (op *operation) patchMetadata(ctx context.Context, edit func()) error {
 	before := op.resource.DeepCopyObject().(client.Object)
-	if edit(); len(before.GetAnnotations()) == len(op.resource.GetAnnotations()) && len(before.GetFinalizers()) == len(op.resource.GetFinalizers()) {
+	edit()
+	if len(before.GetAnnotations()) == len(op.resource.GetAnnotations()) && len(before.GetFinalizers()) == len(op.resource.GetFinalizers()) {
 		return nil
 	}
 	return op.client.Patch(ctx, op.resource, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
