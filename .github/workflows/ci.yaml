@@ -28,4 +28,6 @@ jobs:
       with:
         path: ~/.cache/gardener-extension-azure-cloud-provider
         key: sandbox-${{ hashFiles('**/go.mod') }}
+    - name: Allow the user namespaces that isolate the cloud-controller-manager
+      run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
     - run: .ci/run
