@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 const checkKubelet = "Check that the VM and its kubelet run, and can reach the API server."
@@ -44,8 +45,10 @@ func (n node) unrouted() *Finding {
 	if !lacksRoute(*n.Node) {
 		return nil
 	}
+	// Up to v0.34 of k8s.io/cloud-provider, the route controller writes the Node's name into the UID field of its events.
+	events := slices.Concat(n.shoot.Events[n.UID], n.shoot.Events[types.UID(n.Name)])
 	var failure *corev1.Event
-	if events := n.shoot.Events[n.UID]; len(events) > 0 {
+	if len(events) > 0 {
 		failure = new(slices.MaxFunc(events, func(a, b corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) }))
 	}
 	why, remedy := n.shoot.explain(failure, "kubectl describe node "+n.Name)

@@ -10,6 +10,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -143,7 +144,7 @@ var _ = Describe("The doctor says of a node", func() {
 		Expect(doctor(reader).Stdout).To(And(ContainSubstring("stopped reporting"), ContainSubstring("says: cni plugin not initialized")))
 	})
 
-	It("why it has no route", func(ctx context.Context) {
+	DescribeTable("why it has no route", func(ctx context.Context, nameAsUID bool) {
 		givenLease(ctx, 0)
 		refused := node("linux-1", "linux", withCondition(corev1.NodeNetworkUnavailable, "True", "NoRouteCreated", ""))
 		given(ctx, refused,
@@ -151,9 +152,16 @@ var _ = Describe("The doctor says of a node", func() {
 			node("linux-3", "linux", withCondition(corev1.NodeNetworkUnavailable, "False", "RouteCreated", "")),
 			node("linux-4", "linux", withCondition(corev1.NodeNetworkUnavailable, "True", "CalicoIsDown", "")),
 		)
-		givenEvent(ctx, refused, 0, "FailedToCreateRoute", "AuthorizationFailed")
+		about := refused.DeepCopy()
+		if nameAsUID {
+			about.UID = types.UID(about.Name)
+		}
+		givenEvent(ctx, about, 0, "FailedToCreateRoute", "AuthorizationFailed")
 
 		Expect(diagnose(reader)).To(Equal(checks{"linux-1": {"no-route"}, "linux-2": {"no-route"}}))
 		Expect(doctor(reader).Stdout).To(ContainSubstring("says: AuthorizationFailed\n    The shoot's Azure identity lacks a role."))
-	})
+	},
+		Entry("from an event with the Node's UID", false),
+		Entry("from an event with the Node's name as its UID, as k8s.io/cloud-provider writes it up to v0.34", true),
+	)
 })
