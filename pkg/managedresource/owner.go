@@ -1,6 +1,8 @@
 package managedresource
 
 import (
+	"strconv"
+
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
@@ -38,6 +40,14 @@ func Displaced(resource *resourcesv1alpha1.ManagedResource) bool {
 func Applied(resource *resourcesv1alpha1.ManagedResource) bool {
 	condition := v1beta1helper.GetCondition(resource.Status.Conditions, resourcesv1alpha1.ResourcesApplied)
 	return resource.Status.ObservedGeneration == resource.Generation && condition != nil && condition.Status == gardencorev1beta1.ConditionTrue
+}
+
+// Ignored reports whether the resource manager is told to skip the ManagedResource, or skipped it the last time. Its
+// conditions then say that it is applied and healthy, whatever its objects do.
+func Ignored(resource *resourcesv1alpha1.ManagedResource) bool {
+	annotated, _ := strconv.ParseBool(resource.Annotations[resourcesv1alpha1.Ignore])
+	applied := v1beta1helper.GetCondition(resource.Status.Conditions, resourcesv1alpha1.ResourcesApplied)
+	return annotated || (applied != nil && applied.Reason == resourcesv1alpha1.ConditionManagedResourceIgnored)
 }
 
 // Held returns all that a ManagedResource is responsible for: the objects in its Secrets, and by reference those

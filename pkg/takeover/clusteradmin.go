@@ -44,7 +44,7 @@ func NextClusterAdmin(stored managedresource.Stored, isNew bool) ClusterAdmin {
 	switch present := ClusterAdminOf(stored); {
 	case isNew, present == ClusterAdminRemoved:
 		return ClusterAdminRemoved
-	case present == ClusterAdminEmptied && managedresource.Applied(resource) && resource.Annotations[resourcesv1alpha1.Ignore] != "true":
+	case present == ClusterAdminEmptied && managedresource.Applied(resource) && !managedresource.Ignored(resource):
 		return ClusterAdminRemoved
 	default:
 		return ClusterAdminEmptied

@@ -8,6 +8,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/render"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
@@ -85,7 +86,7 @@ func (l look) atAgents() rollout.Observation {
 	switch resource := l.Resources[render.ShootWindows]; {
 	case len(ballots) == 0:
 		observation = unused("no Windows Node has an agent")
-	case resource != nil && ignored(resource):
+	case resource != nil && managedresource.Ignored(resource):
 		observation = noEvidence("the ManagedResource %s is ignored", render.ShootWindows)
 	case leavesTaint && observation.Health != shootv1alpha1.HealthFailing:
 		observation = keepsTaint(service)

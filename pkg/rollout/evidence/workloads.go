@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"slices"
-	"strconv"
 
 	v1beta1helper "github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
@@ -11,6 +10,7 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/managedresource"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
@@ -80,7 +80,7 @@ func (l look) judge(container rollout.Container, workload *Workload, pods []core
 		return unused("no Node would run " + name)
 	case resource == nil:
 		return noEvidence("%s is not deployed", name)
-	case ignored(resource):
+	case managedresource.Ignored(resource):
 		return noEvidence("the ManagedResource %s is ignored", container.ManagedResource)
 	case imageIn(workload.Template, container) != l.Image:
 		// Check the condition's reason and not its status, because the reason stays while gardener-resource-manager retries.
@@ -147,12 +147,6 @@ func imageIn(pod corev1.PodSpec, container rollout.Container) string {
 		return ""
 	}
 	return pod.Containers[i].Image
-}
-
-func ignored(resource *resourcesv1alpha1.ManagedResource) bool {
-	annotated, _ := strconv.ParseBool(resource.Annotations[resourcesv1alpha1.Ignore])
-	applied := v1beta1helper.GetCondition(resource.Status.Conditions, resourcesv1alpha1.ResourcesApplied)
-	return annotated || (applied != nil && applied.Reason == resourcesv1alpha1.ConditionManagedResourceIgnored)
 }
 
 const shootIsSilent = "the shoot's API server does not answer"
