@@ -28,7 +28,7 @@ func (r diffResult) writeText(w io.Writer, withFields bool) error {
 			lines = append(lines, "  canary: for "+image)
 		}
 		if shoot.GoesOn {
-			lines = append(lines, "  The operation goes on all the same, because the shoot sleeps, wakes up, moves or is deleted. It keeps the last good objects, and writes: "+
+			lines = append(lines, "  The operation goes on all the same, because the shoot hibernates, wakes up, migrates or is deleted. It keeps the last good objects, and writes: "+
 				cmp.Or(strings.Join(writtenResources(shoot), ", "), "nothing"))
 		}
 		for i, change := range shoot.Changes {

@@ -151,7 +151,7 @@ var _ = Describe("Select", func() {
 		Entry(nil, "azure-cloudprovider", `"apiVersion": "v2"`, `spec.extensions[1].type: "azure-cloudprovider" is not this extension, so the entry has no effect here. Did you mean "azure-cloud-provider"?`),
 		Entry(nil, "azure-ccm", `"cloudNodeManager": {}`, `"azure-ccm" is not this extension`),
 		Entry(nil, "azure-cloud-provider", `"cloudNodeManager": {"windows": null}`, "cloudNodeManager.windows: is empty, so Windows is off. The windows block needs a mode"),
-		Entry(nil, "azure-cloud-provider", `"cloudNodeManager": {"windows": {"mode": "Service", "nodes": null}}`, "windows.nodes: is empty, so all Nodes are allowed"),
+		Entry(nil, "azure-cloud-provider", `"cloudNodeManager": {"windows": {"mode": "Service", "nodes": null}}`, "windows.nodes: is empty, so only the hosts that `ccmctl windows join` admits are allowed"),
 	)
 
 	Describe("a feature gate", func() {

@@ -122,7 +122,8 @@ func (s *settings) checkEmptyValues(windows json.RawMessage) {
 	case block == nil:
 		s.ineffective = append(s.ineffective, s.field(fieldWindows)+": is empty, so Windows is off. "+needsMode)
 	case string(block.Nodes) == "null" && s.cnm.Windows != nil && s.cnm.Windows.Mode == shootv1alpha1.WindowsModeService:
-		s.ineffective = append(s.ineffective, s.field(fieldWindows+".nodes")+": is empty, so all Nodes are allowed. Name some, or remove the field.")
+		s.ineffective = append(s.ineffective, s.field(fieldWindows+".nodes")+
+			": is empty, so only the hosts that `ccmctl windows join` admits are allowed. Name some Nodes, or remove the field.")
 	}
 }
 

@@ -55,7 +55,7 @@ func (f Finding) String() string {
 	switch f.Reason {
 	case RemedyControllerEnabled:
 		return subject + " shows that the remedy controller is still enabled, and nothing would remove its finalizers. " +
-			"Set retireRemedyController in this extension's configuration, since provider-azure's DisableRemedyController leaves them in a shoot that sleeps."
+			"Set retireRemedyController in this extension's configuration, since provider-azure's DisableRemedyController leaves them in a hibernated shoot."
 	case DroppedMonitoring:
 		return subject + " goes with the takeover, because this extension does not deploy it. Check that no alert or dashboard of yours needs it."
 	case ImmutableField:

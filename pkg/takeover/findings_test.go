@@ -114,7 +114,7 @@ var _ = Describe("Check", func() {
 		Expect(fmt.Sprint(takeover.Check([]takeover.Resource{
 			{Name: shoot, Held: []*unstructured.Unstructured{service, object("DaemonSet", "z", ""), service}},
 			{Name: seed, Held: []*unstructured.Unstructured{object("Deployment", "remedy-controller-azure", "")}},
-		}))).To(MatchRegexp(`^\[Deployment remedy-controller-azure in ManagedResource extension-controlplane-seed shows [^.]*\. Set [^.]*DisableRemedyController[^.]*\. ` +
+		}))).To(MatchRegexp(`^\[Deployment remedy-controller-azure in ManagedResource extension-controlplane-seed shows [^.]*\. Set [^.]*DisableRemedyController[^.]* a hibernated shoot\. ` +
 			`DaemonSet z [^.]*\.[^.]*\. Service kube-system/allow-tcp-egress in ManagedResource extension-controlplane-shoot would be deleted[^.]*\. Have [^.]*\.\]$`))
 	})
 })
