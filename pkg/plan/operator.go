@@ -108,11 +108,16 @@ func validateConfig(config configv1alpha1.ControllerConfiguration, file yamlfile
 	return errors.Join(problems...)
 }
 
+// ShootPurposes lists every value that a Shoot's spec.purpose can have.
+func ShootPurposes() []string {
+	return []string{"evaluation", "testing", "development", "production", "infrastructure"}
+}
+
 func validateRollout(rollout configv1alpha1.Rollout, refuse func(field, format string, args ...any)) {
 	if rollout.Canaries != nil && *rollout.Canaries < 0 {
 		refuse(".canaries", "%d is negative. Write a number of shoots such as 3, or 0 to let only approved images move.", *rollout.Canaries)
 	}
-	purposes := []string{"evaluation", "testing", "development", "production", "infrastructure"}
+	purposes := ShootPurposes()
 	for i, purpose := range rollout.CanaryPurposes {
 		if !slices.Contains(purposes, purpose) {
 			refuse(fmt.Sprintf(".canaryPurposes[%d]", i), "%q is not a Shoot's purpose. Write one of %s.", purpose, strings.Join(purposes, ", "))

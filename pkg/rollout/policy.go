@@ -11,6 +11,7 @@ import (
 
 	configv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/config/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 )
 
 // day is how long a shoot watches an image after a move, and how long it waits after a rollback.
@@ -29,7 +30,7 @@ type Policy struct {
 // PolicyOf returns the Policy of a configuration. Without a rollout block, every shoot may be a canary and the soak is one hour.
 func PolicyOf(config configv1alpha1.ControllerConfiguration) Policy {
 	block := ptr.Deref(config.Rollout, configv1alpha1.Rollout{
-		CanaryPurposes: []string{"evaluation", "testing", "development", "production", "infrastructure"},
+		CanaryPurposes: plan.ShootPurposes(),
 		Soak:           &metav1.Duration{Duration: time.Hour},
 	})
 	if block.CanaryPurposes == nil {

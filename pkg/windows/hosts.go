@@ -1,7 +1,6 @@
 package windows
 
 import (
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -113,8 +112,8 @@ func CareForHosts(shoot Shoot, deployed Deployed, toRestart []string) HostCare {
 
 func askForHosts(shoot Shoot) (Hosts, error) {
 	hosts, err := shoot.Hosts()
-	if errors.Is(err, ErrNoAccess) && shoot.Lifecycle.Stage != lifecycle.Restoring {
-		return Hosts{}, nil // A shoot that Gardener itself cannot reach yet is new, so it has no hosts.
+	if shoot.isNew(err) {
+		return Hosts{}, nil
 	}
 	return hosts, err
 }

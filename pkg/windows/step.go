@@ -26,6 +26,12 @@ type Shoot struct {
 	Hosts   func() (Hosts, error)
 }
 
+// isNew reports whether the error of Origins or Hosts shows a new shoot, which has neither Windows objects nor hosts. Gardener
+// has no access to a restored shoot at first either, but that one may have both.
+func (s Shoot) isNew(err error) bool {
+	return errors.Is(err, ErrNoAccess) && s.Lifecycle.Stage != lifecycle.Restoring
+}
+
 // Check says what the shoot must wait for before a mode can be deployed, or returns "". It refuses to deploy the hostProcess
 // DaemonSet over one that a user has installed under the same name. An empty mode always passes.
 func Check(shoot Shoot, mode shootv1alpha1.WindowsMode) (waitFor string, refused error) {
@@ -38,8 +44,8 @@ func Check(shoot Shoot, mode shootv1alpha1.WindowsMode) (waitFor string, refused
 
 	origins, err := shoot.Origins()
 	switch {
-	case errors.Is(err, ErrNoAccess) && shoot.Lifecycle.Stage != lifecycle.Restoring:
-		return "", nil // A shoot that Gardener itself cannot reach yet is new, so it has no such DaemonSet.
+	case shoot.isNew(err):
+		return "", nil
 	case err != nil && shoot.Lifecycle.Hibernation == lifecycle.Hibernated:
 		return "the shoot to wake up", nil
 	case err != nil:
