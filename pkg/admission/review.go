@@ -44,10 +44,10 @@ func review(operator plan.Operator, old, shoot *gardencorev1beta1.Shoot) (refuse
 		}
 		if !newVersion {
 			if before, err := plan.Select(operator, old); err == nil {
-				told = append(told, before.Warnings...)
+				told = append(told, before.Warnings.Texts()...)
 			}
 		}
-		warnings = slices.Concat(warnings, without(selection.Warnings, told), selection.Advice)
+		warnings = slices.Concat(warnings, without(selection.Warnings.Texts(), told), selection.Advice)
 	}
 	return refused, warnings
 }

@@ -107,7 +107,7 @@ func (o *offer) add(operator plan.Operator, shoot *gardencorev1beta1.Shoot) erro
 		o.choices[name] = choice
 		o.Images[name] = shootv1alpha1.Image{Image: choice.Image, Reason: choice.Reason}
 	}
-	for _, warning := range selection.Warnings {
+	for _, warning := range selection.Warnings.Texts() {
 		if !slices.Contains(o.Warnings, warning) {
 			o.Warnings = append(o.Warnings, warning)
 		}

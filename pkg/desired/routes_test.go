@@ -61,6 +61,7 @@ var _ = Describe("A shoot with Cilium's overlay", func() {
 
 		Expect(hasRoutes(setOverlay(false).reconcile())).To(BeTrue())
 		Expect(s.controlPlane.status.Warnings).To(ConsistOf(ContainSubstring("on again")))
+		Expect(s.controlPlane.status.WarningReasons).To(ConsistOf("RoutesResumed"))
 		Expect(s.reconcile().controlPlane.status.Warnings).To(BeEmpty())
 	})
 

@@ -13,6 +13,7 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/refusal"
 )
 
@@ -33,7 +34,7 @@ type statusChange struct {
 	looked map[string]shootv1alpha1.Image
 
 	refusalReason refusal.Reason
-	warnings      []warning
+	warnings      plan.Warnings
 	// rechecked lists the reasons whose earlier warnings are dropped. Only a follow-up needs it, because every other operation
 	// drops them all.
 	rechecked []string
@@ -54,11 +55,9 @@ type deployedWindows struct {
 	image shootv1alpha1.Image
 }
 
-type warning struct{ reason, text string }
-
 func warn(reason string, texts ...string) (warned result) {
 	for _, text := range texts {
-		warned.warnings = append(warned.warnings, warning{reason, text})
+		warned.warnings = append(warned.warnings, plan.Warning{Reason: reason, Text: text})
 	}
 	return warned
 }
@@ -78,14 +77,14 @@ func forgetDeployed() result {
 }
 
 // recordControlPlane puts everything that was deployed into the status, except the Windows variant.
-func recordControlPlane(assigned assignment, warnings, advice []string) result {
+func recordControlPlane(assigned assignment, warnings plan.Warnings, advice []string) result {
 	deployed := &deployedControlPlane{kubernetes: assigned.Kubernetes.String(), images: map[string]shootv1alpha1.Image{}, advice: advice}
 	for name := range assigned.Images {
 		if name != images.CloudNodeManagerWindows {
 			deployed.images[name] = assigned.status(name)
 		}
 	}
-	return combine(result{statusChange: statusChange{controlPlane: deployed}}, warn("ImageWarning", warnings...))
+	return result{statusChange: statusChange{controlPlane: deployed, warnings: warnings}}
 }
 
 func (c statusChange) and(later statusChange) statusChange {
@@ -157,15 +156,15 @@ func (c statusChange) withDeployed(status shootv1alpha1.Status) shootv1alpha1.St
 }
 
 func (c statusChange) warningsAfter(status shootv1alpha1.Status) (texts, reasons []string) {
-	var all []warning
+	var all plan.Warnings
 	for i, text := range status.Warnings {
 		if reason := status.ReasonOfWarning(i); !slices.Contains(c.rechecked, reason) {
-			all = append(all, warning{reason, text})
+			all = append(all, plan.Warning{Reason: reason, Text: text})
 		}
 	}
 	for _, warning := range append(all, c.warnings...) {
-		if !slices.Contains(texts, warning.text) {
-			texts, reasons = append(texts, warning.text), append(reasons, warning.reason)
+		if !slices.Contains(texts, warning.Text) {
+			texts, reasons = append(texts, warning.Text), append(reasons, warning.Reason)
 		}
 	}
 	return texts, reasons
@@ -186,8 +185,8 @@ func (c statusChange) pendingAfter(before []shootv1alpha1.Task) []shootv1alpha1.
 // newWarnings returns an event for each warning that was not in the status before.
 func (c statusChange) newWarnings(state State) (events []Event) {
 	for _, warning := range c.warnings {
-		event := Event{Type: corev1.EventTypeWarning, Reason: warning.reason, Note: warning.text}
-		if !slices.Contains(state.Status.Warnings, warning.text) && !slices.Contains(events, event) {
+		event := Event{Type: corev1.EventTypeWarning, Reason: warning.Reason, Note: warning.Text}
+		if !slices.Contains(state.Status.Warnings, warning.Text) && !slices.Contains(events, event) {
 			events = append(events, event)
 		}
 	}

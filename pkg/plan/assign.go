@@ -119,7 +119,7 @@ func (s *selector) postponeSettings(name string, image images.Choice, howLong st
 	lacking := s.lacks(name, image)
 	s.Warnings = slices.Clip(s.Warnings)
 	for _, problem := range lacking {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: waits %s.", problem.Field, howLong))
+		s.warnOfImage(fmt.Sprintf("%s: waits %s.", problem.Field, howLong))
 	}
 	for _, setting := range s.tooNewFor(name, image) {
 		setting.unset(&s.Selection)

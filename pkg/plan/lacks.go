@@ -110,7 +110,7 @@ func (s *selector) lacksFeatureGates(choice images.Choice) (problems refusal.Pro
 func (s *selector) warnOfFeatureGates(choice images.Choice) {
 	doubtful := slices.DeleteFunc(slices.Sorted(maps.Keys(s.featureGates)), func(name string) bool { return choice.Release.Knows(release.FeatureGate, name) })
 	if len(doubtful) > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf(
+		s.warnOfImage(fmt.Sprintf(
 			"%s: cloud-controller-manager %s may lack %s. A gate that it lacks stops it at its start, so check its --help, or remove the gate.",
 			fieldFeatureGates, releaseOf(choice), strings.Join(doubtful, ", ")))
 	}

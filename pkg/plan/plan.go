@@ -98,7 +98,7 @@ func (s *Selection) Plan(in Input) (*Plan, error) {
 
 	registryClientID, registryAdvice := registryIdentity(read.status.Identity, in.Shoot)
 	selection := *s
-	selection.Warnings = slices.Concat(s.Warnings, storage.warnings(s.Images), s.routeWarnings(routes))
+	selection.Warnings = slices.Concat(s.Warnings, warningsOf(WarningImage, storage.warnings(s.Images)...), warningsOf(WarningRoutesResumed, s.routeWarnings(routes)...))
 	selection.Advice = slices.Concat(s.Advice, registryAdvice)
 	plan := &Plan{
 		Selection: &selection,

@@ -57,7 +57,7 @@ var _ = Describe("For", func() {
 		Expect(planned().Warnings).To(BeEmpty())
 
 		overwrite(entry)
-		Expect(planned().Warnings).To(ConsistOf(ContainSubstring(name + "]: has no effect on ")))
+		Expect(planned().Warnings.Texts()).To(ConsistOf(ContainSubstring(name + "]: has no effect on ")))
 		input.Shoot.Annotations = nil
 		Expect(planned().Warnings).To(BeEmpty())
 	},
@@ -96,7 +96,7 @@ var _ = Describe("For", func() {
 			Expect(err).NotTo(HaveOccurred())
 			Expect(p.Routes).To(Equal(expected))
 			if expected == plan.RoutesResumed || expected == plan.RoutesLapsed {
-				Expect(p.Warnings).To(ConsistOf(ContainSubstring("routes to the pods are on again")))
+				Expect(p.Warnings.Texts()).To(ConsistOf(ContainSubstring("routes to the pods are on again")))
 			} else {
 				Expect(p.Warnings).To(BeEmpty())
 			}

@@ -41,7 +41,7 @@ type Selection struct {
 
 	// LapsedPin says why the shoot's pin has no effect. It is among the Warnings too.
 	LapsedPin error
-	Warnings  []string
+	Warnings  Warnings
 	// Advice says what will go wrong with the Shoot as it is, each in the form "field: text". Unlike a warning it raises no
 	// alert, because it may rightly apply for the shoot's whole life.
 	Advice []string
@@ -96,7 +96,7 @@ func selectFor(operator Operator, shoot *gardencorev1beta1.Shoot, needs needs) (
 			Tags:                    settings.tags,
 		},
 		NodeManager: NodeManager{Verbosity: settings.cnm.Verbosity, BetaTopologyLabels: settings.cnm.BetaTopologyLabels},
-		Warnings:    settings.ineffective,
+		Warnings:    warningsOf(WarningIneffective, settings.ineffective...),
 	}
 
 	if operator.AddOn {
@@ -131,9 +131,13 @@ func (s *selector) resolve(name string) (images.Choice, bool) {
 
 func (s *selector) use(name string, choice images.Choice) {
 	s.Images[name] = choice
-	if choice.Warning != "" && !slices.Contains(s.Warnings, choice.Warning) {
-		s.Warnings = append(s.Warnings, choice.Warning)
+	if choice.Warning != "" && !slices.Contains(s.Warnings.Texts(), choice.Warning) {
+		s.warnOfImage(choice.Warning)
 	}
+}
+
+func (s *selector) warnOfImage(text string) {
+	s.Warnings = append(s.Warnings, Warning{WarningImage, text})
 }
 
 // releaseOf names the release of an image, which may be known by its digest alone.
@@ -197,7 +201,7 @@ func (s *selector) pin() (images.Choice, bool) {
 		}
 	}
 	s.LapsedPin = refusal.New(refusal.Settings, s.field(field), "the pin %s has no effect, because %s. Change or remove it.", tag, why)
-	s.Warnings = append(s.Warnings, s.LapsedPin.Error())
+	s.warnOfImage(s.LapsedPin.Error())
 	return images.Choice{}, false
 }
 

@@ -81,7 +81,7 @@ var _ = Describe("Select", func() {
 	)
 
 	It("warns when a shoot runs the release of the minor before", func() {
-		Expect(selected(newShoot(imagestest.Lagging+".0", "")).Warnings).To(ContainElement(ContainSubstring(imagestest.CCM(imagestest.Newest))))
+		Expect(selected(newShoot(imagestest.Lagging+".0", "")).Warnings.Texts()).To(ContainElement(ContainSubstring(imagestest.CCM(imagestest.Newest))))
 	})
 
 	It("keeps the in-tree fork, with no node manager, below outOfTreeSince", func() {
@@ -146,7 +146,7 @@ var _ = Describe("Select", func() {
 		func(extensionType, fields, warning string) {
 			shoot := newShoot("1.36.0", fields)
 			shoot.Spec.Extensions[1].Type = extensionType
-			Expect(selected(shoot).Warnings).To(ConsistOf(ContainSubstring(warning)))
+			Expect(selected(shoot).Warnings.Texts()).To(ConsistOf(ContainSubstring(warning)))
 		},
 		Entry(nil, "azure-cloudprovider", `"apiVersion": "v2"`, `spec.extensions[1].type: "azure-cloudprovider" is not this extension, so the entry has no effect here. Did you mean "azure-cloud-provider"?`),
 		Entry(nil, "azure-ccm", `"cloudNodeManager": {}`, `"azure-ccm" is not this extension`),
@@ -166,7 +166,7 @@ var _ = Describe("Select", func() {
 		It("of the kubelet is refused by name on every minor, and one that all releases have passes", func() {
 			for _, minor := range release.Minors() {
 				Expect(plan.Select(operator, withGate(minor.String(), kubelets))).Error().To(MatchError(ContainSubstring("has no feature gate %q", kubelets)))
-				Expect(selected(withGate(minor.String(), "APIResponseCompression")).Warnings).NotTo(ContainElement(ContainSubstring("featureGates")))
+				Expect(selected(withGate(minor.String(), "APIResponseCompression")).Warnings.Texts()).NotTo(ContainElement(ContainSubstring("featureGates")))
 			}
 		})
 
@@ -184,7 +184,7 @@ var _ = Describe("Select", func() {
 		DescribeTable("only warns where the release's gates are not known", func(version, gate, entry string) {
 			overwrite("name: cloud-controller-manager, " + entry)
 			operator.Config.OutOfTreeSince = "1.22"
-			Expect(selected(withGate(version, gate)).Warnings).To(ContainElement(ContainSubstring("may lack " + gate)))
+			Expect(selected(withGate(version, gate)).Warnings.Texts()).To(ContainElement(ContainSubstring("may lack " + gate)))
 		},
 			Entry("a new line", imagestest.Lagging+".0", kubelets, "tag: v"+imagestest.Lagging+".0"),
 			Entry("a free-form tag", "1.34.0", kubelets, "tag: hotfix"),
@@ -219,7 +219,7 @@ var _ = Describe("Select", func() {
 		It("lapses when the shoot leaves its minor", func() {
 			selection := selected(newShoot("1.35.0", pin))
 			Expect(selection.Images[ccm].Tag).To(Equal(imagestest.CCM("1.35")))
-			Expect(selection.Warnings).To(ConsistOf(ContainSubstring("it is for Kubernetes 1.34, not 1.35")))
+			Expect(selection.Warnings.Texts()).To(ConsistOf(ContainSubstring("it is for Kubernetes 1.34, not 1.35")))
 		})
 
 		It("lapses when the operator withdraws it", func() {
@@ -233,7 +233,7 @@ var _ = Describe("Select", func() {
 			operator.Config.DeniedImages = []string{"mcr.microsoft.com/oss/v2/kubernetes/azure-cloud-controller-manager:v1.34.11"}
 			selection := selected(newShoot("1.34.3", pin))
 			Expect(selection.Images[ccm]).To(And(HaveField("Tag", imagestest.CCM("1.34")), HaveField("Pinned", false)))
-			Expect(selection.Warnings).To(ConsistOf(ContainSubstring("v1.34.11 has no effect, because the operator has listed its image under deniedImages")))
+			Expect(selection.Warnings.Texts()).To(ConsistOf(ContainSubstring("v1.34.11 has no effect, because the operator has listed its image under deniedImages")))
 		})
 
 		It("lapses on a shoot that keeps the in-tree fork", func() {

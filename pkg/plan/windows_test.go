@@ -76,7 +76,7 @@ var _ = Describe("Windows", func() {
 			shoot := newShoot(version, hostProcess)
 			Expect(yaml.UnmarshalStrict([]byte("{"+apiServer+"}"), &shoot.Spec.Kubernetes.KubeAPIServer)).To(Succeed())
 			selection := selected(shoot)
-			Expect(selection.Warnings).NotTo(ContainElement(ContainSubstring("MutatingAdmissionPolicy")))
+			Expect(selection.Warnings.Texts()).NotTo(ContainElement(ContainSubstring("MutatingAdmissionPolicy")))
 
 			if policyVersion == "" {
 				Expect(selection.Advice).To(ConsistOf(And(ContainSubstring("without MutatingAdmissionPolicy"), ContainSubstring(remedy))))
