@@ -96,6 +96,27 @@ unhealthy: extension-controlplane-seed: a Deployment is stuck
 `))
 	})
 
+	DescribeTable("shows a canary whose progress is in verdicts of format 1", func(running, trial, soaked, line string) {
+		canary := tempFile("canary.yaml", shoot("first", "ours",
+			`images: {cloud-controller-manager: {image: "example.com/ccm:`+running+`", rollout: {state: Canary, image: "example.com/ccm:new", reason: why}}}`))
+		format1 := tempFile("format1.yaml", `apiVersion: v1
+kind: ConfigMap
+metadata: {namespace: extension-abcde, name: azure-cloud-provider-rollout, labels: {azure-cloud-provider.extensions.gardener.cloud/rollout: "true"}}
+data:
+  ledger.json: |
+    {"formatVersion": 1, "policy": {"canaries": 3, "deadline": 600000000000, "soak": 86400000000000},
+     "images": {"example.com/ccm:new": {"state": "OnTrial", "soaked": {"first": `+soaked+`}}},
+     "trials": {"first": {"rolledBack": "it is unhealthy", "changes": {"cloud-controller-manager":
+       {"from": "example.com/ccm:old", "to": "example.com/ccm:new", `+trial+`}}}}}
+`)
+		Expect(ccmctl("status", "-f", canary, "-f", format1).Stdout).To(ContainSubstring("  canary first: " + line + "\n"))
+	},
+		Entry(nil, "new", `"clock": {}`, "0", "Starting"),
+		Entry(nil, "new", `"clock": {}`, "3600000000000", "Soaking, 23h0m0s left"),
+		Entry(nil, "new", `"clock": {"trouble": 60000000000}`, "3600000000000", "Troubled, 9m0s left"),
+		Entry(nil, "old", `"suspect": true`, "0", "RolledBack; it is unhealthy"),
+	)
+
 	It("stays on one screen when each shoot has a reason of its own, and puts the commonest first", func() {
 		var shoots string
 		for i := range 40 {

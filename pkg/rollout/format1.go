@@ -74,6 +74,23 @@ func (c InheritedCanary) applyTo(status shootv1alpha1.Image, running string) sho
 	return status
 }
 
+// Show adds the canary's progress to a status that has none of its own, for a reader. Format 1 kept that progress in the verdicts,
+// and a seed that still runs that release never writes it to the status.
+func (c InheritedCanary) Show(status shootv1alpha1.Image) shootv1alpha1.Image {
+	if status.Watch != nil || status.Rollback != nil {
+		return status
+	}
+	status = c.applyTo(status, status.Image)
+	switch {
+	case status.Watch == nil:
+	case c.Failed > 0:
+		status.Watch.Health = shootv1alpha1.HealthFailing
+	case c.Soaked > 0:
+		status.Watch.Health = shootv1alpha1.HealthSteady
+	}
+	return status
+}
+
 func parseFormat1(data []byte) (*Verdicts, error) {
 	var old format1
 	if err := json.Unmarshal(data, &old); err != nil {

@@ -61,7 +61,7 @@ func describeRollouts(verdicts *rollout.Verdicts, statuses map[string]shootv1alp
 				described.SoakLeft[standing.Slot.Minor().String()] = soakLeft
 			}
 			for _, namespace := range standing.Canaries {
-				if canary, found := describeCanary(statuses[namespace], standing, verdicts.Policy, soakLeft); found {
+				if canary, found := describeCanary(statuses[namespace], verdicts.Inherited[namespace], standing, verdicts.Policy, soakLeft); found {
 					canary.Namespace = namespace
 					described.Canaries = append(described.Canaries, canary)
 				}
@@ -73,8 +73,11 @@ func describeRollouts(verdicts *rollout.Verdicts, statuses map[string]shootv1alp
 }
 
 // describeCanary finds nothing for a shoot that is gone, or that has left the image and is about to free its place.
-func describeCanary(status shootv1alpha1.Status, standing rollout.Standing, policy rollout.Policy, soakLeft string) (canary Canary, found bool) {
+func describeCanary(status shootv1alpha1.Status, inherited map[string]rollout.InheritedCanary, standing rollout.Standing, policy rollout.Policy, soakLeft string) (canary Canary, found bool) {
 	for name, image := range status.Images {
+		if progress, ok := inherited[name]; ok {
+			image = progress.Show(image)
+		}
 		switch watch := cmp.Or(image.Watch, &shootv1alpha1.Watch{}); {
 		case rollout.SlotIn(status, name) != standing.Slot:
 		case image.Image == standing.Image && watch.Health == shootv1alpha1.HealthFailing:
