@@ -7,8 +7,10 @@ import (
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/lifecycle"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
@@ -87,8 +89,15 @@ func subjectOfLook(state State, selection *plan.Selection, deployed deployedImag
 	}
 	subject.Recorded = state.Status.Images[name]
 	subject.Deployed = deployedOf(subject, deployed)
-	if present := subject.Deployed.Reference; selected {
+	switch present := subject.Deployed.Reference; {
+	case selected:
 		subject.Accepts = func(image string) bool { return image == present || selection.CanReplace(name, present, image) }
+	case state.OperatorProblem == nil && state.seedAfter(result{}).Verdicts.StateOf(slot, present) == rollout.Denied:
+		// A mistake in the Shoot must not keep it on a denied image. An update within the same release line accepts the stored
+		// flags, whatever they are.
+		kubernetes, _ := release.ParseKubernetes(state.Status.Kubernetes) // A status with images always has a valid version.
+		subject.Offered = rollout.OffersOf(state.Operator)(slot.Name(), kubernetes)
+		subject.Accepts = func(image string) bool { return imageref.IsUpdate(image, present) }
 	}
 	return subject
 }

@@ -197,6 +197,54 @@ var _ = Describe("A denied image", func() {
 		Expect(demanding.image()).To(Equal(mirrored(manager, "v1.34.13")))
 	})
 
+	DescribeTable("is left by a refused shoot only for a later build of the same release line", func(addOn bool, name, denied, offered string, leaves bool) {
+		w := newWorld()
+		w.operator.AddOn = addOn
+		w.overwriteFor("1.34.x", denied, name)
+		s := w.newShoot("1.34.3").configure(windows("HostProcess")).reconcile()
+		w.proveAll(briskRollout(2))
+		Expect(s.configure(`"unknown": 1`).reconcile().deploying().last.Refusal).NotTo(BeEmpty())
+
+		By("keeping the image while it is not denied")
+		before := s.checksums()
+		w.overwriteFor("1.34.x", offered, name)
+		w.wait(verdictTime)
+		Expect(s.checksums()).To(Equal(before))
+
+		w.operator.Config.DeniedImages = []string{mirrored(name, denied)}
+		w.restart()
+		w.wait(verdictTime)
+		if leaves {
+			Expect(s.deploying().status.Images[name].Image).To(Equal(mirrored(name, offered)))
+			Expect(s.checksums()).NotTo(Equal(before))
+		} else {
+			Expect(s.deploying().status.Images[name].Image).To(Equal(mirrored(name, denied)))
+			Expect(s.checksums()).To(Equal(before))
+		}
+	},
+		Entry("a later patch", false, manager, "v1.34.90", "v1.34.91", true),
+		Entry("a rebuild", false, manager, "v1.34.90-1", "v1.34.90-2", true),
+		Entry("a sidecar's later patch", false, images.CSILivenessProbe, "v2.90.0", "v2.90.1", true),
+		Entry("a later patch for an add-on", true, windowsManager, "v1.34.90", "v1.34.91", true),
+		Entry("not an earlier patch", false, manager, "v1.34.90", "v1.34.89", false),
+		Entry("not another line", false, images.CSILivenessProbe, "v2.90.0", "v2.91.0", false),
+	)
+
+	It("is left only once by a refused shoot in which the later build fails", func() {
+		w := newWorld()
+		w.overwrite(good, manager)
+		s := w.newShoot("1.31.4").reconcile()
+		w.proveAll(briskRollout(2))
+		s.configure(`"unknown": 1`).reconcile()
+		w.events, w.broken = nil, mirrored(manager, "v1.31.91")
+		w.operator.Config.DeniedImages = []string{s.image()}
+		w.overwrite("v1.31.91", manager)
+		w.wait(3 * verdictTime)
+
+		Expect(s.image()).To(Equal(mirrored(manager, good)))
+		Expect(w.events).To(Equal([]string{"ImageOnTrial", "ImageRolledBack"}))
+	})
+
 	It("refuses a new shoot that no other image can serve", func() {
 		w := newWorld()
 		w.operator.Config.DeniedImages = []string{w.newShoot("1.31.4").reconcile().image()}
@@ -218,6 +266,15 @@ var _ = Describe("The rollout", func() {
 		Expect(s.reconcile().image()).To(Equal(theirs))
 		Expect(s.reconcile().image()).To(Equal(mirrored(manager, good)))
 		Expect(s.controlPlane.status.Images[manager].Watch.LastGood).To(Equal(theirs))
+	})
+
+	It("takes a change of only the Windows executable for no move", func() {
+		w, shoots := seedOf(3, "1.31.4", windows("HostProcess"))
+		w.operator.Config.Windows.Executable = "other/program.exe"
+		w.restart()
+		for _, s := range shoots {
+			Expect(s.reconcile().controlPlane.status.Images[windowsManager]).To(And(HaveField("Executable", "other/program.exe"), HaveField("Watch", BeNil())))
+		}
 	})
 
 	It("moves no shoot in a retry of the extension's own", func() {

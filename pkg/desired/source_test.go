@@ -119,7 +119,7 @@ func (s *shoot) observe(question rollout.Question) rollout.Observation {
 	switch {
 	case rollout.Containers[question.Name][0].InShoot() && s.noAnswer() != nil:
 		return rollout.Observation{}
-	case strings.HasSuffix(question.Image, badTag):
+	case strings.HasSuffix(question.Image, badTag) || question.Image == s.world.broken:
 		return rollout.Observation{Health: shootv1alpha1.HealthFailing, Reason: "it cannot be pulled", Others: []string{"the old pod's"}}
 	default:
 		return rollout.Observation{Health: shootv1alpha1.HealthWorking}

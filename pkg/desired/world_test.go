@@ -34,6 +34,8 @@ type world struct {
 	shoots          []*shoot
 	events          []string
 
+	// broken is an image that fails although its tag does not say so.
+	broken string
 	// readOnly keeps the process from the stored verdicts, of which it still knows the last state.
 	readOnly bool
 	// chance, if set, makes the process end between two writes, and the other components lag.

@@ -77,7 +77,7 @@ type Subject struct {
 	Name    string
 	Slot    Slot
 	Arrival Arrival
-	// Offered is the vector's image or the shoot's pin. It is zero in a Look while the shoot's input is refused.
+	// Offered is the vector's image or the shoot's pin. It may be zero in a Look while the shoot's input is refused.
 	Offered Image
 	Pinned  bool
 	BuiltIn Image

@@ -64,6 +64,12 @@ func (b Build) Updates(builds []Build) (updates []Build) {
 	return updates
 }
 
+// IsUpdate reports whether an image's tag names a newer patch or rebuild of the same line and shape as another image's.
+func IsUpdate(image, of string) bool {
+	present, ok := ParseBuild(Tag(of))
+	return ok && len(present.Updates(Builds([]string{Tag(image)}))) > 0
+}
+
 // LaterLines picks, from what Builds returned, the newest build of the same shape in each later line.
 func (b Build) LaterLines(builds []Build) (later []Build) {
 	for _, other := range builds {
