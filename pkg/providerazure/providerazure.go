@@ -49,7 +49,7 @@ func StorageClasses() []string {
 }
 
 // supersededKinds lists the objects of provider-azure that a takeover may delete, as their kinds by ManagedResource and name.
-// docs/operations/takeover.md gives the reasons.
+// docs/operations/takeover-changes.md gives the reasons.
 var supersededKinds = map[string]map[string][]string{
 	seedConfiguration: {
 		"cloud-provider-disk-config": {"Secret"},

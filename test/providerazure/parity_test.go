@@ -15,7 +15,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 )
 
-// gone is what docs/operations/takeover.md lists as not carried over.
+// gone is what docs/operations/takeover-changes.md lists as not carried over.
 var gone = []string{
 	"deleted Secret cloud-provider-config",
 	"deleted Secret cloud-provider-disk-config",
@@ -39,7 +39,7 @@ var gone = []string{
 }
 
 var (
-	// different matches "kind name field" for the settings that docs/operations/takeover.md lists as different.
+	// different matches "kind name field" for the settings that docs/operations/takeover-changes.md lists as different.
 	different = anyOf(
 		`^ClusterRole system:azure-cloud-provider rules`,
 		`^ClusterRole .*:csi-driver rules|:csi-driver-controller-disk rules\[nodes\]$|:csi-driver-controller-file rules\[secrets\]$`,
