@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// maxFileSize leaves a mebibyte to each shoot in the export of a full seed.
-	maxFileSize = 256 << 20
+	// maxFileSize is four times the export of a seed with 250 shoots, which kubectl get -o json prints with a megabyte for each.
+	maxFileSize = 1 << 30
 	// maxObjectSize is five times what etcd stores, because kubectl's indentation takes that much.
 	maxObjectSize = 8 << 20
 	// maxSettingsSize is four times what a ConfigMap can hold.

@@ -62,8 +62,8 @@ var _ = Describe("Limits", func() {
 	It("refuse a file of objects before reading it", func() {
 		path := filepath.Join(GinkgoT().TempDir(), "in.yaml")
 		Expect(os.WriteFile(path, nil, 0o600)).To(Succeed())
-		Expect(os.Truncate(path, 256<<20+1)).To(Succeed())
-		Expect(yamlfile.ReadFile(path, nil)).To(MatchError(ContainSubstring("larger than the limit of 256 MiB")))
+		Expect(os.Truncate(path, 1<<30+1)).To(Succeed())
+		Expect(yamlfile.ReadFile(path, nil)).To(MatchError(ContainSubstring("larger than the limit of 1024 MiB")))
 	})
 
 	It("refuse an endless file", func() {
