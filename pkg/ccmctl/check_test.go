@@ -1,17 +1,11 @@
 package ccmctl_test
 
 import (
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
-	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	program "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/check"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images/imageref"
@@ -147,24 +141,3 @@ seedGroups:
 		Entry("a version that is none", cloudProfile("azure", "latest"), "is not a Kubernetes version"),
 	)
 })
-
-func BenchmarkCheck(b *testing.B) {
-	for _, groups := range []int{1, 12, 500} {
-		b.Run(fmt.Sprint(groups, "groups"), func(b *testing.B) {
-			values := "mode: Owner\nseedGroups:\n"
-			for i := range groups {
-				values += fmt.Sprintf("- seeds: [seed-%d]\n  imageVectorOverwrite: |\n%s", i, indent(mirrorOverwrite, 4))
-			}
-			file := filepath.Join(b.TempDir(), "values.yaml")
-			if err := os.WriteFile(file, []byte(values), 0o600); err != nil {
-				b.Fatal(err)
-			}
-			for b.Loop() {
-				profile := strings.NewReader(cloudProfile("azure", "1.33.0", "1.34.0", "1.35.0", "1.36.0", "1.37.0"))
-				if code := program.Main([]string{"check", "--values", file, "-f", "-"}, profile, io.Discard, os.Stderr); code != 0 {
-					b.Fatal("exit code", code)
-				}
-			}
-		})
-	}
-}

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/diff"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
@@ -53,7 +52,7 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		if err != nil {
 			return err
 		}
-		seed, err := source.read(cmd, *namespace, export.Fetch)
+		seed, err := source.read(cmd, *namespace)
 		if err != nil {
 			return err
 		}
@@ -65,18 +64,17 @@ It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 			return err
 		}
 
-		var result diffResult
-		for _, controlPlane := range seed.Azure() {
-			if *namespace == "" || controlPlane.Namespace == *namespace {
-				shoot := previewer.Preview(controlPlane)
-				if spec := seed.ShootOf(controlPlane); spec != nil {
-					shoot.Warnings = append(shoot.Warnings, unknownProviderKeys(spec)...)
-				}
-				result.Shoots = append(result.Shoots, shoot)
-			}
-		}
-		if len(result.Shoots) == 0 {
+		controlPlanes := seed.Azure(*namespace)
+		if len(controlPlanes) == 0 {
 			return errNoShoots
+		}
+		progress := newProgress(cmd)
+		result := diffResult{Shoots: previewer.Preview(controlPlanes, func(done int) {
+			progress.count("Comparing: %d of %s", done, countShoots(len(controlPlanes)))
+		})}
+		progress.clear()
+		for i, controlPlane := range controlPlanes {
+			result.Shoots[i].Warnings = append(result.Shoots[i].Warnings, unknownProviderKeys(seed.ShootOf(controlPlane))...)
 		}
 		if len(seed.Verdicts) == 0 && slices.ContainsFunc(result.Shoots, diff.Shoot.DependsOnVerdicts) {
 			warn(cmd, "found no verdicts of this seed's rollouts, so no image is taken for proven. They are in: kubectl get configmaps -A -l "+rollout.Label)

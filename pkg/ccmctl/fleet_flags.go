@@ -2,14 +2,10 @@ package ccmctl
 
 import (
 	"errors"
-	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/fleet"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/kubeconfig"
@@ -27,7 +23,7 @@ func addFleetFlags(cmd *cobra.Command) *fleetFlags {
 	return f
 }
 
-// clusters pairs the flags in their order. One that is given once goes with each of the others.
+// clusters pairs the kubeconfigs with the contexts, in their order. A flag that is given once applies to every pair.
 func (f *fleetFlags) clusters() ([]cluster, error) {
 	count := max(len(f.kubeconfigs), len(f.contexts), 1)
 	if least := min(len(f.kubeconfigs), len(f.contexts)); least > 1 && least != count {
@@ -59,7 +55,7 @@ func (f *fleetFlags) several() bool {
 	return len(f.kubeconfigs) > 1 || len(f.contexts) > 1
 }
 
-// ask asks the seeds side by side, and shows on a terminal which are left.
+// ask asks the seeds concurrently, and shows on a terminal which of them have not answered yet.
 func (f *fleetFlags) ask(cmd *cobra.Command, question fleet.Question) ([]fleet.Seed, error) {
 	clusters, err := f.clusters()
 	if err != nil {
@@ -71,23 +67,10 @@ func (f *fleetFlags) ask(cmd *cobra.Command, question fleet.Question) ([]fleet.S
 		name := kubeconfig.Redact(errors.New(strings.TrimSpace(c.kubeconfig + " " + c.context))).Error()
 		sources = append(sources, fleet.Source{Name: name, Config: c.seedConfig})
 	}
-	question.Progress = func(waiting []string) { showProgress(cmd.ErrOrStderr(), len(sources), waiting) }
+	progress := newProgress(cmd)
+	defer progress.clear()
+	question.Progress = func(waiting []string) {
+		progress.show("%d of %d seeds are done. Waiting for %s", len(sources)-len(waiting), len(sources), strings.Join(waiting, ", "))
+	}
 	return fleet.Ask(cmd.Context(), sources, question), nil
-}
-
-// showProgress keeps one line of a terminal up to date, and blanks it at the end.
-func showProgress(w io.Writer, total int, waiting []string) {
-	file, ok := w.(*os.File)
-	if !ok {
-		return
-	}
-	width, _, err := term.GetSize(int(file.Fd())) // #nosec G115 -- a file descriptor fits.
-	if err != nil || width < 2 {
-		return
-	}
-	line := ""
-	if len(waiting) > 0 {
-		line = escape(fmt.Sprintf("%d of %d seeds are done. Waiting for %s", total-len(waiting), total, strings.Join(waiting, ", ")))
-	}
-	_, _ = fmt.Fprintf(w, "\r%-*.*s\r", width-1, width-1, line)
 }

@@ -3,15 +3,12 @@ package ccmctl_test
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"sync"
-	"testing"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -19,7 +16,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	program "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/fleet"
 )
 
@@ -88,28 +84,22 @@ func (s *fakeSeed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // serve writes a kubeconfig with a context for each seed.
-func serve(t interface {
-	TempDir() string
-	Cleanup(func())
-	Fatal(...any)
-}, seeds map[string]http.Handler,
-) string {
+func serve(seeds map[string]http.Handler) string {
+	GinkgoHelper()
 	config := clientcmdapi.NewConfig()
 	for name, seed := range seeds {
 		server := httptest.NewServer(seed)
-		t.Cleanup(server.Close)
+		DeferCleanup(server.Close)
 		config.Clusters[name], config.Contexts[name], config.CurrentContext = &clientcmdapi.Cluster{Server: server.URL}, &clientcmdapi.Context{Cluster: name}, name
 	}
-	file := filepath.Join(t.TempDir(), "kubeconfig")
-	if err := clientcmd.WriteToFile(*config, file); err != nil {
-		t.Fatal(err)
-	}
+	file := filepath.Join(GinkgoT().TempDir(), "kubeconfig")
+	Expect(clientcmd.WriteToFile(*config, file)).To(Succeed())
 	return file
 }
 
 var _ = Describe("Several seeds", func() {
 	digest := "@sha256:" + strings.Repeat("a", 64)
-	use := func(seeds map[string]http.Handler) { GinkgoT().Setenv("KUBECONFIG", serve(GinkgoT(), seeds)) }
+	use := func(seeds map[string]http.Handler) { GinkgoT().Setenv("KUBECONFIG", serve(seeds)) }
 	current := func() *fakeSeed { return newFakeSeed(fakeShoot{name: "a", status: given(newCCM, "")}) }
 	find := func(reference string, shoot fakeShoot) (found fleet.Findings) {
 		GinkgoHelper()
@@ -186,7 +176,7 @@ var _ = Describe("Several seeds", func() {
 	})
 
 	It("have in the JSON what one seed's is alone", func() {
-		eu, us := serve(GinkgoT(), map[string]http.Handler{"a": current()}), serve(GinkgoT(), map[string]http.Handler{"b": newFakeSeed()})
+		eu, us := serve(map[string]http.Handler{"a": current()}), serve(map[string]http.Handler{"b": newFakeSeed()})
 		for _, flags := range [][]string{{"--kubeconfig", eu, "--kubeconfig", us}, {"--kubeconfig", eu, "--context", "a", "--kubeconfig", us, "--context", "b"}} {
 			var result struct {
 				Seeds []struct{ Status json.RawMessage }
@@ -209,28 +199,3 @@ var _ = Describe("Several seeds", func() {
 		Entry(nil, "images find "+oldCCM+" https://user:made-up@example.com/ccm:v1 --context a", "argument 2"),
 	)
 })
-
-func BenchmarkFleet(b *testing.B) {
-	for _, size := range []struct{ seeds, shoots int }{{2, 10}, {12, 250}} {
-		var shoots []fakeShoot
-		for i := range size.shoots {
-			shoots = append(shoots, fakeShoot{name: fmt.Sprint("shoot-", i), status: given(newCCM, ""), pod: newCCM})
-		}
-		seeds, flags := map[string]http.Handler{}, ""
-		for i := range size.seeds {
-			seeds[fmt.Sprint("seed-", i)] = newFakeSeed(shoots...)
-			flags += fmt.Sprint(" --context seed-", i)
-		}
-		flags += " --kubeconfig " + serve(b, seeds)
-
-		for name, command := range map[string]string{"status": "status", "find": "images find " + oldCCM} {
-			b.Run(fmt.Sprintf("%s/%dx%d", name, size.seeds, size.shoots), func(b *testing.B) {
-				for b.Loop() {
-					if code := program.Main(strings.Fields(command+flags), nil, io.Discard, os.Stderr); code != 0 {
-						b.Fatal("exit code", code)
-					}
-				}
-			})
-		}
-	}
-}

@@ -1,10 +1,8 @@
 package ccmctl
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
 
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/utils/yamlfile"
@@ -36,8 +34,14 @@ func (f *fileFlags) read(cmd *cobra.Command) (*export.Objects, error) {
 
 // each passes every object in the files to visit.
 func (f *fileFlags) each(cmd *cobra.Command, visit func(yamlfile.Document) error) error {
+	progress := newProgress(cmd)
+	defer progress.clear()
 	for _, path := range f.paths {
-		if err := readInput(cmd, path, visit); err != nil {
+		err := readInput(cmd, path, func(d yamlfile.Document) error {
+			progress.count("Reading %s", d.Position())
+			return visit(d)
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -75,10 +79,8 @@ func addSeedFlags(cmd *cobra.Command) seedFlags {
 	return f
 }
 
-type fetchFunc func(ctx context.Context, client dynamic.Interface, namespace string) (*export.Objects, error)
-
-// read returns the seed's objects, from the files or through fetch.
-func (f seedFlags) read(cmd *cobra.Command, namespace string, fetch fetchFunc) (*export.Objects, error) {
+// read returns the objects that diff needs, from the files or from the live seed.
+func (f seedFlags) read(cmd *cobra.Command, namespace string) (*export.Objects, error) {
 	if len(f.files.paths) > 0 {
 		return f.files.read(cmd)
 	}
@@ -93,9 +95,11 @@ func (f seedFlags) read(cmd *cobra.Command, namespace string, fetch fetchFunc) (
 	if err != nil {
 		return nil, err
 	}
-	client, err := dynamic.NewForConfig(config)
+	client, err := kubernetes.NewForConfig(config)
 	if err != nil {
 		return nil, unusableKubeconfig(err)
 	}
-	return fetch(cmd.Context(), client, namespace)
+	progress := newProgress(cmd)
+	defer progress.clear()
+	return export.Fetch(cmd.Context(), client, namespace, func(done, total int) { progress.count("Reading the seed: %d of %s", done, countShoots(total)) })
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 
@@ -85,9 +84,7 @@ Deployment or ManagedResource, if the input holds one.`,
 }
 
 func chooseState(cmd *cobra.Command, objects *export.Objects, operator plan.Operator, namespace string) (desired.State, error) {
-	controlPlanes := slices.DeleteFunc(objects.Azure(), func(controlPlane *extensionsv1alpha1.ControlPlane) bool {
-		return namespace != "" && controlPlane.Namespace != namespace
-	})
+	controlPlanes := objects.Azure(namespace)
 	switch {
 	case len(controlPlanes) == 1:
 		return objects.State(operator, controlPlanes[0])

@@ -3,6 +3,7 @@ package diff
 
 import (
 	"cmp"
+	"reflect"
 	"regexp"
 	"slices"
 
@@ -26,7 +27,7 @@ const (
 	Created Action = "created"
 	Changed Action = "changed"
 	Deleted Action = "deleted"
-	// Released leaves the ManagedResource, but stays in the cluster because it is marked keep-object.
+	// Released is for an object that leaves the ManagedResource, but stays in the cluster because it is marked keep-object.
 	Released Action = "released"
 )
 
@@ -112,10 +113,14 @@ func withoutHash(object component.Object) managedresource.ID {
 }
 
 func update(held, wanted *unstructured.Unstructured) Change {
+	// Most objects stay as they are, and this is far cheaper than to compare them setting by setting.
+	if reflect.DeepEqual(held.Object, wanted.Object) {
+		return Change{}
+	}
 	change := Change{Action: Changed, Fields: Fields(held, wanted), Routes: routes(held, wanted)}
 	change.Images, change.Downgrades = moves(held, wanted)
 	if before, after := podTemplate(held), podTemplate(wanted); before != nil && after != nil {
-		// Even a new order of flags makes a new pod.
+		// The typed templates are compared, because even a new order of flags replaces the pods.
 		change.Restarted = hasPods(held) && hasPods(wanted) && !apiequality.Semantic.DeepEqual(before, after)
 	}
 	return change

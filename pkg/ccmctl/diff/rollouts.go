@@ -8,38 +8,30 @@ import (
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/export"
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/desired"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/plan"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 )
 
-// Previewer previews the shoots of a seed as if they were reconciled in the order of the calls, which decides who is a canary.
+// Previewer previews the shoots of a seed as if they were reconciled one after the other. That order decides which shoot is a canary.
 type Previewer struct {
 	seed     *export.Objects
 	operator plan.Operator
 	verdicts *rollout.Verdicts
 }
 
-// NewPreviewer takes the seed's verdicts up as a new leader with this configuration would.
+// NewPreviewer adopts the seed's verdicts, as the extension would if it started with this configuration.
 func NewPreviewer(seed *export.Objects, operator plan.Operator) (*Previewer, error) {
 	stored, err := seed.ReadVerdicts()
 	if err != nil {
 		return nil, err
 	}
 	statuses := map[string]shootv1alpha1.Status{}
-	for _, controlPlane := range seed.Azure() {
+	for _, controlPlane := range seed.Azure("") {
 		statuses[controlPlane.Namespace] = seed.Status(controlPlane, operator.AddOn)
 	}
 	policy := rollout.PolicyOf(operator.Config)
 	verdicts := cmp.Or(stored, rollout.New(policy)).Adopt(policy, rollout.OffersOf(operator), statuses, time.Now())
 	return &Previewer{seed: seed, operator: operator, verdicts: verdicts}, nil
-}
-
-func (p *Previewer) decide(state desired.State) (desired.Outcome, error) {
-	state.Seed.Verdicts, state.Observe = p.verdicts, lastSeen(state.Status)
-	outcome, err := desired.Decide(state)
-	p.verdicts = cmp.Or(outcome.Verdicts, p.verdicts)
-	return outcome, err
 }
 
 // lastSeen stands in for the pods with what the controller last saw of them. It assumes the best where the status is silent.

@@ -1,13 +1,16 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	"github.com/gardener/gardener/pkg/utils"
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
@@ -38,31 +41,47 @@ type Shoot struct {
 	Changes []Change `json:"changes"`
 }
 
-// Preview decides as the controller does, and compares the outcome with what the seed holds.
-func (p *Previewer) Preview(controlPlane *extensionsv1alpha1.ControlPlane) Shoot {
-	shoot := Shoot{Namespace: controlPlane.Namespace, Refusals: []string{}, Warnings: []string{}, Changes: []Change{}}
-	if err := p.preview(&shoot, controlPlane); err != nil {
-		shoot.Refusals = append(shoot.Refusals, err.Error())
+// Preview decides for each shoot as the controller does, and compares the outcome with what the seed holds.
+// It calls progress with the number of shoots that it has decided on.
+func (p *Previewer) Preview(controlPlanes []*extensionsv1alpha1.ControlPlane, progress func(done int)) []Shoot {
+	// The decisions are made in order, because each one may choose a canary. The comparisons are independent.
+	var comparisons errgroup.Group
+	comparisons.SetLimit(runtime.GOMAXPROCS(0))
+	shoots := make([]Shoot, len(controlPlanes))
+	for i, controlPlane := range controlPlanes {
+		state, outcome, err := p.decide(controlPlane)
+		comparisons.Go(func() error {
+			shoot := Shoot{Namespace: controlPlane.Namespace, Refusals: []string{}, Warnings: []string{}, Changes: []Change{}}
+			if err == nil {
+				err = shoot.compare(state, outcome)
+			}
+			if err != nil {
+				shoot.Refusals = append(shoot.Refusals, err.Error())
+			}
+			shoots[i] = shoot
+			return nil
+		})
+		progress(i + 1)
 	}
-	return shoot
+	_ = comparisons.Wait() // Each error is a refusal of its shoot.
+	return shoots
 }
 
-func (p *Previewer) preview(shoot *Shoot, controlPlane *extensionsv1alpha1.ControlPlane) error {
+func (p *Previewer) decide(controlPlane *extensionsv1alpha1.ControlPlane) (desired.State, desired.Outcome, error) {
 	state, err := p.seed.State(p.operator, controlPlane)
 	if err == nil && !p.seed.Live {
 		err = checkComplete(controlPlane, p.seed.Stored(controlPlane.Namespace))
 	}
 	if err != nil {
-		return err
+		return state, desired.Outcome{}, err
 	}
-	outcome, err := p.decide(state)
-	if err != nil {
-		return err
-	}
-	return shoot.compare(state, outcome)
+	state.Seed.Verdicts, state.Observe = p.verdicts, lastSeen(state.Status)
+	outcome, err := desired.Decide(state)
+	p.verdicts = cmp.Or(outcome.Verdicts, p.verdicts)
+	return state, outcome, err
 }
 
-// checkComplete keeps what was left out of an export from being taken for absent.
+// checkComplete refuses an export that lacks a ManagedResource or a Secret. The preview would take those for absent.
 func checkComplete(controlPlane *extensionsv1alpha1.ControlPlane, stored managedresource.Stored) error {
 	if len(stored.Resources) == 0 && controlPlane.Status.LastOperation != nil {
 		return errors.New("the ControlPlane has been reconciled, but none of its ManagedResources is in the input. Export them and their Secrets too")
@@ -112,7 +131,7 @@ func (s *Shoot) compare(state desired.State, outcome desired.Outcome) error {
 			"Set retireRemedyController in this extension's configuration, which then removes them.")
 	}
 
-	// Leftovers are not among these. They go as soon as the shoot has applied this write.
+	// These exclude the objects that a write holds only to have them deleted, so the preview shows them as deleted.
 	resources := outcome.Resources()
 	for _, removal := range outcome.Remove {
 		resources = append(resources, render.ManagedResource{Name: removal.Name})
@@ -141,7 +160,7 @@ func heldBy(state desired.State, name string, write desired.Write) ([]*unstructu
 	}
 	held, err := managedresource.Held(resource, state.SecretsOf(resource)...)
 	if write.Amend || managedresource.Ours(resource) {
-		// What only the status lists goes because of an earlier write, as soon as the resource manager catches up.
+		// An object that only the status still lists was dropped by an earlier write, so its deletion is not a change of this one.
 		held = slices.DeleteFunc(held, takeover.IsReference)
 	}
 	if err != nil {
@@ -150,8 +169,8 @@ func heldBy(state desired.State, name string, write desired.Write) ([]*unstructu
 	return withLeftovers(held, write.Leftovers, managedresource.Ours(resource)), nil
 }
 
-// withLeftovers accounts for the objects that a write holds only to have them deleted. One that this extension holds
-// already is no change. Another controller's is deleted even if that has marked it to be kept.
+// withLeftovers accounts for the objects that a write holds only to have them deleted. If this extension's ManagedResource
+// holds such an object already, nothing changes. Another controller's object is deleted even if it was marked to be kept.
 func withLeftovers(held []*unstructured.Unstructured, leftovers []component.Object, ours bool) (remaining []*unstructured.Unstructured) {
 	index := managedresource.NewIndex(leftovers)
 	for _, object := range held {

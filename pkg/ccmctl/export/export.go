@@ -1,4 +1,4 @@
-// Package export assembles, from a seed's objects, what the controller would plan from.
+// Package export collects a seed's objects, from files or from the live seed, and builds the controller's input from them.
 package export
 
 import (
@@ -12,7 +12,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	azurev1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/azure/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
@@ -21,28 +20,37 @@ import (
 
 // Cluster is Gardener's Cluster, with the Shoot decoded and all else left out.
 type Cluster struct {
+	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
 		Shoot *gardencorev1beta1.Shoot `json:"shoot"`
+		// These two are declared because an unknown key makes yamlfile decode the whole Cluster again, field by field.
+		CloudProfile skipped `json:"cloudProfile"`
+		Seed         skipped `json:"seed"`
 	} `json:"spec"`
 }
 
+// skipped accepts any JSON value, and keeps nothing of it.
+type skipped struct{}
+
+func (*skipped) UnmarshalJSON([]byte) error { return nil }
+
 // Objects holds a seed's objects by namespace and name.
 type Objects struct {
-	Clusters         map[types.NamespacedName]*Cluster
-	ControlPlanes    map[types.NamespacedName]*extensionsv1alpha1.ControlPlane
-	DNSRecords       map[types.NamespacedName]*extensionsv1alpha1.DNSRecord
-	Secrets          map[types.NamespacedName]*corev1.Secret
-	Extensions       map[types.NamespacedName]*extensionsv1alpha1.Extension
-	Deployments      map[types.NamespacedName]*appsv1.Deployment
-	ManagedResources map[types.NamespacedName]*resourcesv1alpha1.ManagedResource
+	Clusters         Index[Cluster]
+	ControlPlanes    Index[extensionsv1alpha1.ControlPlane]
+	DNSRecords       Index[extensionsv1alpha1.DNSRecord]
+	Secrets          Index[corev1.Secret]
+	Extensions       Index[extensionsv1alpha1.Extension]
+	Deployments      Index[appsv1.Deployment]
+	ManagedResources Index[resourcesv1alpha1.ManagedResource]
 	// Verdicts holds the ConfigMaps with the rollouts' verdicts. A seed has at most one in use.
-	Verdicts map[types.NamespacedName]*corev1.ConfigMap
-	// Live is set when what is absent does not exist. From an export it may just have been left out.
+	Verdicts Index[corev1.ConfigMap]
+	// Live is set for a live seed, where an absent object does not exist. An export may just have left it out.
 	Live bool
 	// Shoots are those that came without a Cluster around them.
-	Shoots map[types.NamespacedName]*gardencorev1beta1.Shoot
-	// Warnings name the keys and kinds that look misspelt. Any other unknown one may be from a newer Gardener.
+	Shoots Index[gardencorev1beta1.Shoot]
+	// Warnings name the keys and kinds that look misspelt. Other unknown ones get no warning, because a newer Gardener may have them.
 	Warnings []string
 
 	// readers are by apiVersion and kind.
@@ -67,7 +75,7 @@ func NewObjects() *Objects {
 	return objects
 }
 
-// Add takes a document if it is an object that matters, and passes over other kinds.
+// Add decodes a document of one of the kinds above, and skips all other kinds.
 func (o *Objects) Add(doc yamlfile.Document) error {
 	if doc.APIVersion == "" || doc.Kind == "" {
 		return doc.Errorf("", "is not a Kubernetes object. Give it an apiVersion and a kind. If it is a List from kubectl, it was cut off: export it again")
@@ -85,18 +93,14 @@ func (o *Objects) Add(doc yamlfile.Document) error {
 }
 
 // into decodes documents into an index. It refuses a second object of the same name, since either could be meant.
-func into[T any, P interface {
-	*T
-	metav1.Object
-}](index *map[types.NamespacedName]*T) func(yamlfile.Document) ([]string, error) {
-	*index = map[types.NamespacedName]*T{}
+func into[T any, P object[T]](index *Index[T]) func(yamlfile.Document) ([]string, error) {
 	return func(doc yamlfile.Document) ([]string, error) {
-		object := P(new(T))
-		warnings, err := doc.DecodeAndWarn(object)
+		decoded := P(new(T))
+		warnings, err := doc.DecodeAndWarn(decoded)
 		if err != nil {
 			return nil, err
 		}
-		switch typed := any(object).(type) {
+		switch typed := any(decoded).(type) {
 		case *corev1.Secret:
 			mergeStringData(typed)
 		case *corev1.ConfigMap:
@@ -104,11 +108,10 @@ func into[T any, P interface {
 				return warnings, nil
 			}
 		}
-		key := types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
-		if (*index)[key] != nil {
-			return nil, doc.Errorf("", "%s %s is given twice. Remove one", doc.Kind, key.Name)
+		if (*index)[keyOf(decoded)] != nil {
+			return nil, doc.Errorf("", "%s %s is given twice. Remove one", doc.Kind, decoded.GetName())
 		}
-		(*index)[key] = object
+		add[T, P](index, decoded)
 		return warnings, nil
 	}
 }
@@ -123,11 +126,11 @@ func mergeStringData(secret *corev1.Secret) {
 	}
 }
 
-// Azure returns the ControlPlanes of type azure, sorted by namespace.
-func (o *Objects) Azure() []*extensionsv1alpha1.ControlPlane {
+// Azure returns the ControlPlanes of type azure in one namespace, or for "" in all of them, sorted by namespace.
+func (o *Objects) Azure(namespace string) []*extensionsv1alpha1.ControlPlane {
 	var found []*extensionsv1alpha1.ControlPlane
 	for _, controlPlane := range o.ControlPlanes {
-		if controlPlane.Spec.Type == azurev1alpha1.ProviderType {
+		if controlPlane.Spec.Type == azurev1alpha1.ProviderType && (namespace == "" || controlPlane.Namespace == namespace) {
 			found = append(found, controlPlane)
 		}
 	}

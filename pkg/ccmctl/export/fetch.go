@@ -2,21 +2,17 @@ package export
 
 import (
 	"context"
-	"fmt"
-	"path"
+	"sync"
 
 	extensionsv1alpha1 "github.com/gardener/gardener/pkg/apis/extensions/v1alpha1"
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
+	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/tools/pager"
+	"k8s.io/client-go/kubernetes"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
@@ -37,8 +33,12 @@ var (
 	secrets          = corev1.SchemeGroupVersion.WithResource("secrets")
 )
 
+// parallelShoots is how many shoots Fetch reads at a time. Each takes about twenty requests, one after the other.
+const parallelShoots = 16
+
 // Fetch reads one namespace of a live seed, or all for "". It asks for Secrets by name, and only for those it needs.
-func Fetch(ctx context.Context, client dynamic.Interface, namespace string) (*Objects, error) {
+// It calls progress after each shoot, one call at a time.
+func Fetch(ctx context.Context, client kubernetes.Interface, namespace string, progress func(done, total int)) (*Objects, error) {
 	f := fetcher{client: client, objects: &Objects{Live: true}}
 	if err := list(ctx, client, controlPlanes, namespace, metav1.ListOptions{}, &f.objects.ControlPlanes); err != nil {
 		return nil, err
@@ -46,16 +46,33 @@ func Fetch(ctx context.Context, client dynamic.Interface, namespace string) (*Ob
 	if err := f.verdicts(ctx); ignoreForbidden(err) != nil {
 		return nil, err
 	}
-	for _, controlPlane := range f.objects.Azure() {
-		if err := f.shoot(ctx, controlPlane); err != nil {
-			return nil, err
-		}
+
+	var (
+		shoots = f.objects.Azure("")
+		lock   sync.Mutex
+		done   int
+	)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelShoots)
+	for _, controlPlane := range shoots {
+		group.Go(func() error {
+			one := fetcher{client: client, objects: &Objects{}}
+			if err := one.shoot(ctx, controlPlane); err != nil {
+				return err
+			}
+			lock.Lock()
+			defer lock.Unlock()
+			f.addShoot(one.objects)
+			done++
+			progress(done, len(shoots))
+			return nil
+		})
 	}
-	return f.objects, nil
+	return f.objects, group.Wait()
 }
 
 // FetchStatus reads what a live seed says about one namespace, or about all for "". It reads no Secret.
-func FetchStatus(ctx context.Context, client dynamic.Interface, namespace string) (*Objects, error) {
+func FetchStatus(ctx context.Context, client kubernetes.Interface, namespace string) (*Objects, error) {
 	f := fetcher{client: client, objects: &Objects{Live: true}}
 	named := func(name string) metav1.ListOptions {
 		return metav1.ListOptions{FieldSelector: "metadata.name=" + name}
@@ -91,9 +108,10 @@ func FetchStatus(ctx context.Context, client dynamic.Interface, namespace string
 	return f.objects, nil
 }
 
-// fetcher makes the export that an operator could have made by hand. As the reader's source, it keeps what it is asked for.
+// fetcher is the reader's source for a live seed. It keeps each object that the reader asks for, so the result is the
+// export that an operator could have made by hand.
 type fetcher struct {
-	client  dynamic.Interface
+	client  kubernetes.Interface
 	objects *Objects
 }
 
@@ -119,7 +137,17 @@ func (f fetcher) shoot(ctx context.Context, controlPlane *extensionsv1alpha1.Con
 	return nil
 }
 
-// ignoreForbidden is for objects that only sharpen the answer, so that an account which may not read them still gets one.
+// addShoot takes over what another fetcher has read about one shoot.
+func (f fetcher) addShoot(shoot *Objects) {
+	f.objects.Clusters.merge(shoot.Clusters)
+	f.objects.Extensions.merge(shoot.Extensions)
+	f.objects.Secrets.merge(shoot.Secrets)
+	f.objects.Deployments.merge(shoot.Deployments)
+	f.objects.DNSRecords.merge(shoot.DNSRecords)
+	f.objects.ManagedResources.merge(shoot.ManagedResources)
+}
+
+// ignoreForbidden is for objects that only make the answer more exact. An account that may not read them still gets an answer.
 func ignoreForbidden(err error) error {
 	if apierrors.IsForbidden(err) {
 		return nil
@@ -146,44 +174,4 @@ func (f fetcher) ManagedResource(ctx context.Context, key types.NamespacedName) 
 
 func (fetcher) Labelled(context.Context, string) (managedresource.Stored, error) {
 	return managedresource.Stored{}, nil
-}
-
-// get returns an object, or nil if it does not exist. It asks the seed only for one that is not in the index yet.
-func get[T any](ctx context.Context, client dynamic.Interface, resource schema.GroupVersionResource, key types.NamespacedName, index *map[types.NamespacedName]*T) (*T, error) {
-	if known := (*index)[key]; known != nil {
-		return known, nil
-	}
-	object, err := client.Resource(resource).Namespace(key.Namespace).Get(ctx, key.Name, metav1.GetOptions{})
-	if err == nil {
-		err = add(index, object)
-	}
-	if err != nil && !apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("reading %s %s: %w", resource.Resource, path.Join(key.Namespace, key.Name), err)
-	}
-	return (*index)[key], nil
-}
-
-// list adds all that match to the index.
-func list[T any](ctx context.Context, client dynamic.Interface, resource schema.GroupVersionResource, namespace string, options metav1.ListOptions, index *map[types.NamespacedName]*T) error {
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return client.Resource(resource).Namespace(namespace).List(ctx, options)
-	})
-	err := pages.EachListItem(ctx, options, func(item runtime.Object) error { return add(index, item.(*unstructured.Unstructured)) })
-	if err != nil {
-		return fmt.Errorf("listing %s: %w. Check that the kubeconfig is a seed's, and may list them", resource.Resource, err)
-	}
-	return nil
-}
-
-func add[T any](index *map[types.NamespacedName]*T, object *unstructured.Unstructured) error {
-	object.SetManagedFields(nil) // they would be most of what is kept
-	typed := new(T)
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed); err != nil {
-		return err
-	}
-	if *index == nil {
-		*index = map[types.NamespacedName]*T{}
-	}
-	(*index)[types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}] = typed
-	return nil
 }

@@ -9,7 +9,6 @@ import (
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"golang.org/x/sync/errgroup"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
@@ -92,16 +91,12 @@ func ask(ctx context.Context, source Source, question Question) (Seed, error) {
 	if err != nil {
 		return Seed{}, err
 	}
-	untyped, err := dynamic.NewForConfig(config)
-	if err != nil {
-		return Seed{}, err
-	}
-	typed, err := kubernetes.NewForConfig(config)
+	client, err := kubernetes.NewForConfig(config)
 	if err != nil {
 		return Seed{}, err
 	}
 
-	objects, err := export.FetchStatus(ctx, untyped, question.Namespace)
+	objects, err := export.FetchStatus(ctx, client, question.Namespace)
 	if err != nil {
 		return Seed{}, err
 	}
@@ -113,11 +108,11 @@ func ask(ctx context.Context, source Source, question Question) (Seed, error) {
 	for key, cluster := range objects.Clusters {
 		seed.shoots[key.Name] = cluster.Spec.Shoot
 	}
-	if seed.Name, seed.Extension, err = readExtension(ctx, typed); err != nil {
+	if seed.Name, seed.Extension, err = readExtension(ctx, client); err != nil {
 		return Seed{}, err
 	}
 	if question.Pods {
-		seed.pods, err = readPods(ctx, typed, question.Namespace)
+		seed.pods, err = readPods(ctx, client, question.Namespace)
 	}
 	return seed, err
 }

@@ -67,16 +67,14 @@ func Of(objects *export.Objects, namespace string) (Seed, error) {
 	}
 	seed := Seed{Verdicts: verdicts != nil, Images: []Image{}, Rollouts: []Rollout{}}
 	statuses := map[string]shootv1alpha1.Status{}
-	for _, controlPlane := range objects.Azure() {
-		if namespace == "" || controlPlane.Namespace == namespace {
-			shoot := describe(objects, controlPlane, verdicts)
-			seed.Shoots = append(seed.Shoots, shoot)
-			if status := objects.Status(controlPlane, !shoot.Owned); len(status.Images) > 0 {
-				status.Images = withPresentReasons(status, verdicts)
-				statuses[shoot.Namespace] = status
-			}
-			seed.count(shoot)
+	for _, controlPlane := range objects.Azure(namespace) {
+		shoot := describe(objects, controlPlane, verdicts)
+		seed.Shoots = append(seed.Shoots, shoot)
+		if status := objects.Status(controlPlane, !shoot.Owned); len(status.Images) > 0 {
+			status.Images = withPresentReasons(status, verdicts)
+			statuses[shoot.Namespace] = status
 		}
+		seed.count(shoot)
 	}
 	slices.SortFunc(seed.Images, func(a, b Image) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Image, b.Image)) })
 
