@@ -3,7 +3,6 @@ module github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/qua
 go 1.26.8
 
 require (
-	github.com/gardener/gardener v1.155.2
 	github.com/onsi/ginkgo/v2 v2.34.0
 	github.com/onsi/gomega v1.44.0
 	k8s.io/kubelet v0.37.2
@@ -48,6 +47,7 @@ require (
 	github.com/fluent/fluent-operator/v3 v3.7.0 // indirect
 	github.com/gardener/cert-management/pkg/apis v0.28.0 // indirect
 	github.com/gardener/etcd-druid/api v0.39.2 // indirect
+	github.com/gardener/gardener v1.155.2 // indirect
 	github.com/gardener/machine-controller-manager v0.63.1 // indirect
 	github.com/gardener/pvc-autoscaler v0.3.3 // indirect
 	github.com/go-jose/go-jose/v4 v4.1.6 // indirect

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gardener/gardener/pkg/component/extensions/operatingsystemconfig/original/components/nodeagent"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/spf13/pflag"
@@ -104,10 +103,7 @@ var _ = Describe("A VM with the files from ccmctl windows join", Ordered, func()
 		sb = New()
 		seed = Must(sb.StartSeed(ctx, sandbox.SeedOptions{WithoutResourceManager: true}))
 		Must(seed.StartExtension(ctx, sandbox.ExtensionOptions{Args: []string{"--disable-controllers=controlplane"}}))
-		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Flags: []string{"--enable-bootstrap-token-auth=true"}, Nodes: &sandbox.NodeOptions{}}))
-		for _, binding := range nodeagent.GetCertificateSigningRequestClusterRoleBindings() {
-			Expect(shoot.Client.Create(ctx, binding)).To(Succeed())
-		}
+		shoot = Must(sb.StartShoot(ctx, sandbox.ShootOptions{Nodes: &sandbox.NodeOptions{}}))
 		// Only a shoot with zones takes a VM whose name is too long for a computer.
 		worker := sandbox.NewNode("linux-1", corev1.Linux)
 		worker.Labels["worker.gardener.cloud/pool"], worker.Labels[corev1.LabelTopologyZone] = "linux", "westeurope-1"

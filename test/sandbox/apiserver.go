@@ -84,6 +84,7 @@ func (s *Sandbox) StartAPIServer(ctx context.Context, options ServerOptions) (*A
 		"--tls-private-key-file=" + a.file("tls.key"),
 		"--client-ca-file=" + a.file("ca.crt"),
 		"--token-auth-file=" + a.file("tokens.csv"),
+		"--enable-bootstrap-token-auth=true",
 		"--authorization-mode=Node,RBAC",
 		"--enable-admission-plugins=NodeRestriction",
 		"--disable-admission-plugins=ServiceAccount", // Nothing creates a namespace's default ServiceAccount.

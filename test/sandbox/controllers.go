@@ -1,6 +1,11 @@
 package sandbox
 
-import "context"
+import (
+	"context"
+	"fmt"
+
+	"github.com/gardener/gardener/pkg/component/extensions/operatingsystemconfig/original/components/nodeagent"
+)
 
 // startControllers runs the garbage collector, without which deletions in the foreground hang, and nodes if there are
 // options for them. The collector notices new CRDs only every 30 seconds, so those come first.
@@ -25,6 +30,16 @@ func (a *APIServer) startWorkloadControllers(ctx context.Context) error {
 	}
 	_, err := a.start(ctx, scheduler, a.controllerFlags()...)
 	return err
+}
+
+// allowNodesToJoin creates Gardener's bindings, with which a kubelet trades a bootstrap token for its certificate.
+func (a *APIServer) allowNodesToJoin(ctx context.Context) error {
+	for _, binding := range nodeagent.GetCertificateSigningRequestClusterRoleBindings() {
+		if err := a.Client.Create(ctx, binding); err != nil {
+			return fmt.Errorf("creating ClusterRoleBinding %s: %w", binding.GetName(), err)
+		}
+	}
+	return nil
 }
 
 // controllerFlags are those that kube-controller-manager and kube-scheduler share.

@@ -11,9 +11,7 @@ import (
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -25,7 +23,8 @@ type NodeOptions struct {
 	// default is one minute, as in Gardener. A period below 15 seconds is raised to 15, because gardener-resource-manager
 	// would refuse it.
 	HealthSyncPeriod time.Duration
-	// WithoutLoadBalancers leaves LoadBalancer Services to a cloud-controller-manager. Otherwise each gets an address.
+	// WithoutLoadBalancers leaves LoadBalancer Services to a cloud-controller-manager. Otherwise each gets an address,
+	// unless it has the AzureErrorAnnotation.
 	WithoutLoadBalancers bool
 }
 
@@ -66,7 +65,7 @@ func (a *APIServer) StartNodes(ctx context.Context, options NodeOptions) (*Nodes
 	if options.WithoutLoadBalancers {
 		kubelet.start(a.sandbox)
 	} else {
-		kubelet.start(a.sandbox, nodes.assignAddresses)
+		kubelet.start(a.sandbox, nodes.serveLoadBalancers)
 	}
 	for os, count := range map[corev1.OSName]int{corev1.Linux: options.Linux, corev1.Windows: options.Windows} {
 		for i := range count {
@@ -145,18 +144,4 @@ func (n *Nodes) forPodsOn(ctx context.Context, node string, change func(*corev1.
 		}
 	}
 	return nil
-}
-
-// assignAddresses stands in for the cloud-controller-manager, without which a LoadBalancer Service is unhealthy.
-func (n *Nodes) assignAddresses(ctx context.Context) {
-	services := n.watch(ctx, "services", &corev1.Service{}, fields.Everything())
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		for _, item := range services.List() {
-			if service := item.(*corev1.Service); service.Spec.Type == corev1.ServiceTypeLoadBalancer && len(service.Status.LoadBalancer.Ingress) == 0 {
-				service = service.DeepCopy()
-				service.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{IP: "192.0.2.1"}}
-				_, _ = n.client.Services(service.Namespace).UpdateStatus(ctx, service, metav1.UpdateOptions{})
-			}
-		}
-	}, pollInterval)
 }

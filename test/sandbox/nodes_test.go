@@ -2,18 +2,26 @@ package sandbox_test
 
 import (
 	"context"
+	"crypto/x509/pkix"
+	"path/filepath"
 	"time"
 
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	certificatesv1 "k8s.io/api/certificates/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/util/cert"
+	"k8s.io/client-go/util/keyutil"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
 	. "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox/sandboxtest"
 )
@@ -143,6 +151,37 @@ var _ = Describe("A seed and a shoot with nodes", Ordered, func() {
 		user := Must(shoot.NewUser("system:node:joined", "system:nodes"))
 		Must(sb.StartKubelet(ctx, user.Kubeconfig, sandbox.NewNode("joined", corev1.Windows)))
 		Eventually(nodeManagers).WithContext(ctx).Should(HaveKeyWithValue("joined", "cloud-node-manager-windows"))
+	})
+
+	It("gives a kubelet's certificate to the holder of a bootstrap token", func(ctx context.Context) {
+		dir := GinkgoT().TempDir()
+		Expect(ccmctltest.Run("windows", "join", "winworker-1", "--kubeconfig", shoot.Kubeconfig, "--output-dir", dir)).To(HaveField("Code", 0))
+		bootstrapper := Must(kubernetes.NewForConfig(Must(clientcmd.BuildConfigFromFlags("", filepath.Join(dir, "bootstrap-kubeconfig")))))
+		key := Must(keyutil.ParsePrivateKeyPEM(Must(keyutil.MakeEllipticPrivateKeyPEM())))
+		request := &certificatesv1.CertificateSigningRequest{ObjectMeta: metav1.ObjectMeta{Name: "winworker-1"}, Spec: certificatesv1.CertificateSigningRequestSpec{
+			SignerName: certificatesv1.KubeAPIServerClientKubeletSignerName,
+			Usages:     []certificatesv1.KeyUsage{certificatesv1.UsageDigitalSignature, certificatesv1.UsageClientAuth},
+			Request:    Must(cert.MakeCSR(key, &pkix.Name{CommonName: "system:node:winworker-1", Organization: []string{"system:nodes"}}, nil, nil)),
+		}}
+
+		// The API server learns of the token a moment after its creation.
+		Eventually(bootstrapper.CertificatesV1().CertificateSigningRequests().Create).WithArguments(ctx, request, metav1.CreateOptions{}).ShouldNot(BeNil())
+		Eventually(Getter[certificatesv1.CertificateSigningRequest](shoot.Client, "", request.Name)).Should(HaveField("Status.Certificate", Not(BeEmpty())))
+	})
+
+	It("keeps a load balancer pending with Azure's error, until the annotation is removed", func(ctx context.Context) {
+		doctor := func() string { return ccmctltest.Run("doctor", "--kubeconfig", shoot.Kubeconfig).Stdout }
+		service := &corev1.Service{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "web", Annotations: map[string]string{sandbox.AzureErrorAnnotation: "PublicIPCountLimitReached"}},
+			Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 80}}},
+		}
+		Expect(shoot.Client.Create(ctx, service)).To(Succeed())
+		Eventually(doctor).Should(MatchRegexp(`\[load-balancer-pending\] The Service default/web .*PublicIPCountLimitReached\n +A quota`))
+
+		service.Annotations = nil
+		Expect(shoot.Client.Update(ctx, service)).To(Succeed())
+		Eventually(Getter[corev1.Service](shoot.Client, "default", "web")).Should(HaveField("Status.LoadBalancer.Ingress", HaveLen(1)))
+		Expect(doctor()).To(And(ContainSubstring("linux-1"), Not(ContainSubstring("default/web"))))
 	})
 
 	token := []corev1.KeyToPath{{Key: "token", Path: "token"}}

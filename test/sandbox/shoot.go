@@ -21,7 +21,7 @@ type ShootOptions struct {
 	Flags   []string
 	// VPA installs the VerticalPodAutoscaler CRD.
 	VPA bool
-	// Nodes, if set, lets pods run.
+	// Nodes, if set, lets pods run, and lets further nodes join with a bootstrap token.
 	Nodes *NodeOptions
 	// ConfigureResourceManager, if set, may change gardener-resource-manager's configuration before it starts.
 	ConfigureResourceManager func(*ResourceManagerConfig)
@@ -62,6 +62,11 @@ func (s *Sandbox) StartShoot(ctx context.Context, options ShootOptions) (*Shoot,
 	}
 	if err := server.Client.Create(ctx, rootCA); err != nil {
 		return nil, fmt.Errorf("publishing the root CA: %w", err)
+	}
+	if options.Nodes != nil {
+		if err := server.allowNodesToJoin(ctx); err != nil {
+			return nil, err
+		}
 	}
 	nodes, err := server.startControllers(ctx, options.Nodes)
 	return &Shoot{APIServer: server, Nodes: nodes, options: options}, err
