@@ -90,6 +90,26 @@ func (s *shoot) checksums() map[string]string {
 }
 
 var _ = Describe("A rollback", func() {
+	DescribeTable("after two moves in one day returns to", func(firstSoak time.Duration, wantsFirst bool) {
+		w, shoots := seedOf(1, "1.31.4", "")
+		s, want := shoots[0], shoots[0].image()
+		w.operator.Config.Rollout.Soak = &metav1.Duration{Duration: firstSoak}
+		w.overwrite(good, manager)
+		s.reconcile()
+		w.wait(verdictTime)
+		if wantsFirst {
+			want = mirrored(manager, good)
+		}
+
+		w.overwrite(bad, manager)
+		Expect(s.reconcile().image()).To(Equal(mirrored(manager, bad)))
+		w.wait(verdictTime)
+		Expect(s.image()).To(Equal(want))
+	},
+		Entry("the image of the first, if that is proven and was steady", time.Minute, true),
+		Entry("the image before both, if that of the first is still on trial", time.Hour, false),
+	)
+
 	DescribeTable("replaces the image and nothing else", func(addOn bool, settings, name, tag string) {
 		w := newWorld()
 		w.operator.AddOn = addOn

@@ -128,9 +128,11 @@ func (m *machine) watchAfterMove(target Image, before Observation) *shootv1alpha
 	watch.Moved, watch.FailedBefore, watch.EgressFailedBefore = true, before.Health == shootv1alpha1.HealthFailing, before.EgressFailing
 	watch.Health = healthWithout(before)
 
-	// The running image is not known to be good while it is watched, so keep the earlier last good image if that is still usable.
+	// A watched image is known to be good only if it is trusted and steady here. Otherwise keep the earlier last good image, if
+	// that is still usable.
 	lastGood := m.lastGood()
-	if lastGood.Reference == "" || lastGood.Reference == target.Reference || (m.state(lastGood).Stopped() && !watch.FailedBefore) {
+	usable := lastGood.Reference != "" && lastGood.Reference != target.Reference && (!m.state(lastGood).Stopped() || watch.FailedBefore)
+	if !usable || (m.state(m.running()).Trusted() && m.status.Watch.Health == shootv1alpha1.HealthSteady && !watch.FailedBefore) {
 		lastGood = m.running()
 	}
 	setLastGood(watch, lastGood)
