@@ -29,7 +29,9 @@ func measureSteadyPass(ctx context.Context, in *inputs) (cost, error) {
 		return cost{}, err
 	}
 	all, err := in.measureAgent(ctx, 1+further)
-	return cost{wall: (all.wall - first.wall) / further, cpu: (all.cpu - first.cpu) / further, peakBytes: all.peakBytes}, err
+	// The HTTP/2 client keeps a closed connection in memory for up to a minute. Passes without a pause pile those up, and
+	// real ones do not, so the memory is that of the single pass.
+	return cost{wall: (all.wall - first.wall) / further, cpu: (all.cpu - first.cpu) / further, peakBytes: first.peakBytes}, err
 }
 
 func (in *inputs) measureAgent(ctx context.Context, passes int) (cost, error) {

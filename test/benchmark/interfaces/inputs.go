@@ -91,7 +91,7 @@ func (in *inputs) variable(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("making $%s: %w", name, err)
 	}
-	if file, err := os.Stat(value); err == nil {
+	if file, err := os.Stat(value); err == nil && file.Size() > 2000 {
 		say("  $%s has %d kB", name, file.Size()/1000)
 	}
 	in.variables[name] = value
