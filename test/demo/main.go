@@ -55,7 +55,7 @@ func (d *demo) run(ctx context.Context, keep bool) error {
 	}
 
 	say("Starting the seed")
-	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{Nodes: &sandbox.NodeOptions{Linux: 1}}); err != nil {
+	if d.seed, err = d.sandbox.StartSeed(ctx, sandbox.SeedOptions{Name: seedName, Nodes: &sandbox.NodeOptions{Linux: 1}}); err != nil {
 		return err
 	}
 	say("The seed runs Kubernetes %s", d.seed.Version)
@@ -84,12 +84,7 @@ func (d *demo) run(ctx context.Context, keep bool) error {
 	if err := d.printCommands(ctx); err != nil {
 		return err
 	}
-	select {
-	case <-ctx.Done():
-		return nil
-	case <-d.extension.Exited():
-		return fmt.Errorf("the extension ended\n%s", d.extension.Tail())
-	}
+	return d.followValues(ctx)
 }
 
 func (d *demo) forEachShoot(ctx context.Context, do func(context.Context, *shoot) error) error {

@@ -112,7 +112,7 @@ func (d *demo) printCommands(ctx context.Context) error {
 	}
 
 	fmt.Println("The servers stay up until Ctrl-C. Kubeconfigs:")
-	if err := d.printKubeconfig("seed", d.seed.User); err != nil {
+	if err := d.printKubeconfig(seedName, d.seed.User); err != nil {
 		return err
 	}
 	for _, s := range d.shoots {
@@ -140,7 +140,9 @@ func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'",
 const commands = `
 To try in another terminal:
 
-  on() { KUBECTL --kubeconfig DIR/"$1".kubeconfig "${@:2}"; }
+  # Paste these two lines first. docs/operations/try-a-rollout.md goes on from them to roll out a CVE fix.
+  DEMO=DIR
+  on() { KUBECTL --kubeconfig "$DEMO/$1.kubeconfig" "${@:2}"; }
 
   # What the extension was asked for, and what it wrote
   on seed get controlplanes,extensions,managedresources --all-namespaces
