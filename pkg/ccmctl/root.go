@@ -20,7 +20,7 @@ const (
 // Main runs ccmctl on the arguments that follow the program's name. It returns the exit code: 0 on success,
 // 1 on a refusal or a finding, and 2 on wrong usage.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRootCommand()
+	root := NewCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra would take nil for os.Args
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -44,7 +44,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return exitUsage
 }
 
-func newRootCommand() *cobra.Command {
+// NewCommand returns the tree of ccmctl's own commands. Use Main to run them.
+func NewCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "ccmctl",
 		Short: "Show and check what gardener-extension-azure-cloud-provider gives to Azure shoots",
