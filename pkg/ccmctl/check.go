@@ -16,10 +16,10 @@ func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check --values FILE [-f CLOUDPROFILE]",
 		Short: "Check the chart's values before you apply them",
-		Long: `Check the chart's values before you apply them: for every seed group and the webhook, and without a network.
+		Long: `Check the chart's values before you apply them. This covers every seed group and the webhook, and needs no network.
 
-It exits 1 on what the chart or the extension would refuse, and on a Kubernetes version of the CloudProfile that has
-no image, or only a denied one. Warnings alone exit 0.`,
+It exits 1 if the chart or the extension would refuse the values, or if a Kubernetes version of the CloudProfile has
+no image or only a denied one. Warnings alone exit 0.`,
 		Example: `  ccmctl check --values extension.yaml
 
   # Does every version that the garden offers get its images?

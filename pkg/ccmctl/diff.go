@@ -23,7 +23,7 @@ func newDiffCommand() *cobra.Command {
 		Long: `Show what this version of the extension would create, change, restart, downgrade and delete on a seed:
 before a takeover from gardener-extension-provider-azure, an upgrade, or a change of the configuration.
 
-It compares with what the ManagedResources hold, only reads, and masks credentials.
+It compares with the content of the ManagedResources. It only reads, and it masks credentials.
 It exits 1 if the extension would refuse a shoot. Changes alone exit 0.`,
 		Example: `  # Can every shoot of this seed be taken over?
   ccmctl diff --kubeconfig seed.yaml --summary

@@ -43,11 +43,11 @@ func (m imageMove) isSetback() bool {
 func newImagesDiffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff [[OLD] NEW]",
-		Short: "Show which Kubernetes minors a change of the overwrite moves",
-		Long: `Show which Kubernetes minors a change of the overwrite moves.
+		Short: "Show which images a change of the overwrite replaces, for each Kubernetes minor",
+		Long: `Show which images a change of the overwrite replaces, for each Kubernetes minor.
 
-OLD defaults to the overwrite of --overwrite or --values, and without that to the built-in vector, for which "" stands too.
-With no argument, that overwrite is compared with the built-in vector.
+Without OLD, it compares NEW with the overwrite of --overwrite or --values, or else with the built-in vector.
+With no argument, it compares the built-in vector with that overwrite. An empty argument stands for the built-in vector.
 A downgrade or a removed image makes the exit code 1.`,
 		Example: `  ccmctl images diff overwrite.yaml
   ccmctl images diff deployed.yaml proposed.yaml

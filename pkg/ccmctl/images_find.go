@@ -19,8 +19,8 @@ func newFindCommand() *cobra.Command {
 		Short: "Name every shoot that still has an image, on any number of seeds",
 		Long: `Name every shoot that still has an image, and say why. Repeat --kubeconfig or --context for several seeds.
 
-A reference matches as in deniedImages: without a digest, it matches that tag with any digest. The answer goes by the
-seeds' pods and by the extension's status. It only reads, and needs no Secret.
+A reference matches as in deniedImages: without a digest, it matches that tag with any digest. The answer is based on
+the seeds' pods and on the extension's status. It only reads, and needs no Secret.
 It exits 1 if a shoot has such an image, or if a seed did not answer.`,
 		Example: `  ccmctl images find registry.example.com/azure/ccm:v1.34.13 --context eu1 --context us1`,
 		Args:    cobra.MinimumNArgs(1),

@@ -25,7 +25,7 @@ func newLintCommand() *cobra.Command {
 		Long: `Find mistakes in an overwrite: gaps, overlaps, open ranges, skew, misspellings and entries that never win.
 
 Without an overwrite, the built-in vector is checked. Any finding makes the exit code 1.
-Only those marked "invalid" would stop the extension's start.`,
+The extension refuses an overwrite only for a finding that is marked "invalid".`,
 		Example: `  ccmctl images lint overwrite.yaml
 
   # The overwrite inside a registration:

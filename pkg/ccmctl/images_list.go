@@ -28,10 +28,10 @@ func newListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List every image that a seed can need, or how to copy them to a mirror",
-		Long: `List every image that a seed can need, one a line. That includes Windows and the pinnableVersions.
+		Long: `List every image that a seed can need, one on each line. That includes the Windows images and the pinnableVersions.
 
 With --mirror, each line holds a source and a target for a copy tool. ccmctl itself copies nothing.
-The source of an image that already comes from that mirror is upstream.`,
+For an image that already comes from that mirror, the source is the upstream repository.`,
 		Example: `  ccmctl images list --kubernetes 1.34,1.35
 
   # Fill a mirror, and check it:

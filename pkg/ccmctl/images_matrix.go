@@ -22,7 +22,7 @@ func newMatrixCommand() *cobra.Command {
 		Short: "List the images and Windows modes of every Kubernetes minor",
 		Long: `List the images and Windows modes of every Kubernetes minor.
 
-A minor has further rows where an overwrite starts or ends at a patch version. Each row holds up to the next.`,
+A minor has further rows where an overwrite starts or ends at a patch version. Each row applies up to the version of the next.`,
 		Example: `  ccmctl images matrix
 
   # With the whole references, and the storage images:

@@ -53,10 +53,10 @@ func newUpdateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update",
 		Short: "Ask the registries for newer patches and rebuilds",
-		Long: `Ask the registries for the newest patch and rebuild of each image, in the same line and with the same shape of tag.
+		Long: `Ask the registries for the newest patch and rebuild of each image, within its release line and form of tag.
 
 It skips pre-releases and deniedImages, and takes only what passes "ccmctl images verify" with the same flags.
-A new line is reported, and not taken. A registry that gives no answer makes the exit code 1, and nothing is written.`,
+A new release line is reported, but not taken. A registry that gives no answer makes the exit code 1, and nothing is written.`,
 		Example: `  ccmctl images update --kubernetes 1.34,1.35
 
   # Take the updates without waiting for a release of the extension:

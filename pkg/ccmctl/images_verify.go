@@ -74,7 +74,7 @@ func newVerifyCommand() *cobra.Command {
 		Long: `Check that every image is in its registry, for the platforms needed. That includes the pinnableVersions.
 
 It reads manifests, with the credentials of "docker login" and through $HTTPS_PROXY if that is set.
-With --contents it also downloads layers, and checks that each image holds the right program where it is started.
+With --contents it also downloads layers, and checks that each image has the right program at the path that is started.
 It runs nothing. An image that is missing, lacks a platform, is wrong or cannot be looked up makes the exit code 1.`,
 		Example: `  ccmctl images verify --overwrite overwrite.yaml
 

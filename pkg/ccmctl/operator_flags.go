@@ -37,14 +37,14 @@ func addOverwriteFlags(cmd *cobra.Command) *operatorFlags {
 	f := &operatorFlags{}
 	cmd.Flags().StringVar(&f.overwritePath, "overwrite", os.Getenv(images.OverwriteEnv), "`file` with an image vector overwrite; $"+images.OverwriteEnv+" sets the default")
 	cmd.Flags().StringVar(&f.valuesPath, "values", "", valuesUsage)
-	cmd.Flags().StringVar(&f.seed, "seed", "", "with --values, answer for the seed of this `name`, which a group may give other values")
+	cmd.Flags().StringVar(&f.seed, "seed", "", "with --values, answer for the seed of this `name`, using the values of its seed group")
 	cmd.MarkFlagsMutuallyExclusive("values", "overwrite")
 	return f
 }
 
 // withMode adds --add-on.
 func (f *operatorFlags) withMode(cmd *cobra.Command) *operatorFlags {
-	f.addOn = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant; with --values, the default is their mode")
+	f.addOn = cmd.Flags().Bool("add-on", false, "answer as in add-on mode, which deploys only the Windows variant; with --values, the default is the mode that the values set")
 	return f
 }
 

@@ -23,16 +23,16 @@ hibernated, and check the objects. No server or registry is contacted, so an ima
   refusals      what cannot work is refused, and nothing else is
   images        each release may serve its Kubernetes version
   flags         each flag and controller name exists in that release
-  config        so does each key of the cloud configs
+  config        each key of the cloud configs exists in that release
   references    objects, volumes, files, ports and accounts that are named exist
   completeness  the shoot gets its programs, storage and egress Services
-  checklist     Gardener's component checklist holds; -o json lists the exceptions
+  checklist     the objects follow Gardener's component checklist; -o json lists the exceptions
   credentials   no credential is outside the seed's Secret
   determinism   a second run gives the same objects`,
 		Example: `  # Are the built-in images safe to ship?
   ccmctl qualify
 
-  # Is this overwrite, in a pipeline?
+  # Check an overwrite in a pipeline.
   ccmctl qualify --overwrite overwrite.yaml --junit qualify.xml`,
 		Args: cobra.NoArgs,
 	}

@@ -31,8 +31,8 @@ func newRenderCommand() *cobra.Command {
 
 The input is a Cluster with its ControlPlane and cloudprovider Secret, or a Shoot alone. For a Shoot alone,
 ` + placeholder.Text + ` stands for what only the seed knows. The name of the server certificate's Secret
-lacks the suffix that Gardener gives it. With --add-on, --wait-routes follows the cloud-controller-manager's
-Deployment or ManagedResource, if the input holds one.`,
+lacks the suffix that Gardener gives it. In add-on mode, whether the cloud-node-manager waits for routes depends on
+the cloud-controller-manager's Deployment or ManagedResource, if the input has one.`,
 		Example: `  # What does this Shoot get?
   ccmctl render -f shoot.yaml
 

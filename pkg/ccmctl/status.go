@@ -22,8 +22,8 @@ func newStatusCommand() *cobra.Command {
 		Long: `Show how many shoots of a seed run which image, where each rollout stands, and which shoots are refused,
 unhealthy or held. It only reads, and needs no Secret.
 
-With --kubeconfig or --context repeated, it shows each seed's extension, whether that has accepted its files, and each
-image's verdict seed by seed. It then exits 1 if a seed did not answer.`,
+With --kubeconfig or --context repeated, it shows for each seed the extension's version and mode, whether it has accepted
+its configuration and overwrite, and the verdict on each image. It then exits 1 if a seed did not answer.`,
 		Example: `  ccmctl status --kubeconfig seed.yaml
 
   # The whole landscape.

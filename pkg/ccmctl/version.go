@@ -11,7 +11,7 @@ import (
 func newVersionCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "version",
-		Short:   "Print the version, which is that of the extension whose answers ccmctl gives",
+		Short:   "Print the release of the extension that ccmctl was built from",
 		Example: "  ccmctl version -o json",
 		Args:    cobra.NoArgs,
 	}

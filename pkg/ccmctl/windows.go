@@ -33,7 +33,7 @@ func newJoinCommand() *cobra.Command {
 VM is the machine's name in Azure. In a shoot without zones it must be its computer name too. The token is written
 only to the file bootstrap-kubeconfig. Until it expires, whoever has it can join the shoot under any name.
 
-In Service mode, unless the Shoot lists its nodes, this also admits the host: its kubelet may then read the agents' token.`,
+In Service mode, unless the Shoot lists its nodes, this also lets the host's kubelet read the token of cloud-node-agent.`,
 		Example: `  ccmctl windows join winworker-1 --kubeconfig shoot.kubeconfig --dry-run
 
   # For a VM outside the shoot's resource group:

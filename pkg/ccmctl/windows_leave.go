@@ -27,7 +27,7 @@ and what to do on the host.`,
 	var request leave.Request
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "check everything, but change nothing")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "also evict pods that no controller would create again")
-	cmd.Flags().DurationVar(&request.Timeout, "timeout", 5*time.Minute, "how long to wait for the pods to go")
+	cmd.Flags().DurationVar(&request.Timeout, "timeout", 5*time.Minute, "how long to wait for the evicted pods to end")
 	access, out := addClusterFlags(cmd), addOutputFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
