@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/status"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -180,13 +181,13 @@ func (d *demo) awaitTrouble(ctx context.Context) error {
 	})
 }
 
-// awaitAll waits until every shoot has the image, and has seen it run.
+// awaitAll waits until every shoot has the image, and has seen it run steadily.
 func (d *demo) awaitAll(image string) step {
 	return func(ctx context.Context) error {
 		return d.awaitStatus(ctx, "all shoots to run "+image, func(seed status.Seed) bool {
 			return !slices.ContainsFunc(seed.Shoots, func(shoot status.Shoot) bool {
 				manager := shoot.Images[images.CloudControllerManager]
-				return manager.Image != image || (manager.Watch != nil && (manager.Watch.Reason != "" || len(manager.StillRunning) > 0))
+				return manager.Image != image || (manager.Watch != nil && (manager.Watch.Health != shootv1alpha1.HealthSteady || len(manager.StillRunning) > 0))
 			})
 		})
 	}
