@@ -1,10 +1,8 @@
 package contents
 
 import (
-	"cmp"
 	"regexp"
 
-	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
@@ -54,7 +52,7 @@ func Expect(operator plan.Operator, name, image string, kubernetes release.Kuber
 	case images.CloudNodeManager:
 		expected.Command = cnm.LinuxExecutable
 	case images.CloudNodeManagerWindows:
-		expected.Command = cmp.Or(operator.Config.Windows.Executable, agentapi.DefaultExecutable)
+		expected.Command = operator.WindowsExecutable()
 	}
 
 	if match := versionInTag.FindStringSubmatch(imageref.Tag(image)); match != nil {

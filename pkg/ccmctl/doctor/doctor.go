@@ -18,6 +18,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/agentapi"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
 )
 
 // Check names a kind of finding. Scripts rely on these names.
@@ -135,7 +136,6 @@ func (s *Shoot) staleAgentToken() *Finding {
 }
 
 const (
-	providerAdminBinding = "extensions.gardener.cloud:provider-azure:" + ccm.Name
 	// providerOwnerBinding exists only while provider-azure owns the ControlPlane. The other two bindings stay in the shoot after
 	// a takeover or a hand-back.
 	providerOwnerBinding = "system:" + ccm.Name
@@ -144,13 +144,13 @@ const (
 
 func (s *Shoot) leftoverBinding() *Finding {
 	takenOver := s.Bindings[ourBinding] != "" && s.Bindings[providerOwnerBinding] == ""
-	if !s.knows(Bindings) || !takenOver || s.Bindings[providerAdminBinding] != "cluster-admin" {
+	if !s.knows(Bindings) || !takenOver || s.Bindings[providerazure.ClusterAdminBinding] != "cluster-admin" {
 		return nil
 	}
 	return &Finding{
 		leftoverClusterAdmin,
 		"provider-azure no longer runs the cloud-controller-manager, but its binding still makes that a cluster-admin.",
-		"Run: kubectl delete clusterrolebinding " + providerAdminBinding,
+		"Run: kubectl delete clusterrolebinding " + providerazure.ClusterAdminBinding,
 	}
 }
 

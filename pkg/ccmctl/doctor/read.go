@@ -19,6 +19,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/ccmctl/live"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/ccm"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/component/cnm"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/release"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/windows"
 )
@@ -182,7 +183,7 @@ func (r reader) absentHosts(ctx context.Context) (err error) {
 }
 
 func (r reader) bindings(ctx context.Context) error {
-	for _, name := range []string{providerAdminBinding, providerOwnerBinding, ourBinding} {
+	for _, name := range []string{providerazure.ClusterAdminBinding, providerOwnerBinding, ourBinding} {
 		binding, err := r.client.RbacV1().ClusterRoleBindings().Get(ctx, name, metav1.GetOptions{})
 		if err == nil {
 			r.shoot.Bindings[name] = binding.RoleRef.Name
