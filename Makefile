@@ -14,7 +14,7 @@ PROGRAMS := $(notdir $(wildcard cmd/*))
 
 # An interrupted go build leaves its scratch folder behind, so this gives it one that is removed in any case.
 build-tidily = scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && trap 'exit 130' INT TERM && \
-	GOTMPDIR=$$scratch $(GO_BUILD) -o bin/$(1) ./test/$(1)
+	GOTMPDIR=$$scratch $(GO_BUILD) -o bin/$(notdir $(1)) ./test/$(1)
 
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := hack/golangci-lint.sh $(GOLANGCI_LINT_VERSION)
@@ -58,15 +58,6 @@ LONG_SUITES := $(addprefix ./test/integration/,faults controllers takeover chart
 test-integration: export GOGC ?= 200
 test-integration: tools ## Run the tests under test/ on real API servers, apart from test-rollouts.
 	$(GO_TEST) -count=1 -p=3 -timeout=45m -o bin/suites/ $(LONG_SUITES) $$(go list ./test/... | grep -v /rollouts$$)
-
-# Without $(value), make would expand the variables in the peer's command.
-override PEER := $(value PEER)
-export PEER
-
-.PHONY: bench
-bench: ## Measure the cost per shoot. See docs/development/performance.md for SHOOTS=, PEER= and more.
-	@$(call build-tidily,benchmark)
-	@exec bin/benchmark
 
 .PHONY: lint
 lint: ## Run golangci-lint. PACKAGES=./pkg/plan/... narrows it.
