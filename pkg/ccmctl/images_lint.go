@@ -10,7 +10,7 @@ import (
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/images"
 )
 
-// checkInvalid marks the findings that would stop the extension's start.
+// checkInvalid marks the findings for which the extension refuses an overwrite.
 const checkInvalid = "invalid"
 
 type lintResult struct {
