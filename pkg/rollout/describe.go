@@ -78,6 +78,6 @@ func (m *machine) explain(cause shootv1alpha1.HoldCause, wanted Image) string {
 		}
 		return "it is on trial with other shoots"
 	default:
-		return "images move only in a reconcile that gardenlet asks for"
+		return "it waits for the shoot's next reconcile"
 	}
 }
