@@ -51,7 +51,10 @@ func nodeManagers(p *plot) {
 	p.configure(p.offer(name, unpullable))
 	p.reconcile()
 	await(imageOf, f, name).Should(haveLeft(unpullable, "cannot be pulled"))
-	await(daemonSet).Should(hold(p.builtIn(name).Image), "the image in between was still on trial")
+	// The soak is so short that the image in between may or may not be proven by now. pkg/desired tests the choice in both cases.
+	lastGood := imageOf(f, name).Image
+	Expect(lastGood).To(BeElementOf(good, p.builtIn(name).Image))
+	await(daemonSet).Should(hold(lastGood))
 
 	// The stand-in kubelet runs no program, so nothing initializes a new Node.
 	p.configure(p.offer(name, idle))
