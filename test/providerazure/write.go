@@ -12,6 +12,7 @@ import (
 	secretsutils "github.com/gardener/gardener/pkg/utils/secrets"
 	secretsmanager "github.com/gardener/gardener/pkg/utils/secrets/manager"
 	"github.com/go-logr/logr"
+	"k8s.io/client-go/util/retry"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -21,15 +22,21 @@ import (
 func (c Content) Write(ctx context.Context, seed client.Client, namespace string) error {
 	var errs []error
 	for name, manifests := range c {
-		data := map[string][]byte{"chart": Stream(manifests)}
-		if name == Configuration || name == ControlPlane {
-			errs = append(errs, managedresources.Create(ctx, seed, namespace, name, nil, false, v1beta1constants.SeedResourceManagerClass, data, nil, nil, nil))
-		} else {
-			noCleanup := map[string]string{v1beta1constants.ShootNoCleanup: "true"}
-			errs = append(errs, managedresources.Create(ctx, seed, namespace, name, nil, false, "", data, new(false), noCleanup, new(name == StorageClasses)))
-		}
+		// gardener-resource-manager may write the status between the library's Get and its Update.
+		errs = append(errs, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+			return writeManagedResource(ctx, seed, namespace, name, manifests)
+		}))
 	}
 	return errors.Join(errs...)
+}
+
+func writeManagedResource(ctx context.Context, seed client.Client, namespace, name string, manifests []Manifest) error {
+	data := map[string][]byte{"chart": Stream(manifests)}
+	if name == Configuration || name == ControlPlane {
+		return managedresources.Create(ctx, seed, namespace, name, nil, false, v1beta1constants.SeedResourceManagerClass, data, nil, nil, nil)
+	}
+	noCleanup := map[string]string{v1beta1constants.ShootNoCleanup: "true"}
+	return managedresources.Create(ctx, seed, namespace, name, nil, false, "", data, new(false), noCleanup, new(name == StorageClasses))
 }
 
 // Export returns the ManagedResources and Secrets that kubectl would show after Write.

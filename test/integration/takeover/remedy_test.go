@@ -221,6 +221,9 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 	})
 
 	It("8: shows the sleeping shoot as pending, also to a ccmctl that lacks the configuration", func(ctx context.Context) {
+		// The preview would also show the deletion of the cluster-admin binding, which can outlast the sweep.
+		Eventually(awake.status).WithContext(ctx).Should(HaveField("Pending", BeEmpty()))
+
 		Expect(sleeping.finalizers(ctx)).To(stillRemedy)
 		Expect(ccmctl("diff", "--overwrite=", "--config", retiring)).To(HaveField("Stdout", MatchRegexp(
 			"^"+awake.Namespace+`: no change\n(  held: .*\n)*`+
@@ -234,7 +237,7 @@ var _ = Describe("A seed with the remedy controller on", Ordered, func() {
 		Expect(sleeping.WakeUp(ctx)).To(Succeed())
 
 		Eventually(extension.Log).Should(ContainSubstring("Service default/kept: "))
-		Expect(sleeping.finalizers(ctx)).To(ConsistOf(otherFinalizer, otherFinalizer, providerazure.ServiceFinalizer))
+		Eventually(sleeping.finalizers).WithContext(ctx).Should(ConsistOf(otherFinalizer, otherFinalizer, providerazure.ServiceFinalizer))
 		Expect(sleeping.status(ctx)).To(isPending)
 
 		Expect(sleeping.cluster.Client.Delete(ctx, protection)).To(Succeed())

@@ -9,9 +9,11 @@ import (
 	resourcesv1alpha1 "github.com/gardener/gardener/pkg/apis/resources/v1alpha1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	shootv1alpha1 "github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/apis/shoot/v1alpha1"
+	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/pkg/rollout"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/ccmctltest"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/providerazure"
 	"github.com/gardenerextensionazurecloudprovider/gardener-extension-azure-cloud-provider/test/sandbox"
@@ -34,6 +36,8 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	seed = Must(box.StartSeed(ctx, sandbox.SeedOptions{}))
 	extensionRequests, ccmctlRequests = Must(seed.StartProxy()), Must(seed.StartProxy())
 	Must(seed.StartExtension(ctx, sandbox.ExtensionOptions{Kubeconfig: extensionRequests.Kubeconfig}))
+	// This write may come after the extension is ready, and expectRefusal would count it.
+	Eventually(Exists[corev1.ConfigMap](seed.Client, sandbox.ExtensionNamespace, rollout.ConfigMapName)).Should(BeTrue())
 })
 
 var _ = LogFailures(&box)
