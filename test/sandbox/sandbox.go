@@ -99,18 +99,21 @@ func (s *Sandbox) WriteFile(name string, content []byte) (string, error) {
 	return file.Name(), errors.Join(err, file.Close())
 }
 
-var portsHandedOut sync.Map
+// portClaims holds a UDP socket for each port that was handed out, until the process ends. The TCP port is unbound until
+// its server starts, and the socket keeps this process and the suites beside it from drawing that port again.
+var portClaims sync.Map
 
 // FreeAddress returns an unused loopback address with a port. The port lies below those that the system gives to
 // outgoing connections, so it stays free while a server starts or restarts.
 func FreeAddress() (string, error) {
 	var err error
 	for range 100 {
-		port := 10000 + rand.IntN(22000)
-		if _, taken := portsHandedOut.LoadOrStore(port, true); taken {
+		address := net.JoinHostPort(loopback, strconv.Itoa(10000+rand.IntN(22000)))
+		var claim net.PacketConn
+		if claim, err = net.ListenPacket("udp", address); err != nil {
 			continue
 		}
-		address := net.JoinHostPort(loopback, strconv.Itoa(port))
+		portClaims.Store(address, claim)
 		var listener net.Listener
 		if listener, err = net.Listen("tcp", address); err == nil {
 			return address, listener.Close()
