@@ -2,9 +2,11 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -37,6 +39,8 @@ type Kubelet struct {
 	only        string
 	nodes, pods cache.Store
 	runs        map[types.UID]*podRun
+	// podRounds counts the finished calls of syncPods.
+	podRounds atomic.Int64
 
 	mu    sync.Mutex
 	rules []imageRule
@@ -149,4 +153,16 @@ func (k *Kubelet) syncPods(ctx context.Context) {
 		}
 	}
 	k.runs = runs
+	k.podRounds.Add(1)
+}
+
+// awaitPodRound waits until the kubelet has begun and finished another look at all pods.
+func (k *Kubelet) awaitPodRound(ctx context.Context) error {
+	underWay := k.podRounds.Load() + 1
+	return eventually(ctx, func(context.Context) error {
+		if k.podRounds.Load() <= underWay {
+			return errors.New("the kubelet has not looked at its pods again")
+		}
+		return nil
+	})
 }

@@ -99,14 +99,21 @@ func (n *Nodes) PowerOff(ctx context.Context, name string) error {
 	if err := n.setReady(ctx, name, corev1.ConditionUnknown, "NodeStatusUnknown"); err != nil {
 		return err
 	}
-	notReady := client.RawPatch(types.StrategicMergePatchType, []byte(`{"status": {"conditions": [{"type": "Ready", "status": "False"}]}}`))
-	return eventually(ctx, func(ctx context.Context) error {
-		// The kubelet would undo the change until it has seen that its Node is out.
+	// Until the kubelet has seen the outage, it would undo the change to the pods, and would not restart them afterwards.
+	noticed := func(context.Context) error {
 		if node, found, _ := n.nodes.GetByKey(name); !found || n.serves(node.(*corev1.Node)) {
 			return fmt.Errorf("the kubelet still serves Node %s", name)
 		}
-		return n.forPodsOn(ctx, name, func(pod *corev1.Pod) error { return n.server.Client.Status().Patch(ctx, pod, notReady) })
-	})
+		return nil
+	}
+	if err := eventually(ctx, noticed); err != nil {
+		return err
+	}
+	if err := n.awaitPodRound(ctx); err != nil {
+		return err
+	}
+	notReady := client.RawPatch(types.StrategicMergePatchType, []byte(`{"status": {"conditions": [{"type": "Ready", "status": "False"}]}}`))
+	return n.forPodsOn(ctx, name, func(pod *corev1.Pod) error { return n.server.Client.Status().Patch(ctx, pod, notReady) })
 }
 
 // PowerOn brings a Node back. Each of its containers starts again.
