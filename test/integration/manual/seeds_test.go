@@ -60,6 +60,11 @@ func startSeedInRollout(ctx context.Context, name, values string) *sandbox.Seed 
 	defer extension.Stop()
 	reconcile(ctx, dev)
 	reconcile(ctx, prod)
+	// The examples do not show the old pod of dev.
+	Eventually(ctx, func() (pods corev1.PodList, err error) {
+		err = seed.Client.List(ctx, &pods, client.InNamespace(dev.Namespace), client.MatchingLabels{"role": images.CloudControllerManager})
+		return pods, err
+	}).Should(HaveField("Items", HaveEach(HaveField("Spec.Containers", HaveEach(HaveField("Image", HaveSuffix(":v1.34.41")))))))
 	awaitStatus(ctx, seed, And(ContainSubstring("files Accepted"), ContainSubstring("1 running, 2 held"), Not(ContainSubstring("not replaced"))))
 	return seed
 }

@@ -49,9 +49,12 @@ func (p *plot) verdicts() *corev1.ConfigMap {
 	return Get[corev1.ConfigMap](p.seed.Client, sandbox.ExtensionNamespace, rollout.ConfigMapName)
 }
 
+func (p *plot) slot(name string) rollout.Slot {
+	return rollout.SlotOf(name, Must(release.ParseKubernetes(p.minor)).Minor, false)
+}
+
 func (p *plot) awaitVerdict(name, image string, state rollout.State) {
-	slot := rollout.SlotOf(name, Must(release.ParseKubernetes(p.minor)).Minor, false)
-	await(func() rollout.State { return Must(rollout.Read(p.verdicts())).StateOf(slot, image) }).Should(Equal(state), image)
+	await(func() rollout.State { return Must(rollout.Read(p.verdicts())).StateOf(p.slot(name), image) }).Should(Equal(state), image)
 }
 
 func beIn(state string) OmegaMatcher { return HaveField("State", BeEquivalentTo(state)) }

@@ -3,9 +3,11 @@ package rollouts_test
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	. "github.com/onsi/gomega"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -146,6 +148,7 @@ func provenImageTurnsBad(p *plot) {
 	broken, spared := p.shoots[:canaries+1], p.shoots[canaries+1]
 	for _, f := range broken {
 		p.seed.Nodes.SetImageIn(f.Namespace, bad, crashes)
+		await(Getter[appsv1.Deployment](p.seed.Client, f.Namespace, manager)).Should(HaveField("Status.ReadyReplicas", BeZero()))
 	}
 
 	p.configure(p.offer(manager, fix))
@@ -180,6 +183,9 @@ func canariesLeave(p *plot) {
 
 	Expect(first[0].Hibernate(ctx)).To(Succeed())
 	Expect(imageOf(first[0], manager).Image).To(Equal(good))
+	// A follow-up frees the place. The timeout is too short for the place to lapse instead.
+	trial := func() rollout.Trial { return Must(rollout.Read(p.verdicts())).Trials[p.slot(manager)][image] }
+	await(trial).WithTimeout(time.Minute).Should(HaveField("Places", Not(HaveKey(first[0].Namespace))))
 	first[1].MarkForceDeleted()
 	Expect(first[1].Delete(ctx)).To(Succeed())
 	p.reconcile(later...)
@@ -208,10 +214,9 @@ func incompleteMirror(p *plot) {
 	// The sidecars beside it are proven together, and each has its event.
 	await(p.notes, "ImageProven").Should(ContainElements(ContainSubstring(mirrored[images.CSIProvisioner]), ContainSubstring(mirrored[images.CSIResizer])))
 	for _, f := range p.shoots {
+		await(imageOf, f, missing).Should(haveLeft(mirrored[missing], "cannot be pulled"))
 		for name, image := range statusOf(f).Images {
-			if name == missing {
-				Expect(image).To(haveLeft(mirrored[name], "cannot be pulled"))
-			} else {
+			if name != missing {
 				Expect(image.Rollback).To(Or(BeNil(), HaveField("Failures", BeZero())), name)
 			}
 		}

@@ -102,7 +102,7 @@ func noConfiguration(p *plot) {
 	}
 	Expect(p.status()).To(And(ContainSubstring("cannot be pulled"), ContainSubstring("still runs "+good)))
 	_, goodTag, _ := strings.Cut(good, ":")
-	Expect(p.metrics()).To(MatchRegexp(`image_info\{.*shoot_namespace=%q,still_running="true",tag=%q`, trying[0].Namespace, goodTag))
+	await(p.metrics).Should(MatchRegexp(`image_info\{.*shoot_namespace=%q,still_running="true",tag=%q`, trying[0].Namespace, goodTag))
 
 	// Without the block the deadline is ten minutes. The shoots skip them while the extension is down.
 	p.extension.Kill()
