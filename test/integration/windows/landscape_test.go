@@ -2,6 +2,7 @@ package windows_test
 
 import (
 	"context"
+	"time"
 
 	gardencorev1beta1 "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	v1beta1constants "github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
@@ -57,7 +58,9 @@ func startLandscape(ctx context.Context, name, minor string, nodes *sandbox.Node
 	l := &landscape{seed: seed, fixture: seed.NewFixture(name, minor+".0")}
 	l.fixture.AddOn = true
 	options := sandbox.ShootOptions{Name: name, Version: minor, Exact: minor == "1.34", Nodes: nodes, ConfigureResourceManager: func(config *sandbox.ResourceManagerConfig) {
-		config.Controllers.ManagedResource.AlwaysUpdate = new(true) // as in every shoot
+		// Gardener sets these in every shoot.
+		config.Controllers.ManagedResource.AlwaysUpdate = new(true)
+		config.Controllers.ManagedResource.SyncPeriod = &metav1.Duration{Duration: time.Hour}
 	}}
 	if minor < "1.36" {
 		options.Flags = []string{"--feature-gates=MutatingAdmissionPolicy=true", "--runtime-config=" + betaAPI + "=true"}

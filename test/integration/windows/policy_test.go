@@ -36,8 +36,11 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 			lacksPods := MatchError(ContainSubstring("too many unavailable pods"))
 			Eventually(l.health).Should(lacksPods)
 			l.resync(ctx)
-			Expect(l.health()).To(lacksPods)
-			Expect(ccmctltest.Run("doctor", "--kubeconfig", l.Kubeconfig).Stdout).To(MatchRegexp(detector + `.\n.*MutatingAdmissionPolicy named ` + policyName))
+			Expect(l.detector().Spec.Template.Spec.NodeSelector).To(BeEmpty())
+			Eventually(l.health).Should(lacksPods)
+			// doctor finds the pod only once it is scheduled.
+			Eventually(func() string { return ccmctltest.Run("doctor", "--kubeconfig", l.Kubeconfig).Stdout }).
+				Should(MatchRegexp(detector + `.\n.*MutatingAdmissionPolicy named ` + policyName))
 		})
 
 		It("leave the Windows node at their next update once Windows is on, and are rolled only once", func(ctx context.Context) {
@@ -51,7 +54,7 @@ var _ = Describe("Gardener's DaemonSets", Ordered, func() {
 				l.resync(ctx)
 			}
 			Expect(l.detector()).To(And(onLinuxAlone, HaveField("Generation", before+1)))
-			Expect(l.health()).To(Succeed())
+			Eventually(l.health).Should(Succeed())
 		})
 
 		It("are the only ones that the policy touches, and only if they select no system", func(ctx context.Context) {
