@@ -45,7 +45,7 @@ func (l *landscape) initialisesNodes() {
 
 				m.runNodeController(ctx, pod)
 				Eventually(m.node).Should(And(m.BeInitialised(), haveNetworkUnavailable(corev1.ConditionTrue)), s.Namespace)
-				Expect(s.audit.Allowed()).To(ContainElement("cloud-node-manager update nodes " + m.name))
+				Eventually(s.audit.Allowed).Should(ContainElement("cloud-node-manager update nodes " + m.name))
 			}
 		})
 	})
@@ -97,7 +97,7 @@ func (l *landscape) followsMachines() {
 			kept, deleted := s.machines[0], s.machines[1]
 			deleted.delete(ctx)
 			Eventually(Exists[corev1.Node](s.server.Client, "", deleted.name), upstreamsPace).Should(BeFalse(), s.Namespace)
-			Expect(s.audit.Allowed()).To(ContainElement("node-controller delete nodes " + deleted.name))
+			Eventually(s.audit.Allowed).Should(ContainElement("node-controller delete nodes " + deleted.name))
 			Expect(Exists[corev1.Node](s.server.Client, "", kept.name)()).To(BeTrue())
 
 			Eventually(s.cloud.Network, upstreamsPace).Should(HaveField("Routes", ConsistOf(kept.route())), s.Namespace)
@@ -134,7 +134,7 @@ func (l *landscape) releasesEverything() {
 
 	It("nobody has been refused anything, but for the one known denial", func() {
 		for _, s := range l.healthy() {
-			Expect(s.audit.Allowed()).To(ContainElement("service-controller patch services/status web"), s.Namespace)
+			Eventually(s.audit.Allowed).Should(ContainElement("service-controller patch services/status web"), s.Namespace)
 			Expect(s.target().Complaints()).To(BeEmpty(), s.Namespace)
 		}
 		Expect(l.current.audit.Denied()).To(ContainElement(audit.KnownDenial), "if upstream no longer asks, remove the exception")

@@ -72,7 +72,7 @@ var _ = Describe("The owner of a shoot without zones", Ordered, ContinueOnFailur
 
 	It("loses a Windows Node that is not named after its computer, which is why ccmctl windows join refuses that", func() {
 		Eventually(Exists[corev1.Node](s.server.Client, "", "win-2")).Should(BeFalse())
-		Expect(s.audit.Allowed()).To(ContainElement("node-controller delete nodes win-2"))
+		Eventually(s.audit.Allowed).Should(ContainElement("node-controller delete nodes win-2"))
 		Expect(Exists[corev1.Node](s.server.Client, "", "win-1")()).To(BeTrue())
 	})
 

@@ -74,10 +74,10 @@ func (w *webhooks) registerInShoot(ctx context.Context, shoot *sandbox.APIServer
 	GinkgoHelper()
 	w.ca = shoot.CA
 	managed := &metav1.LabelSelector{MatchLabels: map[string]string{resourcesv1alpha1.ManagedBy: resourcesv1alpha1.GardenerManager}}
-	w.register(ctx, shoot, managed,
-		resourcemanager.NewKubernetesServiceHostMutatingWebhook(nil, nil, w.clientConfig),
-		resourcemanager.NewSystemComponentsConfigMutatingWebhook(everywhere, managed, nil, w.clientConfig),
-	)
+	serviceHost := resourcemanager.NewKubernetesServiceHostMutatingWebhook(nil, nil, w.clientConfig)
+	// Gardener admits a pod unchanged after two seconds, and a busy machine can take longer.
+	serviceHost.FailurePolicy = new(admissionregistrationv1.Fail)
+	w.register(ctx, shoot, managed, serviceHost, resourcemanager.NewSystemComponentsConfigMutatingWebhook(everywhere, managed, nil, w.clientConfig))
 }
 
 func (w *webhooks) register(ctx context.Context, server *sandbox.APIServer, objects *metav1.LabelSelector, own ...admissionregistrationv1.MutatingWebhook) {

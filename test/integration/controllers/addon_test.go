@@ -40,6 +40,8 @@ var _ = Describe("Add-on mode", Ordered, func() {
 		f = newFixture("1.33.4")
 		f.SetWindowsMode(shootv1alpha1.WindowsModeHostProcess)
 		Expect(shoot.Attach(ctx, seed, f.Namespace)).To(Succeed())
+		// Later specs run the extension as owner, which would answer the request below and deploy into the shared shoot.
+		DeferCleanup(shoot.StopResourceManager)
 		Expect(f.Sync(ctx)).To(Succeed())
 		Must(f.ControlPlane().Request(ctx, sandbox.Reconcile))
 

@@ -127,8 +127,13 @@ var _ = Describe("The program", func() {
 		Eventually(rests).Should(Succeed())
 
 		By("changing the ControlPlane")
+		Expect(seed.WaitApplied(ctx, f.Namespace, seedResource)).To(Succeed())
+		generation := ccm(f).Generation
 		Change(seed.Client, f.Namespace, f.Shoot.Name, func(controlPlane *extensionsv1alpha1.ControlPlane) { controlPlane.Spec.Region = "northeurope" })
-		Eventually(func() string { return string(mounted(f, "cloud-provider-config").Data["cloudprovider.conf"]) }).Should(ContainSubstring("northeurope"))
+		Eventually(ccm).WithArguments(f).ShouldNot(HaveField("Generation", generation))
+		// The new cloud config is in another ManagedResource, and may be applied after the Deployment that mounts it.
+		Expect(seed.WaitApplied(ctx, f.Namespace, configResource)).To(Succeed())
+		Expect(string(mounted(f, "cloud-provider-config").Data["cloudprovider.conf"])).To(ContainSubstring("northeurope"))
 
 		By("changing the Cluster, to a version that is refused and then to a good one")
 		upgrade("1.99.0")

@@ -33,11 +33,8 @@ func main() {
 	if own := strings.ToLower(cmp.Or(os.Getenv("NODE_NAME"), computer)); own != *node {
 		log.Fatalf("release %s runs on %s, not on %s", release, own, *node)
 	}
-	if release == "crashing" {
-		time.AfterFunc(500*time.Millisecond, func() { log.Fatal("release crashing gives up") })
-	}
 	log.Printf("release %s serves node %s", release, *node)
-	if err := svc.Run("cloud-node-manager", handler{}); err != nil {
+	if err := svc.Run("cloud-node-manager", handler{crashes: release == "crashing"}); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -54,10 +51,13 @@ func readRelease() string {
 	return string(content[bytes.LastIndexByte(content, ' ')+1:])
 }
 
-type handler struct{}
+type handler struct{ crashes bool }
 
-func (handler) Execute(_ []string, requests <-chan svc.ChangeRequest, status chan<- svc.Status) (bool, uint32) {
+func (h handler) Execute(_ []string, requests <-chan svc.ChangeRequest, status chan<- svc.Status) (bool, uint32) {
 	status <- svc.Status{State: svc.Running, Accepts: svc.AcceptStop | svc.AcceptShutdown}
+	if h.crashes {
+		time.AfterFunc(500*time.Millisecond, func() { log.Fatal("release crashing gives up") })
+	}
 	for request := range requests {
 		if request.Cmd == svc.Stop || request.Cmd == svc.Shutdown {
 			break
